@@ -19,8 +19,9 @@ _GAP = re.compile(
     + r"(?<!\b[A-Z]\.)(?<=[.!?]) +(?=[A-ZÀ-Ý(\[“*†‡]|[a-z]+[A-Z\d])|\n+"
     + rf"|(?<=\b[A-Z]\.) +(?=(?:{_OPENERS})\b)"
 )
-_POINTER = re.compile(r"\b(?:image|tab(?:les?|elas?|\.)|fig(?:ur[ea]s?|s?\.?)|section)\s*S?\d+(?:\.\d+)?", re.I)
-_FIGURE = re.compile(r"\bfig(?:ur[ea]s?|s?\.?)\s*\d", re.I)
+_NUMBER = r"(?:(?-i:[A-Z]{1,2})[.\u2010-\u2013-]?|s)?\d+(?:[.\u2010-\u2013-]\d+)*"
+_POINTER = re.compile(rf"\b(?:image|tab(?:les?|elas?|\.)|fig(?:ur[ea]s?|s?\.?)|section)\s*{_NUMBER}", re.I)
+_FIGURE = re.compile(rf"\bfig(?:ur[ea]s?|s?\.?)\s*{_NUMBER}", re.I)
 _RANKING = re.compile(
     r"\b(?:(?:high|low|great|larg|small|fast|slow|long|short|strong|weak|few)(?:er|est)|best|better|worse|worst"
     r"|most|least|ahead|outperform\w*|surpass\w*|exceed\w*|superior\w*|inferior\w*|(?:more|less)(?: \w+){0,2} than"

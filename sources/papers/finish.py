@@ -84,7 +84,7 @@ def _paragraphs(found: Sequence[Paragraph], exhibits: Sequence[Exhibit]) -> Iter
     for paragraph in found:
         text = prose(paragraph.text)
         if any(character.isalpha() for character in text):
-            about = [*paragraph.about, *(by_label.get(key, "") for key in mentions(text))]
+            about = [*paragraph.about, *(by_label.get(key, "") for key in mentions(text, by_label))]
             yield Paragraph(
                 text=text, section=name(paragraph.section), about=[id for id in dict.fromkeys(about) if id in ids]
             )

@@ -13,7 +13,7 @@ from hopweave.prompts.papers.steps import word_steps
 from hopweave.records import Question, World
 from hopweave.settings import Settings
 
-VERSION = 3
+VERSION = 4
 
 
 def sample_questions(worlds: Sequence[World], settings: Settings, round: int) -> list[Question]:

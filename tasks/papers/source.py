@@ -90,7 +90,7 @@ class IngestPapers(Job):
     """Writes the table `arrivals`."""
 
     stage = "ingest"
-    version = 2
+    version = 3
 
     source: SourceSettings
     entries: TableFile

@@ -16,7 +16,7 @@ from hopweave.settings import Settings
 from hopweave.tasks.papers.graph import Draft
 from hopweave.tasks.papers.models import with_descriptions
 
-VERSION = 3
+VERSION = 4
 
 
 def write_text(drafts: Sequence[Draft], settings: Settings, models: Models | None = None) -> list[World]:

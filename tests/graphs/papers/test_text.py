@@ -5,7 +5,7 @@ import pytest
 from hopweave.graphs.papers.content import PaperGraph
 from hopweave.graphs.papers.labels import gives_away, labels_in
 from hopweave.graphs.papers.numbers import quantity
-from hopweave.graphs.papers.prose import Echoes, sentences
+from hopweave.graphs.papers.prose import Echoes, cites_figure, sentences
 from tests.articles import paper, study, worlds_of
 
 
@@ -112,3 +112,8 @@ def test_a_capital_ends_a_sentence_only_where_it_is_no_initial():
 def test_abbreviations_end_no_sentence():
     text = "Lin et al. (2012) saw it, e.g. In Fig. 2. It grew."
     assert [text[slice(*span)] for span in sentences(text)] == ["Lin et al. (2012) saw it, e.g. In Fig. 2.", "It grew."]
+
+
+@pytest.mark.parametrize("number", ["2", "2-1", "S1", "A.1"])
+def test_a_figure_is_cited_under_any_kind_of_number(number):
+    assert cites_figure(f"It rose (Figure {number}).")
