@@ -54,8 +54,9 @@ def write_video(path: Path, pictures: list[Image.Image], rate: int) -> None:
     with av.open(str(path), "w", container_options={"fflags": "+bitexact"}) as container:
         stream = container.add_stream("libvpx" if path.suffix == ".webm" else "mpeg4", rate=rate)
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height = pictures[0].size
-        stream.bit_rate, stream.codec_context.thread_count = 1_500_000, 1
+        encoder = stream.codec_context
+        encoder.width, encoder.height = pictures[0].size
+        encoder.bit_rate, encoder.thread_count = 1_500_000, 1
         for picture in pictures:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(picture), "rgb24")))
         container.mux(stream.encode())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 from av.container import InputContainer
@@ -15,6 +15,8 @@ TRUNCATED = "truncated video"
 
 # FFmpeg goes by content, and some of its other formats are playlists that make it open further files and URLs.
 _OPTIONS = {"format_whitelist": "mov,mp4,m4a,3gp,3g2,mj2,matroska,webm"}
+# A title that is not UTF-8 stops av 18 unless it is told otherwise. Later releases accept it, and lack the argument.
+_ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 _SLACK = 0.5
 """Seconds by which the packets of a whole file may fall short of its stated length."""
 _NEAR = 2.0
@@ -29,7 +31,7 @@ class Footage:
             raise ItemError("corrupt video", "it has no picture that can be decoded")
         self._container = container
         self._stream = stream = container.streams.video[0]
-        if stream.width * stream.height > MAX_FRAME_PIXELS:
+        if stream.codec_context.width * stream.codec_context.height > MAX_FRAME_PIXELS:
             raise ItemError("video too large", f"the limit is {MAX_FRAME_PIXELS // 10**6} megapixels a frame")
         self._origin = (container.start_time or 0) / av.time_base
         self._frames: Iterator[av.VideoFrame] = iter(())
@@ -76,7 +78,7 @@ def open_footage(stream: BinaryIO) -> Iterator[Footage]:
         raise ItemError(TRUNCATED, "it is empty; download it again")
     stream.seek(0)
     try:
-        with av.open(stream, "r", container_options=_OPTIONS, metadata_errors="ignore") as container:
+        with av.open(stream, "r", container_options=_OPTIONS, **_ANY_METADATA) as container:
             yield Footage(container)
     except av.FFmpegError as error:
         raise ItemError("corrupt video", f"it is cut off, damaged, or no mp4, webm or mkv ({error.strerror})") from None
