@@ -2,12 +2,14 @@
 
 import json
 import random
+from contextlib import contextmanager
 
 from PIL import Image, ImageDraw
 
 from hopweave.hashing import digest_bytes
 from hopweave.settings import Settings
 from hopweave.sources.videos.demo import write_video
+from hopweave.sources.videos.footage import open_footage
 
 RATE = 5
 BLACK = Image.new("RGB", (160, 120))
@@ -26,6 +28,12 @@ def film(path, pictures):
     path.parent.mkdir(parents=True, exist_ok=True)
     write_video(path, pictures, RATE)
     return path
+
+
+@contextmanager
+def opened(path):
+    with path.open("rb") as stream, open_footage(stream) as footage:
+        yield footage
 
 
 def write_activitynet(folder, captions):

@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 
 import av
 from av.container import InputContainer
+from av.stream import Disposition
 
 from hopweave.errors import ItemError
 from hopweave.sources.videos.stills import Still
@@ -19,6 +20,7 @@ _OPTIONS = {"format_whitelist": "mov,mp4,m4a,3gp,3g2,mj2,matroska,webm"}
 _ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 _SLACK = 0.5
 """Seconds by which the packets of a whole file may fall short of its stated length."""
+_ROUNDING = 1e-6
 _NEAR = 2.0
 """Up to this many seconds ahead, decoding on is quicker than starting again from a key frame."""
 
@@ -27,32 +29,43 @@ class Footage:
     """An open video. Times are in seconds from its start."""
 
     def __init__(self, container: InputContainer) -> None:
-        if not container.streams.video or container.streams.video[0].codec_context is None:
+        # A cover picture is a video stream too.
+        stream = next((s for s in container.streams.video if not s.disposition & Disposition.attached_pic), None)
+        if stream is None or stream.codec_context is None:
             raise ItemError("corrupt video", "it has no picture that can be decoded")
         self._container = container
-        self._stream = stream = container.streams.video[0]
+        self._stream = stream
         if stream.codec_context.width * stream.codec_context.height > MAX_FRAME_PIXELS:
             raise ItemError("video too large", f"the limit is {MAX_FRAME_PIXELS // 10**6} megapixels a frame")
         self._origin = (container.start_time or 0) / av.time_base
         self._frames: Iterator[av.VideoFrame] = iter(())
         self._current: av.VideoFrame | None = None
+        self._next: av.VideoFrame | None = None
         self.duration = self._measure()
 
     def still(self, time: float) -> Still:
-        """The first frame at or after a time, or else the last one."""
-        # Rounding must not tip a time that is just a frame's over to the next frame.
-        time = round(time + self._origin, 6)
-        if self._current is None or not 0 <= time - self._current.time <= _NEAR:
-            self._container.seek(int(time * av.time_base))
-            self._frames, self._current = self._container.decode(self._stream), None
-        if self._current is None or self._current.time < time:
-            for frame in self._frames:
-                self._current = frame
-                if frame.time >= time:
-                    break
+        """The frame that is on screen at a time: the last one at or before it, or else the very first."""
+        # Rounding must not tip a time that is just a frame's over to the frame before.
+        time += self._origin + _ROUNDING
+        if self._current is None or time < self._current.time or (self._next and time - self._next.time > _NEAR):
+            self._seek(time)
+        while self._next and self._next.time <= time:
+            self._current, self._next = self._next, next(self._frames, None)
         if self._current is None:
-            raise ItemError(TRUNCATED, f"it has no frame at {time:.1f} s")
+            raise ItemError(TRUNCATED, f"it has no frame at {time - self._origin:.1f} s")
         return Still(self._current, self._current.time - self._origin, float(self._stream.sample_aspect_ratio or 1))
+
+    def _seek(self, time: float) -> None:
+        """Goes to a key frame at or before a time. FFmpeg goes by the order of decoding, and so can land too late."""
+        back = 0.0
+        while True:
+            self._container.seek(int((time - back) * av.time_base))
+            self._frames = self._container.decode(self._stream)
+            self._current = next(self._frames, None)
+            if (self._current and self._current.time <= time) or time - back <= self._origin:
+                break
+            back = min(2 * back + 1, time - self._origin + _ROUNDING)
+        self._next = next(self._frames, None)
 
     def _measure(self) -> float:
         """How far the picture goes. A download that broke off still states its whole length, so the packets count."""

@@ -1,7 +1,7 @@
 """Chooses the frame that stands for a cue."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from hopweave.errors import ItemError
 from hopweave.sources.videos.footage import Footage
@@ -20,34 +20,54 @@ SHARP_ENOUGH = 0.6
 _CUT_CHANGE = 0.5
 _OTHER_SCENE = 0.6
 _INSTANT = 0.1
+_DISSOLVE = 1.0
+"""Seconds. The samples of a short cue are closer than this, and each may show only a step of a dissolve."""
 
 Fit = Callable[[Sequence[Still]], Sequence[float]]
 """How well each still fits the cue."""
 
 
 def choose_still(footage: Footage, cue: Cue, taken: Sequence[Still], fit: Fit | None = None) -> Still:
-    """The sharp still that fits best, or else the one nearest the cue's middle. Raises ItemError if none will do."""
+    """The sharp still that fits best, or else the one nearest the cue's middle. Raises ItemError if none will do.
+
+    Its time lies within the cue, even if the frame has been on screen since long before.
+    """
     if cue.start >= footage.duration:
         raise ItemError("past the end", f"the video lasts {footage.duration:.1f} s")
     length = min(max(cue.end, cue.start + MOMENT), footage.duration) - cue.start
-    shares = (MARGIN + (1 - 2 * MARGIN) * step / (SAMPLES - 1) for step in range(SAMPLES))
-    stills = [footage.still(cue.start + length * share) for share in shares]
+    off_centre: dict[Still, int] = {}
+    for step in range(SAMPLES):
+        moment = cue.start + length * (MARGIN + (1 - 2 * MARGIN) * step / (SAMPLES - 1))
+        still = footage.still(moment)
+        if still.time <= cue.start:
+            still.time = round(moment, 3)
+        if still.time <= cue.start + length:
+            off_centre[still] = abs(step - SAMPLES // 2)
+    if not off_centre:
+        raise ItemError("blank frames", f"the picture only starts at {still.time:.1f} s")
 
-    lit = [still for still in stills if not still.blank]
+    lit = [still for still in off_centre if not still.blank]
     if not lit:
         raise ItemError("blank frames", "all are black, or of one colour")
-    for before, after in pairwise(lit):
+    close = (pair for pair in combinations(lit, 2) if pair[1].time - pair[0].time <= _DISSOLVE)
+    dissolves = [(before, after) for before, after in close if before.recoloured(after) > _OTHER_SCENE]
+    for before, after in [*pairwise(lit), *dissolves]:
         if _cut_between(footage, before, after):
             raise ItemError("crosses a cut", f"between {before.time:.1f} and {after.time:.1f} s")
     least = max(MIN_SHARPNESS, SHARP_ENOUGH * max(still.sharpness for still in lit))
     sharp = [still for still in lit if still.sharpness >= least]
     if not sharp:
         raise ItemError("blurred frames", "none is sharp")
-    fresh = [still for still in sharp if not any(map(still.repeats, taken))]
-    if not fresh:
+    fresh = (still for still in sorted(sharp, key=off_centre.__getitem__) if not any(map(still.repeats, taken)))
+    best = _fittest(list(fresh), fit) if fit else next(fresh, None)
+    if best is None:
         raise ItemError("repeated frame", "another cue has the same picture")
-    scores = fit(fresh) if fit else [-abs(still.time - cue.start - length / 2) for still in fresh]
-    return max(zip(fresh, scores, strict=True), key=lambda scored: scored[1])[0]
+    return best
+
+
+def _fittest(stills: list[Still], fit: Fit) -> Still | None:
+    stills.sort(key=lambda still: still.time)
+    return max(zip(stills, fit(stills), strict=True), key=lambda scored: scored[1])[0] if stills else None
 
 
 def _cut_between(footage: Footage, before: Still, after: Still) -> bool:
@@ -55,9 +75,14 @@ def _cut_between(footage: Footage, before: Still, after: Still) -> bool:
     # A dissolve shrinks too, but leaves other colours behind.
     if before.recoloured(after) > _OTHER_SCENE:
         return True
+    start = before.time
     while before.rearranged(after) > _CUT_CHANGE:
-        middle = footage.still((before.time + after.time) / 2) if after.time - before.time > _INSTANT else after
-        if not before.time < middle.time < after.time:
+        if after.time - start <= _INSTANT:
             return True
-        before, after = max((before, middle), (middle, after), key=lambda pair: pair[0].rearranged(pair[1]))
+        moment = (start + after.time) / 2
+        middle = footage.still(moment)
+        if before.rearranged(middle) >= middle.rearranged(after):
+            after = middle
+        else:
+            before, start = middle, moment
     return False

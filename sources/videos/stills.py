@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from hopweave.sources.videos.pixels import needs_mapping, to_srgb, upright
+
 MAX_SIDE = 1280
 
 _PROBE_SIDE = 192
@@ -31,10 +33,7 @@ class Still:
     @cached_property
     def picture(self) -> Image.Image:
         """Upright, with square pixels, as a player would show it."""
-        width, height = self._frame.width * self._pixel_aspect, self._frame.height
-        scale = min(1.0, MAX_SIDE / max(width, height))
-        pixels = self._pixels(max(1, round(width * scale)), max(1, round(height * scale)))
-        return Image.fromarray(pixels).rotate(self._frame.rotation, expand=True)
+        return upright(self._unturned, self._frame)
 
     def jpeg(self) -> bytes:
         buffer = BytesIO()
@@ -67,12 +66,18 @@ class Still:
         return float(np.abs(self._colours - other._colours).sum() / 2)
 
     @cached_property
+    def _unturned(self) -> Image.Image:
+        width, height = self._frame.width * self._pixel_aspect, self._frame.height
+        scale = min(1.0, MAX_SIDE / max(width, height))
+        return to_srgb(self._frame, max(1, round(width * scale)), max(1, round(height * scale)))
+
+    @cached_property
     def _probe(self) -> NDArray[np.float32]:
-        return self._pixels(_PROBE_SIDE, _PROBE_SIDE).astype(np.float32)
+        return self._square(_PROBE_SIDE)
 
     @cached_property
     def _layout(self) -> NDArray[np.float32]:
-        return self._pixels(_LAYOUT_SIDE, _LAYOUT_SIDE).astype(np.float32)
+        return self._square(_LAYOUT_SIDE)
 
     @cached_property
     def _grey(self) -> NDArray[np.float32]:
@@ -84,6 +89,7 @@ class Still:
         bins = (self._probe * _LEVELS / 256).astype(np.int64) @ np.array([_LEVELS**2, _LEVELS, 1])
         return np.asarray(np.bincount(bins.ravel(), minlength=_LEVELS**3) / bins.size, dtype=np.float64)
 
-    def _pixels(self, width: int, height: int) -> NDArray[np.uint8]:
-        scaled = self._frame.reformat(width, height, "rgb24", interpolation="AREA")
-        return np.asarray(scaled.to_ndarray(), dtype=np.uint8)
+    def _square(self, side: int) -> NDArray[np.float32]:
+        if needs_mapping(self._frame):
+            return np.asarray(self._unturned.resize((side, side), Image.Resampling.BOX), dtype=np.float32)
+        return np.asarray(to_srgb(self._frame, side, side), dtype=np.float32)

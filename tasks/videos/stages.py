@@ -41,7 +41,7 @@ class ReadTracks(_VideoJob):
     """Writes one table of entries per shard. An entry holds its video's size and stamp, so later keys do too."""
 
     stage = "read"
-    version = 2
+    version = 3
 
     source: SourceSettings
 
@@ -82,7 +82,7 @@ class TakeFrames(_VideoJob):
     """Writes the table `clips`."""
 
     stage = "ingest"
-    version = 2
+    version = 3
 
     source: SourceSettings
     videos: TableFile

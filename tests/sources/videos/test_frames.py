@@ -1,20 +1,11 @@
-from contextlib import contextmanager
-
 import pytest
-from PIL import ImageFilter
+from PIL import Image, ImageFilter
 
 from hopweave.errors import ItemError
-from hopweave.sources.videos.footage import open_footage
 from hopweave.sources.videos.frames import choose_still
 from hopweave.sources.videos.signature import same_video, signature_of
 from hopweave.videos import Cue
-from tests.footage import BLACK, film, shot
-
-
-@contextmanager
-def opened(path):
-    with path.open("rb") as stream, open_footage(stream) as footage:
-        yield footage
+from tests.footage import BLACK, film, opened, shot
 
 
 def blurred(pictures, radius):
@@ -51,6 +42,13 @@ def test_a_fit_overrules_the_middle(tmp_path):
 def test_a_cue_without_a_good_still_says_why(tmp_path, pictures, cue, reason):
     with opened(film(tmp_path / "a.mp4", pictures)) as footage, pytest.raises(ItemError, match=reason):
         choose_still(footage, cue, [])
+
+
+def test_a_dissolve_that_spans_several_samples_is_a_cut(tmp_path):
+    dark, light = (shot(1)[0].point(lambda level, base=base: base + level // 2) for base in (0, 128))
+    pictures = [Image.blend(dark, light, step / 9) for step in range(10)]
+    with opened(film(tmp_path / "a.mp4", pictures)) as footage, pytest.raises(ItemError, match="crosses a cut"):
+        choose_still(footage, Cue(0, 2, ""), [])
 
 
 def test_a_picture_is_not_taken_twice(tmp_path):
