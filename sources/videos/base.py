@@ -12,6 +12,8 @@ from hopweave.videos import Cue
 
 MALFORMED_CUE = "malformed cue"
 BROKEN_TRACK = "broken track"
+MAX_CUE_CHARACTERS = 5000
+TOO_LONG = f"it is longer than {MAX_CUE_CHARACTERS:,} characters, which is the limit"
 
 _UNPRINTED = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f]")
 """A terminal's colour codes, and control characters."""
@@ -52,6 +54,12 @@ def _seconds(value: object, what: str) -> float:
 
 
 def _sentence(value: object) -> str:
-    if isinstance(value, str) and (words := _UNPRINTED.sub(" ", unicodedata.normalize("NFKC", value)).split()):
+    text = value if isinstance(value, str) else ""
+    if len(text) > MAX_CUE_CHARACTERS:
+        raise ItemError(MALFORMED_CUE, TOO_LONG)
+    if not text.isascii():
+        # Soft hyphens, marks of direction and spaces of no width take up no room, even inside a word.
+        text = unicodedata.normalize("NFKC", "".join(each for each in text if unicodedata.category(each) != "Cf"))
+    if words := _UNPRINTED.sub(" ", text).split():
         return " ".join(words)
     raise ItemError(MALFORMED_CUE, "it has no text")
