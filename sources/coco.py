@@ -16,6 +16,7 @@ from hopweave.sources.spool import Spool
 _TABLES = ("images", "annotations", "categories", "licenses")
 # Captions, keypoints and panoptic segments share the layout and the folder of the instances.
 _OTHER_TASKS = ("caption", "num_keypoints", "segments_info")
+_KEPT = ("id", "category_id", "bbox", "iscrowd", "attributes", *fields.ANGLES)
 _CREATIVE_COMMONS = re.compile(r"creativecommons\.org/licenses/([a-z-]+)/(\d\.\d)", re.IGNORECASE)
 
 Table = Mapping[str, Record]
@@ -53,7 +54,7 @@ def _read_file(file: SourceFile) -> Generator[Annotation | Unreadable, None, boo
                     return False
                 else:
                     # The outlines are most of the file, and nothing here needs them.
-                    wanted = {key: row.get(key) for key in ("id", "category_id", "bbox", "iscrowd")}
+                    wanted = {key: row.get(key) for key in _KEPT}
                     spool.add(fields.identifier(row.get("image_id"), "image_id"), wanted, rank=1)
             except ItemError as error:
                 yield Unreadable(f"{file.name} {table} entry {position}", error.reason, error.detail)
@@ -98,7 +99,7 @@ def _thing(row: Record, categories: Table) -> Thing:
     return Thing(
         id=id,
         name=fields.phrase(categories[category].get("name"), f"the name of category {category}"),
-        box=fields.box(row["bbox"], what),
+        box=fields.box(row["bbox"], what, fields.rotation(row, what)),
         crowd=fields.flag(row["iscrowd"], f"iscrowd of {what}"),
     )
 

@@ -1,5 +1,6 @@
 """Turns loosely typed JSON values into what they mean. A value with no clear meaning makes a broken graph."""
 
+import math
 import re
 import reprlib
 import unicodedata
@@ -11,6 +12,9 @@ from hopweave.records import Box
 Record = Mapping[str, object]
 
 BROKEN = "broken graph"
+ROTATED = "rotated box"
+ANGLES = ("rotation", "angle", "theta")
+_UPRIGHT = "export upright boxes"
 _MAX_NUMBER = 10**6
 _WHOLE_FLOAT = re.compile(r"(\d+)\.0+")
 
@@ -102,14 +106,37 @@ def length(value: object, what: str) -> int | None:
     return pixels
 
 
-def box(values: Sequence[object], what: str) -> Box:
-    """A box from its x, y, width and height."""
+def box(values: Sequence[object], what: str, degrees: float = 0) -> Box:
+    """A box from its x, y, width and height. If it is turned about its centre, this is the upright box around it."""
+    if len(values) == 5:
+        raise ItemError(
+            ROTATED, f"the box of {what} has a fifth number, which tools mean in different ways; {_UPRIGHT}"
+        )
     if len(values) != 4:
         raise broken(f"the box of {what}", "four numbers", values)
-    x, y, w, h = (round(number(value, f"{side} of {what}")) for side, value in zip("xywh", values, strict=True))
-    if w < 0 or h < 0:
+    x, y, w, h = (number(value, f"{side} of {what}") for side, value in zip("xywh", values, strict=True))
+    if round(w) < 0 or round(h) < 0:
         raise ItemError(BROKEN, f"the box of {what} has a negative width or height")
-    return x, y, w, h
+    cos, sin = abs(math.cos(math.radians(degrees))), abs(math.sin(math.radians(degrees)))
+    across, down = w * cos + h * sin, w * sin + h * cos
+    return round(x + (w - across) / 2), round(y + (h - down) / 2), round(across), round(down)
+
+
+def rotation(entry: Record, what: str) -> float:
+    """The degrees by which CVAT says that an entry's box is turned. An angle in any other place has no sure meaning."""
+    for key in ANGLES:
+        if _angle(entry.get(key)):
+            raise ItemError(ROTATED, f"{what} has `{key}`, and does not say about which point it turns; {_UPRIGHT}")
+    attributes = entry.get("attributes")
+    return _angle(attributes.get("rotation")) if isinstance(attributes, dict) else 0
+
+
+def _angle(value: object) -> float:
+    """A label such as "from above" is no angle."""
+    try:
+        return number(value, "an angle") % 360
+    except ItemError:
+        return 0
 
 
 def flag(value: object, what: str) -> bool:

@@ -1,4 +1,4 @@
-"""Decodes a photo's bytes, within limits, and sets it upright."""
+"""Decodes a photo's bytes, within limits, and makes it upright and true in colour."""
 
 import struct
 import warnings
@@ -9,6 +9,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from hopweave.errors import ItemError
 from hopweave.sources.boxes import Size
+from hopweave.sources.colour_space import as_shown, misleads
 
 MAX_PHOTO_BYTES = 50 * 2**20
 MAX_PHOTO_PIXELS = 64_000_000
@@ -55,25 +56,25 @@ def _decode(content: bytes) -> Picture:
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     if orientation in range(2, 9):
         image = ImageOps.exif_transpose(image)
-        content = _encode(image, format)
     else:
         orientation = 1
     size = image.size
-    return Picture(content, _SUFFIXES[format], size, _preview(image), stored_size, int(orientation))
+    # Until its pixels are needed, a JPEG can be decoded straight to a half, a quarter or an eighth, for much less work.
+    image.draft("RGB", (_PREVIEW_SIDE, _PREVIEW_SIDE))
+    if misleads(image):
+        image = as_shown(ImageOps.exif_transpose(Image.open(BytesIO(content), formats=list(_SUFFIXES))))
+        format = "JPEG" if format == "JPEG" else "PNG"
+        content = _encode(image, format)
+    elif orientation != 1:
+        content = _encode(image, format)
+    preview = image.convert("RGB").reduce(max(1, min(image.size) // _PREVIEW_SIDE))
+    return Picture(content, _SUFFIXES[format], size, preview, stored_size, int(orientation))
 
 
 def _encode(image: Image.Image, format: str) -> bytes:
     buffer = BytesIO()
     image.save(buffer, format, quality=95, icc_profile=image.info.get("icc_profile"))
     return buffer.getvalue()
-
-
-def _preview(image: Image.Image) -> Image.Image:
-    # A JPEG can be decoded straight to a half, a quarter or an eighth of its size, for much less work.
-    image.draft("RGB", (_PREVIEW_SIDE, _PREVIEW_SIDE))
-    if image.mode == "I;16":  # converting would clip 16-bit greys to white
-        image = image.point(lambda level: level / 256)
-    return image.convert("RGB").reduce(max(1, min(image.size) // _PREVIEW_SIDE))
 
 
 def _too_many_pixels() -> ItemError:

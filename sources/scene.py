@@ -22,7 +22,7 @@ def read_thing(id: str, entry: Record) -> Thing:
     return Thing(
         id=id,
         name=names[0],
-        box=fields.box([entry.get(side) for side in "xywh"], what),
+        box=fields.box([entry.get(side) for side in "xywh"], what, fields.rotation(entry, what)),
         attributes=sorted(set(fields.phrases(entry.get("attributes"), f"an attribute of {what}"))),
     )
 

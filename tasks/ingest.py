@@ -29,7 +29,7 @@ class Ingest(Job):
     """Writes the table `arrivals`."""
 
     stage = "ingest"
-    version = 2
+    version = 3
 
     source: SourceSettings
     entries: TableFile

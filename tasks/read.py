@@ -15,7 +15,7 @@ class Read(Job):
     """Writes one table of entries per shard."""
 
     stage = "read"
-    version = 1
+    version = 2
 
     source: SourceSettings
 

@@ -98,7 +98,7 @@ class IngestArticles(Job):
     """Writes the table `arrivals`."""
 
     stage = "ingest"
-    version = 1
+    version = 2
 
     source: SourceSettings
     listed: TableFile

@@ -27,6 +27,31 @@ def test_a_broken_annotation_costs_only_its_photo(fault):
     assert (bad.id, bad.reason, good.file) == ("1", "broken graph", "B.jpg")
 
 
+@pytest.mark.parametrize(
+    ("degrees", "box"),
+    [
+        (90.0, (55, 10, 10, 100)),
+        ("-90", (55, 10, 10, 100)),
+        (30, (14, 31, 92, 59)),
+        (180, (10, 55, 100, 10)),
+        (0, (10, 55, 100, 10)),
+        ("from above", (10, 55, 100, 10)),
+    ],
+)
+def test_a_box_that_cvat_turned_becomes_the_upright_box_around_it(degrees, box):
+    instances = coco_instances()
+    instances["annotations"][0].update(bbox=[10, 55, 100, 10], attributes={"rotation": degrees}, rotation=0)
+    assert read(instances)[0].things[0].box == box
+
+
+@pytest.mark.parametrize("turn", [{"rotation": 30}, {"angle": "0.5"}, {"bbox": [9, 9, 4, 2, 0]}])
+def test_a_box_that_is_turned_in_an_unknown_way_costs_its_photo(turn):
+    instances = coco_instances()
+    instances["annotations"][0].update(turn)
+    bad, good = read(instances)
+    assert (bad.id, bad.reason, good.file) == ("1", "rotated box", "B.jpg")
+
+
 def test_images_and_annotations_that_do_not_meet_are_listed():
     instances = coco_instances()
     instances["images"][1]["id"] = 3
