@@ -10,13 +10,14 @@ from hopweave.items import Annotation, Relation, Thing
 from hopweave.sources.boxes import Size, clip, scale, turn
 from hopweave.sources.colours import drop_doubtful_colours
 from hopweave.sources.fingerprint import fingerprint
+from hopweave.sources.names import with_slashes
 from hopweave.sources.pictures import MAX_PHOTO_BYTES, MAX_PHOTO_PIXELS, Picture, decode
 
 __all__ = ["MAX_PHOTO_BYTES", "MAX_PHOTO_PIXELS", "LoadedPhoto", "load_photo", "media_candidates"]
 
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
-# An absolute path, a drive letter or URL scheme, a backslash or control character, or a step up.
-_ESCAPES = re.compile(r"^/|^[a-z][a-z0-9+.-]*:[/\\]|^[a-z]:|[\\\x00-\x1f]|(^|/)\.\.(/|$)", re.IGNORECASE)
+# An absolute path, a drive letter or URL scheme, a control character, or a step up.
+_ESCAPES = re.compile(r"^/|^[a-z][a-z0-9+.-]*:/|^[a-z]:|[\x00-\x1f]|(^|/)\.\.(/|$)", re.IGNORECASE)
 _DIRECTIONS = frozenset({"left", "right", "above", "below"})
 _ASPECT_TOLERANCE = 0.03
 
@@ -37,9 +38,9 @@ class LoadedPhoto:
 def media_candidates(annotation: Annotation) -> list[str]:
     """The names to try in the media folder, in order."""
     name = annotation.file or annotation.id
-    if _ESCAPES.search(name):
+    if _ESCAPES.search(name.replace("\\", "/")):
         raise ItemError("unsafe media name", f"{name!r} is not a relative path inside the media folder")
-    name = "/".join(part for part in name.split("/") if part not in ("", "."))
+    name = with_slashes(name)
     if annotation.file or name.lower().endswith(_SUFFIXES):
         return [name]
     return [name + suffix for suffix in _SUFFIXES]
@@ -73,18 +74,24 @@ def load_photo(annotation: Annotation, content: bytes, *, check_colours: bool) -
 def _frame(annotation: Annotation, picture: Picture) -> tuple[Size, bool]:
     """The size that the boxes were drawn on, and whether they were drawn by a tool that ignored the EXIF rotation."""
     if annotation.width is None or annotation.height is None:
-        return picture.size, False
+        sideways = _holds(picture.stored_size, annotation) and not _holds(picture.size, annotation)
+        return (picture.stored_size, True) if sideways else (picture.size, False)
     frame = annotation.width, annotation.height
+    upright, stored = _stretch(frame, picture.size), _stretch(frame, picture.stored_size)
     # Many published copies of these data sets are squashed to the square that a model takes.
-    if _same_shape(frame, picture.size) or picture.size[0] == picture.size[1]:
-        return frame, False
-    if _same_shape(frame, picture.stored_size):
-        return frame, True
+    if min(upright, stored) <= _ASPECT_TOLERANCE or picture.size[0] == picture.size[1]:
+        return frame, stored < upright
     raise ItemError("wrong photo size", f"the photo is {_shown(picture.size)}, but was annotated as {_shown(frame)}")
 
 
-def _same_shape(one: Size, other: Size) -> bool:
-    return abs(one[0] * other[1] / (one[1] * other[0]) - 1) <= _ASPECT_TOLERANCE
+def _stretch(one: Size, other: Size) -> float:
+    return abs(one[0] * other[1] / (one[1] * other[0]) - 1)
+
+
+def _holds(size: Size, annotation: Annotation) -> bool:
+    """Whether every box ends inside a frame, or hardly outside it."""
+    width, height = (side * (1 + _ASPECT_TOLERANCE) for side in size)
+    return all(x + w <= width and y + h <= height for x, y, w, h in (thing.box for thing in annotation.things))
 
 
 def _shown(size: Size) -> str:

@@ -1,7 +1,6 @@
 """One `[[sources]]` entry on disk or on S3: its annotations, each paired with its photo's file."""
 
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
 from msgspec import Struct
 
@@ -10,6 +9,7 @@ from hopweave.items import Annotation
 from hopweave.services.inputs import InputFile, files_at, files_under, is_folder, lies_in, match_files, parent_of
 from hopweave.settings import IMAGES, SourceSettings
 from hopweave.sources.base import SourceFile, Unreadable
+from hopweave.sources.names import NameIndex
 from hopweave.sources.photos import media_candidates
 from hopweave.sources.registry import read_annotations
 
@@ -49,7 +49,7 @@ class Source:
     def entries(self) -> Iterator[Entry | Unreadable]:
         """Streams the source, in its own order."""
         excluded = {id.casefold() for id in self._settings.exclude}
-        index = self._index()
+        index = NameIndex((name, file.location, (name, file)) for name, file in self.photos)
         for item in self._annotations():
             if isinstance(item, Unreadable):
                 yield item
@@ -76,19 +76,13 @@ class Source:
             raise SourceError(f"{media}: no such folder; check `media` in [[sources]]")
         return [(media, None)]
 
-    def _index(self) -> dict[str, tuple[str, InputFile]]:
-        """Photos by exact path, else by path in any case, else by bare name (Visual Genome comes in two folders)."""
-        index: dict[str, tuple[str, InputFile]] = {}
-        for spell in (str, str.casefold, lambda name: PurePosixPath(name).name.casefold()):
-            for name, file in self.photos:
-                index.setdefault(spell(name), (name, file))
-        return index
-
-    def _pair(self, annotation: Annotation, index: dict[str, tuple[str, InputFile]]) -> Entry:
+    def _pair(self, annotation: Annotation, index: NameIndex[tuple[str, InputFile]]) -> Entry:
         candidates = media_candidates(annotation)
         for candidate in candidates:
-            if found := index.get(candidate) or index.get(candidate.casefold()):
-                name, file = found
+            if found := index.find(candidate):
+                name, file = found[0]
+                if rival := next((path for path, other in found if path != name and other.size != file.size), None):
+                    raise ItemError("ambiguous name", f"both {name} and {rival} fit; point `media` at one folder")
                 if file.link_to and not any(lies_in(file.link_to, folder) for folder in self._own_folders):
                     raise ItemError("photo outside the source", f"{name} is a link; give the real folder instead")
                 return Entry(annotation, name, file)

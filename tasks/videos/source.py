@@ -1,6 +1,5 @@
 """One `[[sources]]` entry of videos, on disk or on S3: its tracks, each paired with its video's file."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -13,6 +12,7 @@ from hopweave.sources.base import SourceFile, Unreadable
 from hopweave.sources.videos.base import Track
 from hopweave.sources.videos.registry import TRACK_SUFFIXES, VIDEO_SUFFIXES, read_tracks
 from hopweave.tasks.videos.ledger import Ledger
+from hopweave.tasks.videos.pairing import VideoIndex, bare_id
 from hopweave.videos import Cue
 
 
@@ -40,13 +40,11 @@ class VideoSource:
             raise SourceError(f"{settings.media}: no such folder; check `media` in [[sources]]")
         self._folders = [root, settings.media or root]
         self.videos = [(name, file) for name, file in self._media() if _is_video(name)]
-        self._by_stem: defaultdict[str, list[tuple[str, InputFile]]] = defaultdict(list)
-        for video in self.videos:
-            self._by_stem[bare_id(PurePosixPath(video[0]).stem)].append(video)
 
     def entries(self, ledger: Ledger) -> Iterator[Entry]:
         """Streams the source, in its own order."""
         excluded = {bare_id(id) for id in self._settings.exclude}
+        index = VideoIndex(self.videos)
         for name, file in self.tracks:
             for track in read_tracks(SourceFile(file.location, file.open), self._settings.format):
                 if isinstance(track, Unreadable):
@@ -56,7 +54,7 @@ class VideoSource:
                 try:
                     if bare_id(id) in excluded:
                         raise ItemError("excluded", "listed in the source's `exclude`")
-                    entry = Entry(id, *self._video_of(track, PurePosixPath(name)), track.cues)
+                    entry = Entry(id, *self._video_of(track, PurePosixPath(name), index), track.cues)
                 except ItemError as error:
                     ledger.reject("video", id, error)
                     continue
@@ -78,31 +76,11 @@ class VideoSource:
                 found |= {str(place / "videos" / name): file for name, file in files_under(f"{folder}/videos").items()}
         return list(found.items())
 
-    def _video_of(self, track: Track, path: PurePosixPath) -> tuple[str, InputFile]:
-        matches = self._by_stem.get(bare_id(track.id), []) if track.id else self._described_by(path)
-        if not matches:
-            raise ItemError("missing video", "no mp4, webm or mkv file has its name; check `media` in [[sources]]")
-        name, file = matches[0]
+    def _video_of(self, track: Track, path: PurePosixPath, index: VideoIndex) -> tuple[str, InputFile]:
+        name, file = index.with_id(track.id) if track.id else index.described_by(path)
         if file.link_to and not any(lies_in(file.link_to, folder) for folder in self._folders):
             raise ItemError("video outside the source", f"{name} is a link; give the real folder instead")
         return name, file
-
-    def _described_by(self, track: PurePosixPath) -> list[tuple[str, InputFile]]:
-        """A track goes with the video whose name begins its own, as in talk.ad.en.vtt, or the only one beside it."""
-        parts = track.stem.split(".")
-        named = [v for end in range(len(parts), 0, -1) for v in self._by_stem.get(bare_id(".".join(parts[:end])), ())]
-        if close := [video for video in named if PurePosixPath(video[0]).parent == track.parent]:
-            return close
-        beside = [video for video in self.videos if PurePosixPath(video[0]).parent == track.parent]
-        for candidates in (named, beside):
-            if len({PurePosixPath(name).with_suffix("") for name, _ in candidates}) == 1:
-                return candidates
-        return []
-
-
-def bare_id(id: str) -> str:
-    """Some copies of a data set put "v_" before YouTube's ids, and some don't."""
-    return id.removeprefix("v_")
 
 
 def _is_video(name: str) -> bool:

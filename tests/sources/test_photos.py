@@ -40,11 +40,14 @@ def candidates(id, file=None):
 
 def test_a_photo_is_sought_by_its_file_name_or_else_its_id():
     assert candidates("7", "./val/a..b.jpg") == ["val/a..b.jpg"]
+    assert candidates("7", ".\\val\\\\a.jpg") == candidates("val\\a.jpg") == ["val/a.jpg"]
     assert candidates("7") == ["7.jpg", "7.jpeg", "7.png", "7.webp"]
 
 
-@pytest.mark.parametrize("name", ["/a.jpg", "../a.jpg", "a/../../b.jpg", "a\\b.jpg", "C:a.jpg", "s3://b/a.jpg", "a\0"])
-def test_a_name_cannot_reach_outside_the_folder(name):
+@pytest.mark.parametrize("slash", ["/", "\\"])
+@pytest.mark.parametrize("name", ["/a.jpg", "../a.jpg", "a/../../b.jpg", "C:a.jpg", "s3://b/a.jpg", "//b/a", "a\0"])
+def test_a_name_cannot_reach_outside_the_folder(name, slash):
+    name = name.replace("/", slash)
     for arguments in ([name], ["7", name]):
         with pytest.raises(ItemError, match="unsafe media name"):
             candidates(*arguments)
@@ -88,6 +91,19 @@ def test_boxes_drawn_on_a_photo_lying_sideways_turn_with_it(orientation):
     boxes = [(left, top, right - left, bottom - top), (0, 0, 9, 9)]
     photo = load(as_a_camera_stores(image, orientation), boxes, (160, 240), ["on", "to the left of"])
     assert (photo.things[0].box, triples(photo)) == (BOX, [("0", "on", "1")])
+
+
+@pytest.mark.parametrize(("real", "stated"), [((240, 160), (None, None)), ((240, 238), (238, 240))])
+def test_boxes_on_a_sideways_photo_are_known_without_a_size_or_when_it_is_nearly_square(real, stated):
+    image = Image.new("L", real)
+    image.paste(255, (20, 30, 80, 70))
+    left, top, right, bottom = image.transpose(STORED[6]).getbbox()
+    photo = load(as_a_camera_stores(image, 6), [(left, top, right - left, bottom - top)], stated)
+    assert photo.things[0].box == BOX
+
+
+def test_boxes_with_no_size_that_fit_the_upright_photo_stay():
+    assert load(as_a_camera_stores(blotches(), 6), size=(None, None)).things[0].box == BOX
 
 
 @pytest.mark.parametrize(("size", "box"), [((120, 81), (10, 15, 30, 20)), ((480, 480), (40, 90, 120, 120))])

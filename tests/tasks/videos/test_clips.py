@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from hopweave.errors import SettingsError, SourceError
@@ -38,6 +40,55 @@ def test_a_track_goes_with_its_namesake_or_the_only_video_beside_it(tmp_path):
         "d/notes.vtt": "d/a.webm",
         "e.vtt": "excluded",
     }
+
+
+@pytest.mark.parametrize(
+    ("track", "video"),
+    [
+        ("park-descriptions.vtt", "park.mp4"),
+        ("park_en.vtt", "park.mp4"),
+        ("park (1).vtt", "park.mp4"),
+        ("park_720p.vtt", "park.mp4"),
+        ("PARK.EN.VTT", "park.mp4"),
+        ("park-north_en.srt", "videos/park-north.MOV"),
+        ("park-northern.srt", "park.mp4"),
+        ("park-3.en.vtt", "park-3.mp4"),
+        ("caf\u00e9 ad.vtt", "cafe\u0301.mp4"),
+        ("park2.vtt", "missing video"),
+        ("park-31.vtt", "missing video"),
+        ("parking.vtt", "missing video"),
+    ],
+)
+def test_a_track_goes_with_the_longest_name_that_begins_its_own(tmp_path, track, video):
+    videos = ["park.mp4", "videos/park-north.MOV", "park-3.mp4", "cafe\u0301.mp4"]
+    assert pairs(tmp_path, [*videos, track]) == {track: video}
+
+
+@pytest.mark.parametrize(
+    ("track", "video"), [("park2", "park"), ("park_2.en", "park"), ("s01e12", "s01e11"), ("2", "1")]
+)
+def test_the_only_video_is_not_taken_for_another_of_its_series(tmp_path, track, video):
+    assert pairs(tmp_path, [f"{track}.vtt", f"{video}.mp4"]) == {f"{track}.vtt": "missing video"}
+
+
+def test_a_part_of_a_name_does_not_lead_away_from_the_only_video_beside_a_track(tmp_path):
+    found = pairs(tmp_path, ["a/video.mp4", "a/video.vtt", "b/park.mp4", "b/video-descriptions.vtt"])
+    assert found["b/video-descriptions.vtt"] == "b/park.mp4"
+
+
+def test_an_id_may_be_a_path_from_any_system_but_must_fit_one_video(tmp_path):
+    expected = {
+        "train\\v_a.mp4": "train/a.mp4",
+        "./val/a": "val/a.mp4",
+        "videos\\val\\CAF\u00c9": "val/cafe\u0301.MP4",
+        "a": "ambiguous name",
+        "..\\private": "missing video",
+    }
+    for size, name in enumerate(["videos/train/a.mp4", "videos/val/a.mp4", "videos/val/cafe\u0301.MP4", "private.mp4"]):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(bytes(size))
+    (tmp_path / "a.json").write_text(json.dumps({id: {"timestamps": [], "sentences": []} for id in expected}))
+    assert pairs(tmp_path, [], media=str(tmp_path / "videos")) == expected
 
 
 def test_a_link_cannot_lead_out_of_the_source(tmp_path):
