@@ -1,6 +1,7 @@
 """The built-in extractor: a video's cues as graphs. It prefers precision to recall."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import heappop, heappush
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -22,8 +23,24 @@ def read_captions(cues: Iterable[Cue]) -> list[Caption]:
     return [read_instruction(cue) or _read(cue, f"c{number}", cast) for number, cue in enumerate(cues)]
 
 
+def captions_at(captions: Sequence[Caption], times: Sequence[float]) -> Iterator[list[Caption]]:
+    """For each of some rising times, the captions whose cues span it, in their own order. It takes one sweep."""
+    waiting = sorted(range(len(captions)), key=lambda number: captions[number].cue.start, reverse=True)
+    running: list[tuple[float, int]] = []
+    for time in times:
+        while waiting and captions[waiting[-1]].cue.start < time:
+            number = waiting.pop()
+            heappush(running, (captions[number].cue.end, number))
+        while running and running[0][0] <= time:
+            heappop(running)
+        yield [captions[number] for number in sorted(number for _, number in running)]
+
+
 def with_company(caption: Caption, captions: Iterable[Caption], time: float) -> Caption:
-    """The caption, with everyone whom other captions place in the video at that time. They count only as rivals."""
+    """The caption, with everyone whom other captions place in the video at that time. They count only as rivals.
+
+    For many frames of one video, pass each only the captions that `captions_at` finds for it.
+    """
     sights = {sight.key: sight for sight in caption.sights}
     for other in captions:
         if other.cue.start < time < other.cue.end:

@@ -8,6 +8,8 @@ from hopweave.graphs.videos.vocabulary import ANYONE, CROWD, confusable, listed
 _CONTRASTS = listed("contrasts")
 _PRONOUNS: dict[tuple[str, ...], tuple[str, ...]] = {("he",): ("man", "boy"), ("she",): ("woman", "girl")}
 _UNGENDERED = (ANYONE, "child", "baby")
+NAMESAKES_KEPT = 2
+"""All that is ever asked is whether none, one or several members fit, so more of one name would change nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +27,8 @@ class Cast:
     """Everyone whom a video's captions have brought in so far."""
 
     def __init__(self) -> None:
-        self._members: list[Member] = []
+        self._count = 0
+        self._by_name: dict[tuple[str, str], list[Member]] = {}
 
     def identify(self, phrase: Phrase, *, contrasted: bool = False) -> Member:
         """The earlier member that a phrase must mean, or else a new one."""
@@ -35,17 +38,21 @@ class Cast:
         if len(candidates) == 1 and not contrasted and not candidates[0].plural:
             return candidates[0]
         among_others = contrasted or bool(candidates)
-        member = Member(f"b{len(self._members)}", phrase.name, phrase.type, phrase.plural, among_others)
-        self._members.append(member)
+        member = Member(f"b{self._count}", phrase.name, phrase.type, phrase.plural, among_others)
+        self._count += 1
+        namesakes = self._by_name.setdefault((member.type, member.name), [])
+        if len(namesakes) < NAMESAKES_KEPT:
+            namesakes.append(member)
         return member
 
     def _candidates(self, phrase: Phrase) -> list[Member]:
+        members = [member for namesakes in self._by_name.values() for member in namesakes]
         if names := _PRONOUNS.get(phrase.lead):
             # Where only one man is known, "he" is that man whatever crowd looks on, but perhaps not beside a child.
             for fitting in ((*names, *_UNGENDERED), (CROWD,)):
-                if found := [member for member in self._members if member.name in fitting]:
+                if found := [member for member in members if member.name in fitting]:
                     return found
-            return [member for member in self._members if member.type == "animal"]
-        kin = [member for member in self._members if member.type == phrase.type]
+            return [member for member in members if member.type == "animal"]
+        kin = [member for member in members if member.type == phrase.type]
         namesakes = [member for member in kin if member.name == phrase.name != ANYONE]
         return namesakes or [member for member in kin if confusable(member.name, phrase.name)]

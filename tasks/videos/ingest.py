@@ -1,12 +1,14 @@
 """The ingest stage: opens each video, stores a frame for each usable caption, and gives the clip a split."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from hopweave.callbacks import Save
 from hopweave.errors import ItemError
-from hopweave.graphs.videos.captions import with_company
+from hopweave.graphs.videos.captions import captions_at, with_company
 from hopweave.graphs.videos.claims import claims_of, keep_only
 from hopweave.hashing import digest, digest_bytes
 from hopweave.records import Image
@@ -19,10 +21,23 @@ from hopweave.sources.videos.stills import Still
 from hopweave.splits import split_of
 from hopweave.tasks.videos.describe import Described
 from hopweave.tasks.videos.ledger import Ledger
-from hopweave.tasks.videos.source import bare_id
+from hopweave.tasks.videos.pairing import bare_id
 from hopweave.videos import Caption, Clip, Cue, Frame, Signature
 
-_Taken = list[tuple[Still, Caption]]
+_REMEMBERED = 100
+"""A still is compared with this many of those taken before it, so that time and memory stay in step with the cues."""
+
+
+class _Shot(NamedTuple):
+    """A chosen still as a JPEG, which is stored only once the whole video has been read."""
+
+    content: bytes
+    size: tuple[int, int]
+    time: float
+    caption: Caption
+
+
+_Taken = list[_Shot]
 _Lost = list[tuple[Cue, ItemError]]
 
 
@@ -51,7 +66,9 @@ class Ingester:
                 ledger.reject("video", id, ItemError("no frames", f"its first usable cue failed with: {lost[0][1]}"))
                 continue
             ledger.keep(video=1, cue=len(taken))
-            frames = [self._frame(video, *pair) for pair in sorted(taken, key=lambda pair: pair[0].time)]
+            taken.sort(key=lambda shot: shot.time)
+            company = captions_at(video.captions, [shot.time for shot in taken])
+            frames = [self._frame(video, shot, others) for shot, others in zip(taken, company, strict=True)]
             split = self.source.split or split_of(bare_id(id), self.splits)
             clips.append(Clip(id=id, split=split, pinned=bool(self.source.split), signature=signature, frames=frames))
         return clips
@@ -70,27 +87,29 @@ class Ingester:
     def _take(self, footage: Footage, video: Described) -> tuple[_Taken, _Lost]:
         taken: _Taken = []
         lost: _Lost = []
+        recent: deque[Still] = deque(maxlen=_REMEMBERED)
         for caption in sorted(video.usable, key=lambda caption: caption.cue):
             fit = partial(_fit, self.encoder, caption.cue.text) if self.encoder else None
             try:
-                still = choose_still(footage, caption.cue, [still for still, _ in taken], fit)
-                taken.append((still, _confirmed(self.encoder, still, caption) if self.encoder else caption))
+                still = choose_still(footage, caption.cue, recent, fit)
+                kept = _confirmed(self.encoder, still, caption) if self.encoder else caption
+                taken.append(_Shot(still.jpeg(), still.picture.size, still.time, kept))
+                recent.append(still)
             except ItemError as error:
                 lost.append((caption.cue, error))
         return taken, lost
 
-    def _frame(self, video: Described, still: Still, caption: Caption) -> Frame:
-        content = still.jpeg()
+    def _frame(self, video: Described, shot: _Shot, company: list[Caption]) -> Frame:
         image = Image(
-            id=digest_bytes(content),
-            path=self.save(content, ".jpg"),
+            id=digest_bytes(shot.content),
+            path=self.save(shot.content, ".jpg"),
             source=video.entry.name,
-            time=still.time,
+            time=shot.time,
             licence=self.source.licence,
-            width=still.picture.width,
-            height=still.picture.height,
+            width=shot.size[0],
+            height=shot.size[1],
         )
-        return Frame(image, with_company(caption, video.captions, still.time))
+        return Frame(image, with_company(shot.caption, company, shot.time))
 
 
 def _fit(encoder: Encoder, text: str, stills: Sequence[Still]) -> list[float]:

@@ -1,6 +1,8 @@
+from random import Random
+
 import pytest
 
-from hopweave.graphs.videos.captions import read_captions, with_company
+from hopweave.graphs.videos.captions import captions_at, read_captions, with_company
 from hopweave.graphs.videos.claims import claims_of, keep_only
 from hopweave.videos import Cue
 
@@ -128,3 +130,13 @@ def test_an_unconfirmed_fact_goes_and_its_sight_stays():
     kept = keep_only(caption, [sitting])
     assert (facts(kept), len(kept.sights)) == ({"man sitting"}, 2)
     assert holding.statement not in holding.rivals
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_one_sweep_finds_the_captions_that_a_search_would(seed):
+    rng = Random(seed)
+    starts = [rng.randrange(30) for _ in range(40)]
+    captions = read_captions(Cue(start, start + rng.randrange(9), "A man sits.") for start in starts)
+    times = sorted(rng.randrange(80) / 2 for _ in range(60))
+    expected = [[caption for caption in captions if caption.cue.start < time < caption.cue.end] for time in times]
+    assert list(captions_at(captions, times)) == expected
