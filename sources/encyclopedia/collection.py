@@ -14,7 +14,7 @@ from hopweave.sources.encyclopedia.columns import Columns
 from hopweave.sources.encyclopedia.files import read_text, stem_of, suffix_of
 from hopweave.sources.encyclopedia.prose import read_prose
 from hopweave.sources.encyclopedia.tables import Row, rows_in
-from hopweave.sources.encyclopedia.text import distinct, link_to, title_of
+from hopweave.sources.encyclopedia.text import distinct, link_to, normal_path, tidy, title_of
 
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
 _SIDE_TABLES: dict[Companion, Column] = {"categories": "categories", "links": "links", "images": "image"}
@@ -67,16 +67,16 @@ def read(names: Sequence[str], source: Source) -> Iterator[Found]:
 def _side_table(companion: Companion, source: Source) -> str | None:
     if (stated := source.settings.files.get(companion)) is None:
         return next((name for suffix in SUFFIXES if (name := companion + suffix) in source.files), None)
-    if (name := posixpath.normpath(stated)) not in source.files:
+    if not (found := [name for name in source.files if tidy(name) == tidy(normal_path(stated))]):
         raise SourceError(f'"{stated}" is not beside {source.settings.path}; check `{companion}` in [sources.files]')
-    return name
+    return found[0]
 
 
 def _texts(source: Source) -> dict[str, str]:
     """The files of prose, by the titles or ids that they are named for."""
     stated = source.settings.files.get("texts")
-    folder = posixpath.normpath(stated or "texts")
-    texts = {stem_of(name): name for name in source.files if posixpath.dirname(name) == folder}
+    folder = tidy(normal_path(stated or "texts"))
+    texts = {stem_of(name): name for name in source.files if tidy(posixpath.dirname(name)) == folder}
     if stated and not texts:
         raise SourceError(f'"{stated}" is no folder beside {source.settings.path}; check `texts` in [sources.files]')
     return {_loosely(stem): name for stem, name in texts.items()} | texts

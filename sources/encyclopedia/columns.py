@@ -19,6 +19,7 @@ _ALSO: dict[Column, tuple[str, ...]] = {
     "links": ("link", "target"),
 }
 _BLANKS = frozenset({"n/a", "#n/a", "nan", "null", "-", "?"})
+_THOUSANDS = re.compile(r"(?<![\w,])\d{1,3}(?:,\d{3})+(?!\d)")
 _NAMES = ("id", "title", "article")
 
 
@@ -64,7 +65,7 @@ class Columns:
         return [
             Claim(field=field_of(field), value=value)
             for field, name in fields.items()
-            for value in self._split(row.cells.get(name, ()))
+            for value in self._split(map(_with_whole_numbers, row.cells.get(name, ())))
         ]
 
     def pictures(self, row: Row) -> Iterator[Picture]:
@@ -89,6 +90,11 @@ class Columns:
         parts = (part for cell in cells for part in cell.split(self._settings.separator))
         values = (_value(part).replace("\N{FULLWIDTH COMMA}", ",") for part in parts)
         return distinct(value for value in values if value.lower() not in _BLANKS)
+
+
+def _with_whole_numbers(cell: str) -> str:
+    """The commas in 12,500 part no list, even one that is split at commas."""
+    return _THOUSANDS.sub(lambda number: number[0].replace(",", "\N{FULLWIDTH COMMA}"), cell)
 
 
 def _value(cell: str) -> str:

@@ -2,15 +2,28 @@
 
 import re
 from collections.abc import Mapping
-from functools import partial
+from functools import cache
 
 from mwparserfromhell import nodes, parse
 from mwparserfromhell.wikicode import Wikicode
 
 from hopweave.articles import Picture
 from hopweave.sources.encyclopedia import templates
-from hopweave.sources.encyclopedia.page import mark_link, unmarked
-from hopweave.sources.encyclopedia.text import raised, title_of
+from hopweave.sources.encyclopedia.calls import Call
+from hopweave.sources.encyclopedia.marks import (
+    ANY_MARK,
+    CLOSE,
+    FORMULA,
+    HEADING,
+    PRONUNCIATION,
+    lost,
+    lowered,
+    mark_link,
+    raised,
+)
+from hopweave.sources.encyclopedia.page import caption_of
+from hopweave.sources.encyclopedia.styles import Appearance, cascade, declarations
+from hopweave.sources.encyclopedia.text import title_of
 
 FILE, CATEGORY = 6, 14
 NAMESPACES = {
@@ -20,48 +33,71 @@ NAMESPACES = {
     **dict.fromkeys(("wikt", "wiktionary", "commons", "wikisource", "s", "w", "d", "doi"), -1),
 }
 """The prefixes of what is no article. A dump adds its own wiki's."""
-HEADING = "\ufdd3"
-"""Starts a block of marked text that is a section's heading."""
 
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
-_HIDDEN = frozenset({"ref", "references", "math", "chem", "score", "timeline", "imagemap", "mapframe", "includeonly"})
+_NO_TEXT = frozenset(
+    {
+        "ref", "references", "score", "timeline", "imagemap", "mapframe", "graph", "indicator", "inputbox",
+        "categorytree", "templatedata",
+    }
+)  # fmt: skip
+_FORMULAS = frozenset({"math", "chem", "ce", "hiero"})
+_LINES = frozenset({"br", "hr", "div", "p", "center", "blockquote"})
+_MOST_ARGUMENTS = 1000
 _OPTION = re.compile(
     r"thumb(nail)?|mini(atur)?|frame(d|less)?|border|left|right|cent(er|re)|none|links|rechts|hochkant|upright.*"
     r"|\d*x?\d+ ?px|\w+ ?=.*",
     re.DOTALL,
 )
-_NOISE = re.compile(r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>(?:(?!<ref\b).)*?</ref\s*>|__[A-Z]+__", re.S | re.I)
+_NOISE = re.compile(
+    r"<!--.*?(?:-->|\Z)|<includeonly\s*>.*?(?:</includeonly\s*>|\Z)|<ref\b[^<>]*/>"
+    r"|<ref\b[^<>]*>(?:(?!<ref\b).)*?</ref\s*>|(?-i:__(?!DISAMBIG)[A-Z]+__)|__(?:no|force)?toc__",
+    re.DOTALL | re.IGNORECASE,
+)
+# After the title in bold, or at the start of brackets, a pronunciation is an aside that the sentence can do without.
+_SAID = rf"(?:[ ,;]*{PRONUNCIATION})++"
+_ASIDE = re.compile(rf"(?<=\'\'\'){_SAID}|(?<=\(){_SAID}(?=\s*[,;)])")
 
 
 def parsed(wikitext: str) -> Wikicode:
-    # Footnotes are half of a page and all of them are dropped. Unpaired quotes would undo the markup around them.
-    code: Wikicode = parse(_NOISE.sub("", wikitext), skip_style_tags=True)
+    # Footnotes are half of a page and all of them are dropped. A line that held nothing else must not end a paragraph.
+    text = re.sub(r"\n[ \t]*\0[ \t\0]*(?=\n)", "", _NOISE.sub("\0", ANY_MARK.sub("", wikitext))).replace("\0", "")
+    # Unpaired quotes would undo the markup around them.
+    code: Wikicode = parse(text, skip_style_tags=True)
     return code
 
 
 def name_of(template: nodes.Template) -> str:
-    return " ".join(str(template.name).replace("_", " ").lower().split()).removeprefix("template:")
+    return " ".join(_written_name(template).replace("_", " ").lower().split())
+
+
+def _written_name(template: nodes.Template) -> str:
+    return re.sub(r"(?i)^(?:(?:safe)?subst:|template:)+", "", str(template.name).strip())
 
 
 class Renderer:
     """Renders the parts of one page."""
 
-    def __init__(self, namespaces: Mapping[str, int]) -> None:
+    def __init__(self, title: str, namespaces: Mapping[str, int]) -> None:
+        self._title = title
+        self._appearance = Appearance()
         self._namespaces = namespaces
         self.pictures: list[Picture] = []
         self.categories: list[str] = []
 
     def render(self, code: Wikicode | None) -> str:
-        parts = [self._node(node) for node in code.nodes] if code else []
+        marked = _ASIDE.sub("", "".join(self._node(node) for node in code.nodes) if code else "")
         # In [[bee]]s the last letter belongs to the link.
-        return re.sub("\ufdd2([a-z]+)", "\\1\ufdd2", re.sub("'{5}|'{2,3}(?!')", "", "".join(parts)))
+        return re.sub(f"{CLOSE}([a-z]+)", f"\\1{CLOSE}", re.sub("'{5}|'{2,3}(?!')", "", marked))
 
     def add_picture(self, name: str, caption: Wikicode | None) -> None:
         prefix, _, rest = name.partition(":")
         name = rest if self._namespaces.get(prefix.strip().lower()) == FILE else name
-        self.pictures.append(Picture(name=title_of(name), caption=unmarked(self.render(caption))))
+        self.pictures.append(Picture(name=title_of(name), caption=caption_of(self.render(caption))))
 
     def _node(self, node: nodes.Node) -> str:
+        if not (self._appearance.shows_text or isinstance(node, nodes.Tag)):
+            return ""
         match node:
             case nodes.Text():
                 return str(node)
@@ -74,16 +110,36 @@ class Renderer:
             case nodes.Heading():
                 return f"\n\n{HEADING}{self.render(node.title)}\n\n"
             case nodes.Template():
-                name, _, argument = name_of(node).partition(":")
-                unnamed = [self.render(each.value).strip() for each in node.params if str(each.name).strip().isdigit()]
-                return templates.shown(name, [argument] if argument else unnamed, partial(self._named, node))
+                return self._template(node)
+            case nodes.Argument():
+                return lost("a template's parameter") if node.default is None else self.render(node.default)
             case nodes.Tag():
                 return self._tag(node)
         return ""
 
-    def _named(self, template: nodes.Template, key: str) -> str:
-        """Rendered only when it is asked for, since rendering puts pictures and categories aside."""
-        return self.render(template.get(key).value) if template.has(key) else ""
+    def _template(self, template: nodes.Template) -> str:
+        written = _written_name(template)
+        name, colon, _ = name_of(template).partition(":")
+        if templates.is_silent(name_of(template)) or templates.is_silent(name):
+            return ""
+        if country := templates.COUNTRIES.get(written):
+            return mark_link(country, country)
+        if written in ("PAGENAME", "PAGENAMEBASE"):
+            return self._title if written == "PAGENAME" else self._title.partition(" (")[0]
+        arguments = {str(each.name).strip(): each.value for each in template.params}
+        if colon:
+            # A parser function's first argument follows its colon.
+            values = [parsed(written.partition(":")[2]), *arguments.values()]
+            arguments = {str(number): value for number, value in enumerate(values, 1)}
+        numbers = [int(key) for key in arguments if key.isdecimal() and len(key) < 10]
+        # Each is rendered once at most, since rendering puts pictures and categories aside.
+        argument = cache(lambda key: self.render(arguments.get(key)))
+        call = Call(name + colon, min(max(numbers, default=0), _MOST_ARGUMENTS), argument, self._appearance)
+        # The pictures in a template that is not understood are still on the page.
+        for number in numbers:
+            argument(str(number))
+        text = templates.shown(call)
+        return lost(f"the template {written.partition(':')[0] or written}") if text is None else text
 
     def _link(self, link: nodes.Wikilink) -> str:
         written = self.render(link.title).strip()
@@ -102,19 +158,32 @@ class Renderer:
 
     def _tag(self, tag: nodes.Tag) -> str:
         name = str(tag.tag).strip().lower()
+        attributes = {str(each.name).strip().lower(): str(each.value or "").strip() for each in tag.attributes}
+        outer = self._appearance
+        inner = outer.inside(name, attributes, cascade(declarations(attributes.get("style", ""))))
+        if inner is None or name in _NO_TEXT:
+            return ""
+        self._appearance = inner
+        marked = self._contents(name, tag)
+        self._appearance = outer
+        return marked
+
+    def _contents(self, name: str, tag: nodes.Tag) -> str:
         if name == "gallery":
             for line in str(tag.contents).splitlines():
                 file, _, caption = line.partition("|")
                 if file.strip():
                     self.add_picture(file, _caption(parsed(caption)))
             return ""
+        if name in _FORMULAS:
+            return FORMULA
+        inner = self.render(tag.contents)
         if name in ("li", "dt", "dd"):
-            return f"*{self.render(tag.contents)}" if tag.wiki_markup else f"\n*{self.render(tag.contents)}\n"
-        if name in ("br", "hr"):
-            return "\n"
-        inner = "" if name in _HIDDEN else self.render(tag.contents)
-        if name == "sup":
-            return raised(inner)
+            return f"*{inner}" if tag.wiki_markup else f"\n*{inner}\n"
+        if name in _LINES:
+            return f"\n{inner}\n" if inner else "\n"
+        if name in ("sup", "sub"):
+            return raised(inner) if name == "sup" else lowered(inner)
         return "\n\n" if name == "table" else inner
 
 

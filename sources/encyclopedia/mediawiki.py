@@ -42,19 +42,24 @@ def _read_page(page: etree._Element, namespaces: dict[str, int]) -> Iterator[Fou
     prefix, colon, _ = title.partition(":")
     namespace = tidy(page.findtext("{*}ns") or str(namespaces.get(prefix.lower(), 0) if colon else 0))
     redirect = page.find("{*}redirect")
-    latest = max(
-        reversed(page.findall("{*}revision")), key=lambda each: each.findtext("{*}timestamp") or "", default=page
-    )
+    latest = max(reversed(page.findall("{*}revision")), key=_age, default=page)
     if not title:
         yield Skipped("article", f"line {page.sourceline}", "no title")
     elif namespace != "0":
         yield Skipped("article", title, "not an article", f"it is in namespace {namespace}")
     elif next(page.iter(etree.Entity), None) is not None:
         yield Skipped("article", title, "broken markup", "it uses an XML entity, which no dump does")
+    elif latest.find("{*}text[@deleted]") is not None:
+        yield Skipped("article", title, "deleted revision", "the text of its latest revision was deleted from the wiki")
     elif redirect is not None and (target := redirect.get("title")):
         yield Redirect(title, title_of(target))
     else:
         yield from read_page(title, latest.findtext("{*}text") or "", namespaces)
+
+
+def _age(revision: etree._Element) -> tuple[str, str]:
+    """Sorts revisions from the oldest to the latest. Two may be saved in one second."""
+    return (revision.findtext("{*}timestamp") or "").strip(), (revision.findtext("{*}id") or "").strip().zfill(20)
 
 
 def _forget(page: etree._Element) -> None:

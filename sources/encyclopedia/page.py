@@ -1,48 +1,44 @@
-"""Builds an article from marked text: plain text in which links are still marked. Wikitext and HTML both become it."""
+"""Builds an article from marked text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hopweave.articles import Article, Claim, Link, Paragraph, Picture
+from hopweave.sources.base import Skipped
+from hopweave.sources.encyclopedia.gaps import spread_gaps, whole_sentences
+from hopweave.sources.encyclopedia.marks import GAP, HEADING, ITEM, LINK, resolved, unmarked
 from hopweave.sources.encyclopedia.pictures import ICON
 from hopweave.sources.encyclopedia.prose import BACK_MATTER
 from hopweave.sources.encyclopedia.text import field_of, tidy
 
-# Noncharacters, which Unicode keeps for a program's own use.
-_OPEN, _ANCHOR, _CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
-_LINK = re.compile(f"{_OPEN}([^{_ANCHOR}]*){_ANCHOR}([^{_CLOSE}]*){_CLOSE}")
-_MARKS = re.compile(f"[{_OPEN}{_ANCHOR}{_CLOSE}]")
-# What is left of brackets whose pronunciation or footnote was taken out.
-_HOLLOW = re.compile(r" ?\([ ,;:]*\)|(?<=\()[ ,;:]+|[ ,;]+(?=\))| (?=[,.;](?: |$))")
-_LIST_OF_LINKS = re.compile(rf"{_LINK.pattern}(?:(?:[,;/&] ?| (?:and|or|[/&]) |, and ){_LINK.pattern})+")
+_LIST_OF_LINKS = re.compile(rf"{LINK.pattern}(?:(?:[,;/&] ?| (?:and|or|[/&]) |, and ){LINK.pattern})+")
+_JOINT = r"and|or|of|for|on|in|at|to|by|with|from|per|&"
+_OPEN_END = re.compile(rf"(?: (?:{_JOINT}|the)|[:\u00d7$£€])$")
+_LATE_START = re.compile(rf"(?:{_JOINT}|thousand|[mb]illion|trillion)(?: |$)|[(\u00d7\u2013]")
 _LONGEST_VALUE = 200
 _FEWEST_SPACES = 3
 
 
-def mark_link(target: str, anchor: str) -> str:
-    shown = unmarked(anchor)
-    if not (target and shown):
-        return anchor
-    before, after = " " * anchor[:1].isspace(), " " * anchor[-1:].isspace()
-    return f"{before}{_OPEN}{_MARKS.sub('', target)}{_ANCHOR}{shown}{_CLOSE}{after}"
+def add_prose(article: Article, blocks: Iterable[str]) -> Iterator[Skipped]:
+    """Each block is a paragraph, or a heading that starts with `HEADING`."""
+    section = ""
+    for number, block in enumerate(spread_gaps([block for block in blocks if block.strip()]), 1):
+        if HEADING in block:
+            section = unmarked(GAP.sub("", block).replace(HEADING, ""))
+        elif not BACK_MATTER.match(section):
+            marked, causes = whole_sentences(block)
+            _add_paragraph(article, marked, section)
+            if causes:
+                detail = f"the words around {', '.join(dict.fromkeys(causes))} are left out"
+                yield Skipped("paragraph", f"{article.id}: {number}", "unreadable markup", detail)
 
 
-def unmarked(marked: str) -> str:
-    return _resolved(marked)[0]
-
-
-def add_paragraph(article: Article, marked: str, section: str) -> None:
-    text, links = _resolved(marked)
-    # Chinese, Japanese and Thai have no spaces between words.
-    is_prose = text.count(" ") >= _FEWEST_SPACES or re.search("[\u0e00-\u0e7f\u3040-\u9fff]{4}", text)
-    if is_prose and not BACK_MATTER.match(section):
-        article.links += [Link(target=target, paragraph=len(article.paragraphs), span=span) for target, span in links]
-        article.paragraphs.append(Paragraph(text=text, section=section))
-
-
-def add_field(article: Article, name: str, marked: str) -> None:
-    """Each line is a value, and so is each link of a line that is only a list of links."""
-    field = field_of(name)
+def add_field(article: Article, name: str, marked: str) -> Iterator[Skipped]:
+    """Each line is a value, and so is each link of a line that is only a list of links. One gap costs them all."""
+    field = field_of(unmarked(GAP.sub("", name)))
+    if gap := GAP.search(name + marked):
+        yield Skipped("claim", f"{article.id}: {field}", "unreadable markup", f"it holds {gap[1]}")
+        return
     for value, target in _values(marked):
         claim = Claim(field=field, value=value, target=target)
         if field and len(value) <= _LONGEST_VALUE and claim not in article.claims:
@@ -57,23 +53,40 @@ def add_pictures(article: Article, pictures: list[Picture]) -> None:
     article.pictures += pictures
 
 
+def caption_of(marked: str) -> str:
+    return unmarked(whole_sentences(marked)[0])
+
+
+def _add_paragraph(article: Article, marked: str, section: str) -> None:
+    text, links = resolved(marked)
+    # Chinese, Japanese and Thai have no spaces between words.
+    if text.count(" ") >= _FEWEST_SPACES or re.search("[\u0e00-\u0e7f\u3040-\u9fff]{4}", text):
+        article.links += [Link(target=target, paragraph=len(article.paragraphs), span=span) for target, span in links]
+        article.paragraphs.append(Paragraph(text=text, section=section))
+
+
 def _values(marked: str) -> Iterator[tuple[str, str | None]]:
-    for line in marked.split("\n"):
-        line = tidy(line.replace("\N{DAGGER}", "")).strip("*\N{BULLET},; ")
+    for line in (line for item in marked.replace("\N{DAGGER}", "").split(ITEM) for line in _lines(item)):
+        line = line.strip("*\N{BULLET},; ")
         if _LIST_OF_LINKS.fullmatch(line):
-            yield from ((anchor, target) for target, anchor in _LINK.findall(line))
+            yield from ((anchor, target) for target, anchor in LINK.findall(line))
             continue
-        text, links = _resolved(line)
+        text, links = resolved(line)
         # "Tate, London" is the Tate, but "London's docks" is not London.
         names_it = links and links[0][1][0] == 0 and re.match(r"$|,| \(", text[links[0][1][1] :])
-        if re.search(r"\w", text) and not re.fullmatch(r"\(.*\)", text):
+        if re.search(r"\w", text) and not re.fullmatch(r"\([^()]*\)", text):
             yield text, links[0][0] if names_it else None
 
 
-def _resolved(marked: str) -> tuple[str, list[tuple[str, tuple[int, int]]]]:
-    before, *rest = _LINK.split(tidy(_HOLLOW.sub("", tidy(marked))))
-    text, links = _MARKS.sub("", before), []
-    for target, anchor, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        links.append((_MARKS.sub("", target), (len(text), len(text) + len(anchor))))
-        text += anchor + _MARKS.sub("", after)
-    return text, links
+def _lines(marked: str) -> list[str]:
+    """A line break parts two values, unless the words show that it only wraps one, as in "Oil on" and "canvas"."""
+    values: list[list[str]] = []
+    brackets = 0
+    for line in filter(None, map(tidy, marked.split("\n"))):
+        wraps = values and (brackets > 0 or _OPEN_END.search(values[-1][-1]) or _LATE_START.match(line))
+        if not wraps or line.startswith(("*", "\N{BULLET}")):
+            values.append([])
+            brackets = 0
+        values[-1].append(line)
+        brackets += line.count("(") - line.count(")")
+    return [" ".join(lines) for lines in values]

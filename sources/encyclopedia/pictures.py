@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import unquote
 
@@ -12,7 +13,7 @@ from hopweave.callbacks import Save
 from hopweave.errors import ItemError
 from hopweave.hashing import digest_bytes
 from hopweave.sources.base import SourceFile
-from hopweave.sources.encyclopedia.text import tidy
+from hopweave.sources.encyclopedia.text import distinct, normal_path, tidy
 from hopweave.sources.pictures import MAX_PHOTO_BYTES, decode
 
 SMALLEST_SIDE = 64
@@ -26,24 +27,48 @@ class PictureFiles:
     """The source's pictures by their paths, and failing that by their names as MediaWiki compares them."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._paths = {tidy(name): name for name in names}
-        self._by_key: dict[str, str] = {}
-        for name in sorted(self._paths.values(), key=len, reverse=True):
+        self._names = set(names)
+        self._by_path: dict[str, list[str]] = defaultdict(list)
+        self._by_key: dict[str, list[str]] = defaultdict(list)
+        for name in sorted(self._names, key=lambda name: (len(name), name)):
+            self._by_path[_path_key(name)].append(name)
             if name.lower().endswith(SUFFIXES):
-                self._by_key[file_key(posixpath.basename(name))] = name
+                self._by_key[file_key(posixpath.basename(name))].append(name)
 
     def find(self, name: str) -> str:
+        """A name is only compared with those of the source's files, so no spelling of it can lead outside."""
         if ICON.search(name):
             raise ItemError("icon", "its name is that of an icon, a logo or a drawing in SVG")
-        path = posixpath.normpath(tidy(name).replace("\\", "/"))
-        for candidate in (path, unquote(path), *(path + suffix for suffix in SUFFIXES)):
-            if candidate in self._paths:
-                return self._paths[candidate]
+        path = normal_path(name.strip())
+        for candidate in (path, *(path + suffix for suffix in SUFFIXES)):
+            if candidate in self._names:
+                return candidate
+            if found := self._by_path.get(_path_key(candidate)):
+                spellings = tidy(candidate), tidy(unquote(candidate))
+                return _only([each for each in found if tidy(each) in spellings] or found)
         if _OUTSIDE.match(path):
             raise ItemError("picture outside the source", "put it beside `path` or in `media`; nothing is downloaded")
         if "/" not in path and (found := self._by_key.get(file_key(path))):
-            return found
+            # A browser saves a copy of a picture with each page, and a wiki has one file of each name.
+            rivals = (each for each in found if _is_namesake(each, found[0]) and "_files/" not in each)
+            return _only(distinct([found[0], *rivals]))
         raise ItemError("missing picture", "no such file is beside `path` or in `media`")
+
+
+def _path_key(path: str) -> str:
+    """The same for a path as a web page, a wiki, macOS or Windows spells it."""
+    return tidy(normal_path(unquote(path)).replace("_", " ")).casefold()
+
+
+def _is_namesake(one: str, other: str) -> bool:
+    """Whether they lie as deep, under one name. A deeper one may be the same file, by the way from another folder."""
+    return one.count("/") == other.count("/") and posixpath.basename(one) == posixpath.basename(other)
+
+
+def _only(names: list[str]) -> str:
+    if len(names) > 1:
+        raise ItemError("ambiguous picture", f'it may be "{names[0]}" or "{names[1]}"; give its exact path')
+    return names[0]
 
 
 def file_key(name: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hopweave.articles import Claim, Paragraph
+from hopweave.sources.encyclopedia.marks import raised
 from hopweave.sources.encyclopedia.text import field_of, tidy
 
 BACK_MATTER = re.compile(
@@ -17,6 +18,7 @@ _RANK = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _BOXED = re.compile(r"^ +(Conservation status|Binomial name)\n\n +(\w.*)$", re.MULTILINE)
+_POWER = re.compile(r"(\b(?:[kcm]?m|mi|ft|in|yd|s)(?=\^-?[123]\b)|(?<![\w.,])\d\d?)\^([-\u2212]?\d+)")
 _LONGEST_CAPTION_LINES = 15
 _FEWEST_WORDS = 8
 
@@ -45,10 +47,15 @@ def _schools_paragraphs(text: str) -> Iterator[Paragraph]:
             continue
         prose = tidy(" ".join(line for line in lines if re.match(r" {3}\S", line)))
         # Each link left a space before itself.
-        prose = re.sub(r'(?:(?<=\()|(?<= ")|(?<=\d\u2013)) ', "", re.sub(r"\^\[?\d*\]?", "", prose))
+        prose = re.sub(r'(?:(?<=\()|(?<= ")|(?<=\d\u2013)) ', "", _without_note_signs(prose))
         is_prose = _SENTENCE_END.search(prose) and prose.count(" ") >= _FEWEST_WORDS and not _RANK.search(block)
         if is_prose and not BACK_MATTER.match(section):
             yield Paragraph(text=prose, section=section)
+
+
+def _without_note_signs(prose: str) -> str:
+    """A caret stands before whatever was raised: a power after a length or a small number, and else a note's sign."""
+    return re.sub(r"\^\[?\d*\]?", "", _POWER.sub(lambda power: power[1] + raised(power[2]), prose))
 
 
 def _without_captions(lines: list[str]) -> list[str]:

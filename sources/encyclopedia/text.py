@@ -1,5 +1,6 @@
 """Titles, field names and plain text, in the one form that every reader gives."""
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -7,23 +8,25 @@ from urllib.parse import unquote
 
 from hopweave.articles import Link, Paragraph
 
-_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
-_SUPERSCRIPTS = str.maketrans("0123456789+-\u2212", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff"
+    "\U000e0000-\U000e007f]"
+)
 
 
 def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
-def raised(text: str) -> str:
-    """A power stays raised, or 10⁶ would read as 106. Anything else, such as the "th" of "19th", goes on the line."""
-    return text.translate(_SUPERSCRIPTS) if re.fullmatch(r"[-+\u2212]?[0-9]+", text) else text
-
-
 def title_of(name: str) -> str:
     """The title that a link, an address or a file's name stands for: "lion#Diet" and "Lion" are one page."""
     title = tidy(unquote(name.partition("#")[0]).replace("_", " "))
     return title[:1].upper() + title[1:]
+
+
+def normal_path(path: str) -> str:
+    """With forward slashes, and with no "./" in it."""
+    return posixpath.normpath(path.replace("\\", "/"))
 
 
 def field_of(name: str) -> str:

@@ -11,8 +11,9 @@ from hopweave.articles import Article
 from hopweave.sources.base import Skipped
 from hopweave.sources.encyclopedia.base import DISAMBIGUATION, Found, Redirect, Source
 from hopweave.sources.encyclopedia.files import read_text, stem_of
-from hopweave.sources.encyclopedia.markup import HEADING, NAMESPACES, Renderer, name_of, parsed
-from hopweave.sources.encyclopedia.page import add_field, add_paragraph, add_pictures, unmarked
+from hopweave.sources.encyclopedia.marks import GAP, unmarked
+from hopweave.sources.encyclopedia.markup import NAMESPACES, Renderer, name_of, parsed
+from hopweave.sources.encyclopedia.page import add_field, add_pictures, add_prose
 from hopweave.sources.encyclopedia.text import distinct, field_of, title_of
 
 _REDIRECT = re.compile(r"\s*#(?:redirect|weiterleitung|redirection|redirección)\s*:?\s*\[\[:?([^\]|]+)", re.IGNORECASE)
@@ -21,7 +22,7 @@ _INFOBOX = re.compile(r"infobox(?! chinese| \w+ name) ?(?P<kind>.*)|(automatic )
 _FILE = re.compile(r"[^\[\]{}|<>\n]+\.(jpe?g|png|gif|svg|webp|tiff?)", re.IGNORECASE)
 _LAYOUT = re.compile(
     r".*\b(image|img|photo|bild|logo|caption|alt|upright|map|pushpin|footnotes?|refs?|module|embed|signature)\d*\b.*"
-    r"|.*(imagesize|mapsize|imgwidth|beschreibung|blankname|namedata| size| link| label| as of)\d*|coordinates.*"
+    r"|.*(imagesize|mapsize|imgwidth|beschreibung|blankname|namedata| size| link| label| as of)\d*|coord(inate)?s.*"
     r"|name|title|italic title|website|display parents|status system|\d+"
 )
 _RANKS = {
@@ -31,7 +32,15 @@ _RANKS = {
         "regnum": "kingdom", "divisio": "division", "classis": "class", "ordo": "order", "familia": "family",
     }.items()
 }  # fmt: skip
-_BROKEN = re.compile(r"\{\{|\}\}|\[\[|\]\]|\{\||\|\}|^\s*[|!]|</?(ref|div|span|table)\b", re.MULTILINE)
+_BROKEN = re.compile(
+    r"\{\{|\}\}|\[\[|\]\]|\{\||\|\}|^[ \t]*[|!]|</?(ref|div|span|table|font|s|del|strike|su[bp]|math|small)(\s[^<>]*)?>"
+    r"|</?(ref|div|span|table)\b",
+    re.MULTILINE | re.IGNORECASE,
+)
+_UNCLOSED = re.compile(r"<(div|span|font|s|del|strike)(?:\s[^<>]*)?>", re.IGNORECASE)
+# Lists are left out. A formula that is set in, as a list's item is, stays as a block of its own.
+_BETWEEN_BLOCKS = re.compile(r"\n\s*\n|^\*.*$", re.MULTILINE)
+_SET_IN = re.compile(rf"^\*+ *({GAP.pattern})[ .,;]*$", re.MULTILINE)
 
 
 def read(name: str, source: Source) -> Iterator[Found]:
@@ -45,10 +54,10 @@ def read_page(title: str, wikitext: str, namespaces: Mapping[str, int]) -> Itera
     try:
         code = parsed(wikitext)
         templates = code.filter_templates(recursive=False)
-        if "__DISAMBIG__" in wikitext or any(_DISAMBIGUATION.fullmatch(name_of(each)) for each in templates):
+        if "__DISAMBIG__" in str(code) or any(_DISAMBIGUATION.fullmatch(name_of(each)) for each in templates):
             yield Skipped("article", title, *DISAMBIGUATION)
         else:
-            yield from _read_article(title, code, templates, Renderer(namespaces))
+            yield from _read_article(title, code, templates, Renderer(title, namespaces))
     except (ParserError, RecursionError):
         yield Skipped("article", title, "broken markup", "it is nested too deeply to be parsed")
 
@@ -59,23 +68,25 @@ def _read_article(title: str, code: Wikicode, templates: list[Template], rendere
     for template in templates:
         if infobox := _INFOBOX.fullmatch(name_of(template)):
             article.kind = infobox["kind"] or None
-            _read_infobox(article, template, renderer)
+            yield from _read_infobox(article, template, renderer)
             break
-    section = ""
-    for number, block in enumerate(re.split(r"\n\s*\n|^\*.*$", renderer.render(code), flags=re.MULTILINE), 1):
-        if block.lstrip().startswith(HEADING):
-            section = unmarked(block.replace(HEADING, ""))
-        elif broken := _BROKEN.search(block):
-            near = unmarked(block[broken.start() :])[:60]
-            yield Skipped("paragraph", f"{title}: {number}", "broken markup", f'close what is open at "{near}"')
-        else:
-            add_paragraph(article, block.replace(HEADING, ""), section)
+    blocks = []
+    for number, block in enumerate(_BETWEEN_BLOCKS.split(_SET_IN.sub(r"\n\1\n", renderer.render(code))), 1):
+        if not (broken := _BROKEN.search(block)):
+            blocks.append(block)
+            continue
+        near = unmarked(block[broken.start() :])[:60]
+        yield Skipped("paragraph", f"{title}: {number}", "broken markup", f'close what is open at "{near}"')
+        # A tag that hides its text and is never closed hides the rest of the page.
+        if any(not renderer.render(parsed(f"{tag[0]}text</{tag[1]}>")).strip() for tag in _UNCLOSED.finditer(block)):
+            break
+    yield from add_prose(article, blocks)
     add_pictures(article, renderer.pictures)
     article.categories = distinct(renderer.categories)
     yield article
 
 
-def _read_infobox(article: Article, infobox: Template, renderer: Renderer) -> None:
+def _read_infobox(article: Article, infobox: Template, renderer: Renderer) -> Iterator[Skipped]:
     fields = {field_of(str(parameter.name)): parameter.value for parameter in infobox.params}
     # The subject's own picture comes before its flag, its map and its signature.
     for field in sorted(fields, key=lambda field: not re.fullmatch(r"(image|bild)( file| name| skyline)?", field)):
@@ -84,5 +95,9 @@ def _read_infobox(article: Article, infobox: Template, renderer: Renderer) -> No
             renderer.add_picture(name, next((fields[key] for key in captions if key in fields and key != field), None))
             continue
         value = renderer.render(fields[field])
-        if not (_LAYOUT.fullmatch(field) or _BROKEN.search(value)):
-            add_field(article, _RANKS.get(field, field), value)
+        if _LAYOUT.fullmatch(field):
+            continue
+        if _BROKEN.search(value):
+            yield Skipped("claim", f"{article.id}: {field}", "broken markup", "close what is open in it")
+        else:
+            yield from add_field(article, _RANKS.get(field, field), value)

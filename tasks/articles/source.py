@@ -69,7 +69,7 @@ class ReadArticles(Job):
     """Writes one table of listed articles per shard. Its key needs only a listing, so a rerun opens no file."""
 
     stage = "read"
-    version = 2
+    version = 3
 
     source: SourceSettings
 

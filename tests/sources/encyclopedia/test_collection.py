@@ -180,3 +180,32 @@ def test_the_schools_selection_loses_its_captions_and_keeps_its_taxobox(read):
     found = read({"articles.tsv": "Lion\n", "texts/Lion.txt": text})
     assert found.texts("Lion") == ["Lions live in prides on the open plains of Africa (savanna)."]
     assert found.claims("Lion") == [("order", "Carnivora", None), ("family", "Felidae", None)]
+
+
+@pytest.mark.parametrize(
+    ("written", "file"),
+    [
+        (".\\old art\\The_Mill.png", "old art/The Mill.png"),
+        ("./old art/The Mill.png", "old_art/The_Mill.png"),
+        ("art/The Mill", "art/The%20Mill.png"),
+        ("art%5CCaf%C3%A9.png", "art/Cafe\u0301.png"),
+        ("Art/mill.PNG", "art/Mill.png"),
+    ],
+)
+def test_a_picture_is_found_however_its_path_is_spelt(read, written, file):
+    found = read({"articles.jsonl": lines({"title": "A", "image": written}), file: PICTURE})
+    assert (len(found.articles["A"].pictures), found.skipped) == (1, [])
+
+
+def test_a_name_that_fits_two_pictures_is_not_guessed(read):
+    record = {"title": "A", "image": ["1.png", "a/x%20y.png", "a/x_y.png"]}
+    files = {"a/1.png": PICTURE, "b/1.png": PICTURE, "a/x y.png": (70, 70), "a/x_y.png": (90, 90)}
+    found = read({"articles.jsonl": lines(record)} | files)
+    assert [picture.width for picture in found.articles["A"].pictures] == [70, 90]
+    assert found.reasons == [("A: 1.png", "ambiguous picture")]
+
+
+def test_the_paths_of_side_files_may_have_backslashes(read):
+    files = {"articles.csv": "title\nA", "more/kinds.csv": "A,Mills", "more/prose/A.txt": "It is a mill."}
+    found = read(files, "articles.csv", files={"categories": ".\\more\\kinds.csv", "texts": "more\\prose"})
+    assert (found.articles["A"].categories, found.texts("A")) == (["Mills"], ["It is a mill."])
