@@ -3,6 +3,7 @@
 import calendar
 import re
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 INSTANCE_OF, IMAGE, DEPICTS, MEDIA_LEGEND = "P31", "P18", "P180", "P2096"
@@ -20,7 +21,19 @@ PROPERTIES = {
 }  # fmt: skip
 """Those that are read even if the source does not hold the property's own entity."""
 
-_UNITS = {"Q11573": "m", "Q174728": "cm", "Q174789": "mm", "Q218593": "in", "Q11570": "kg", "Q712226": "km²"}
+_UNITS = {
+    "1": "", "Q199": "", "Q11573": "m", "Q174728": "cm", "Q174789": "mm", "Q828224": "km", "Q218593": "in",
+    "Q3710": "ft", "Q11570": "kg", "Q41803": "g", "Q25343": "m²", "Q712226": "km²", "Q35852": "ha", "Q11229": "%",
+}  # fmt: skip
+_ENDED = ("P582", "P1534", "P3416", "P8554", "P12506")
+"""End time, end cause, end period, and the earliest and the latest end date."""
+_IN_DOUBT = frozenset(
+    {"P1310", "P5102", "P1773", "P1774", "P1775", "P1776", "P1777", "P1778", "P1779", "P1780", "P1877"}
+)
+"""Disputed by, nature of statement, and "attributed to", "workshop of" and their like."""
+_CIRCUMSTANCES, _CIRCA, _POINT_IN_TIME, _APPLIES_TO_PART = "P1480", "Q5727902", "P585", "P518"
+_BOUNDS = ("P1319", "P1326")
+"""The earliest and the latest date, between which the stated one is a guess."""
 _TIME = re.compile(r"([+-])0*(\d+)-(0\d|1[0-2])-(\d\d)T")
 _DECADE, _YEAR, _MONTH = 8, 9, 10
 
@@ -28,9 +41,22 @@ _DECADE, _YEAR, _MONTH = 8, 9, 10
 def best(statements: list[Any]) -> list[Any]:
     """The statements that hold now, and have a value: the preferred ones if there are any, and none deprecated."""
     ranked = [each for each in statements if each.get("rank") == "preferred"] or [
-        each for each in statements if each.get("rank") != "deprecated" and "P582" not in (each.get("qualifiers") or ())
+        each for each in statements if each.get("rank") != "deprecated"
     ]
-    return [each for each in ranked if "datavalue" in each["mainsnak"]]
+    current = [each for each in ranked if "datavalue" in each["mainsnak"] and not _has_ended(each)]
+    # A quantity that was measured several times, as a population is, has only its latest value now.
+    latest = max(map(_measured_at, current), default="")
+    return [each for each in current if _measured_at(each) == latest]
+
+
+def is_in_doubt(statement: Any) -> bool:
+    """Whether a qualifier says "possibly", "attributed to" or the like, or that a quantity is of a part only."""
+    qualifiers = _qualifiers(statement)
+    return (
+        not _IN_DOUBT.isdisjoint(qualifiers)
+        or any("datavalue" not in snak or item_of(snak) != _CIRCA for snak in qualifiers.get(_CIRCUMSTANCES, ()))
+        or (_APPLIES_TO_PART in qualifiers and statement["mainsnak"]["datavalue"]["type"] == "quantity")
+    )
 
 
 def item_of(snak: Any) -> str | None:
@@ -40,20 +66,54 @@ def item_of(snak: Any) -> str | None:
     return str(value.get("id") or f"Q{value['numeric-id']}")
 
 
-def in_words(snak: Any, labels: Mapping[str, str]) -> str | None:
+def in_words(statement: Any, labels: Mapping[str, str]) -> str | None:
     """None where that needs a label which the source lacks, or the value is of a kind that no question can use."""
+    snak = statement["mainsnak"]
+    words = _value(snak, labels)
+    is_rough = any(property in _qualifiers(statement) for property in (_CIRCUMSTANCES, *_BOUNDS))
+    return f"c. {words}" if words and is_rough and snak["datavalue"]["type"] in ("time", "quantity") else words
+
+
+def _qualifiers(statement: Any) -> Any:
+    return statement.get("qualifiers") or {}
+
+
+def _has_ended(statement: Any) -> bool:
+    """An end time of "no value" says that it has not ended."""
+    ends = (snaks for property, snaks in _qualifiers(statement).items() if property in _ENDED)
+    return any([snak.get("snaktype") for snak in snaks] != ["novalue"] for snaks in ends)
+
+
+def _measured_at(statement: Any) -> str:
+    if statement["mainsnak"]["datavalue"]["type"] != "quantity":
+        return ""
+    times = _qualifiers(statement).get(_POINT_IN_TIME, ())
+    return max((str(snak["datavalue"]["value"]["time"]) for snak in times if "datavalue" in snak), default="")
+
+
+def _value(snak: Any, labels: Mapping[str, str]) -> str | None:
     kind, value = snak["datavalue"]["type"], snak["datavalue"]["value"]
     if item := item_of(snak):
         return labels.get(item)
     if kind == "quantity":
-        amount, unit = value["amount"].lstrip("+"), value["unit"].rpartition("/")[2]
-        name = "" if unit == "1" else _UNITS.get(unit) or labels.get(unit)
-        return None if name is None else f"{amount} {name}".strip()
+        unit = value["unit"].rpartition("/")[2]
+        name = _UNITS.get(unit, labels.get(unit))
+        return None if name is None else f"{_amount(value)} {name}".strip()
     if kind == "time":
         return _date(value["time"], value["precision"])
     if kind == "monolingualtext":
         return str(value["text"])
     return value if isinstance(value, str) else None
+
+
+def _amount(quantity: Any) -> str:
+    """With its margin, as in 88±2, or as a range if the margins differ."""
+    amount, low, high = (
+        Decimal(quantity.get(key) or quantity["amount"]) for key in ("amount", "lowerBound", "upperBound")
+    )
+    if amount - low != high - amount:
+        return f"{low:f} to {high:f}"
+    return f"{amount:f}" + (f"±{high - amount:f}" if high != amount else "")
 
 
 def _date(time: str, precision: int) -> str | None:

@@ -20,13 +20,23 @@ from hopweave.sources.encyclopedia.properties import (
     PROPERTIES,
     best,
     in_words,
+    is_in_doubt,
     item_of,
 )
 from hopweave.sources.encyclopedia.text import distinct, field_of, tidy, title_of
 
 _DISAMBIGUATION_PAGE = "Q4167410"
-_NOT_FACTS = ("external-id", "commonsMedia", "url", "globe-coordinate")
-_MISSHAPEN = (KeyError, TypeError, AttributeError, ValueError)
+_NOT_FACTS = (
+    "external-id",
+    "commonsMedia",
+    "url",
+    "globe-coordinate",
+    "math",
+    "musical-notation",
+    "geo-shape",
+    "tabular-data",
+)
+_MISSHAPEN = (KeyError, TypeError, AttributeError, ValueError, ArithmeticError)
 
 
 @dataclass
@@ -109,9 +119,14 @@ def _add_claims(article: Article, entity: Any, index: _Index) -> Iterator[Skippe
     for property in sorted(_statements(entity), key=lambda id: (len(id), id)):
         if property not in index.labels or property in (INSTANCE_OF, DEPICTS):
             continue
-        for snak in (snak for snak in _snaks(entity, property) if snak.get("datatype") not in _NOT_FACTS):
-            item = item_of(snak)
-            if value := tidy(in_words(snak, index.labels) or ""):
+        for statement in best(_statements(entity)[property]):
+            if statement["mainsnak"].get("datatype") in _NOT_FACTS:
+                continue
+            item = item_of(statement["mainsnak"])
+            if is_in_doubt(statement):
+                detail = "a qualifier doubts it, or limits it to a part"
+                yield Skipped("claim", f"{article.id} {property}", "vague value", detail)
+            elif value := tidy(in_words(statement, index.labels) or ""):
                 target = value if item else None
                 article.claims.append(Claim(field=field_of(index.labels[property]), value=value, target=target))
             else:
@@ -143,4 +158,4 @@ def _statements(entity: Any) -> Any:
 
 
 def _snaks(entity: Any, property: str) -> list[Any]:
-    return [statement["mainsnak"] for statement in best(_statements(entity).get(property, []))]
+    return [each["mainsnak"] for each in best(_statements(entity).get(property, [])) if not is_in_doubt(each)]

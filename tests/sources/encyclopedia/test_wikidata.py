@@ -60,3 +60,38 @@ def test_what_is_no_article_is_listed(read):
     assert list(found.articles) == ["Q1"]
     expected = {"Q7": "disambiguation page", "Q8": "no title", "Q9": "broken entity", "all.json": "broken file"}
     assert expected.items() <= dict(found.reasons).items()
+
+
+def time(year, **more):
+    return statement("time", {"time": f"+{year}-00-00T00:00:00Z", "precision": 9}, **more)
+
+
+def length(amount, qualifiers=None, **bounds):
+    return statement("quantity", {"amount": amount, "unit": "entity/Q828224", **bounds}, qualifiers=qualifiers)
+
+
+def qualifier(property, statement):
+    return {property: [statement["mainsnak"]]}
+
+
+@pytest.mark.parametrize(
+    ("statements", "values", "rejects"),
+    [
+        ([item("Q3", rank="preferred", qualifiers=qualifier("P582", time(1900))), item("Q4")], [], 0),
+        ([item("Q3", qualifiers=qualifier("P1534", item("Q5"))), item("Q4")], ["Bol"], 0),
+        ([item("Q3", qualifiers={"P582": [{"snaktype": "novalue"}]})], ["Rembrandt"], 0),
+        ([item("Q3", qualifiers=qualifier("P1480", item("Q30230067")))], [], 1),
+        ([item("Q3", qualifiers=qualifier("P5102", item("Q230768")))], [], 1),
+        ([time(1648, qualifiers=qualifier("P1480", item("Q5727902")))], ["c. 1648"], 0),
+        ([time(1648, qualifiers=qualifier("P1319", time(1645)))], ["c. 1648"], 0),
+        ([length("+88", lowerBound="+86", upperBound="+90")], ["88±2 km"], 0),
+        ([length("+88", lowerBound="+80", upperBound="+90")], ["80 to 90 km"], 0),
+        ([length("+88"), length("+99", qualifier("P518", item("Q5")))], ["88 km"], 1),
+        ([length("+9", qualifier("P585", time(2020))), length("+7", qualifier("P585", time(1990)))], ["9 km"], 0),
+    ],
+)
+def test_a_statement_is_read_with_its_qualifiers(read, statements, values, rejects):
+    mill = entity("Q1", "The Mill", P17=[item("Q5")], P2048=statements)
+    found = read({"all.json": json.dumps([mill, *ENTITIES[1:]])})
+    assert [value for field, value, _ in found.claims("Q1") if field == "height"] == values
+    assert found.reasons.count(("Q1 P2048", "vague value")) == rejects
