@@ -61,6 +61,8 @@ class Sentence(Struct, gc=False):
     values: list[Value] = []
     images: list[tuple[int, int]] = []
     """Where each image is cited, and its number."""
+    pointers: list[int] = []
+    """Where a number says which image, table or step is meant."""
     columns: tuple[str, ...] = ()
     rest: dict[str, int] = {}
     """The words that are part of no name, and where each is."""

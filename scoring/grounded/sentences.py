@@ -10,6 +10,8 @@ from hopweave.scoring.grounded.words import DATA, EMPTY, Phrase, is_number, list
 _NUMBERS = {word: n for name in ("ordinals", "numerals") for n, word in enumerate(DATA[name].split(), 1)}
 _IMAGES, _ORDINALS = listed("images"), listed("ordinals")
 _CITING = _IMAGES | _ORDINALS | {"table", "figure"}
+_NUMBERED = listed("numbered") | _IMAGES
+_POINTING = _NUMBERED | {f"{word}s" for word in _NUMBERED}
 _NAMING, _ABBREVIATIONS = listed("naming"), listed("abbreviations")
 _LONGEST_VALUE = 16
 _STOP = re.compile(r"[;\n]|[.!][\"')]? ")
@@ -53,6 +55,7 @@ def sentences(index: Index, step: int, text: str) -> list[Sentence]:
         end = (
             (word in _CITING and _image(index, sentence, at))
             or (word in openers and _phrase(index, sentence, at))
+            or (word in _POINTING and _pointer(sentence, at))
             or (word in _OPENERS and _role(sentence, at))
         )
         if not end:
@@ -70,16 +73,52 @@ def sentences(index: Index, step: int, text: str) -> list[Sentence]:
 
 def _image(index: Index, sentence: Sentence, at: int) -> int:
     word, following = sentence.words[at : at + 2]
+    if not _is_joined(sentence, at + 1):
+        return 0
+    end = at + 2
     if word in _ORDINALS:
-        number = _NUMBERS[word] if following in _IMAGES and sentence.gaps[at + 1] == " " else None
+        number = _NUMBERS[word] if following in _IMAGES else None
     elif word in _IMAGES:
         number = int(following) if following.isdecimal() and len(following) < 3 else _NUMBERS.get(following)
     else:
-        number = index.exhibits.get((word, following))
+        end = _number_end(sentence, at + 1)
+        number = index.exhibits.get(tuple(sentence.words[at:end]))
     if number is None:
         return 0
     sentence.images.append((at, number))
-    return at + 2
+    sentence.pointers += range(at + 1, end)
+    return end
+
+
+def _pointer(sentence: Sentence, at: int) -> int:
+    """Passes over "step 2" or "images 1 and 3", whose numbers are neither cells nor answers."""
+    words, end = sentence.words, at + 1
+    if not (_is_joined(sentence, end) and is_number(words[end])):
+        return 0
+    end = _number_end(sentence, end)
+    is_open = words[at] not in _NUMBERED
+    while is_open and words[end]:
+        is_open = words[end] not in ("and", "or", "to")
+        following = end if is_open else end + 1
+        if not words[following].isdecimal() or (is_open and sentence.gaps[end] != ", "):
+            break
+        end = following + 1
+    sentence.rest[words[at]] = at
+    sentence.pointers += range(at + 1, end)
+    return end
+
+
+def _is_joined(sentence: Sentence, at: int) -> bool:
+    """Whether a word goes with the one before it, unlike the 2 of "In the image, 2 are red"."""
+    if not sentence.words[at]:
+        return False
+    gap = sentence.gaps[at].strip()
+    return gap in ("", "_", "-") or (gap == "." and sentence.words[at - 1] in _ABBREVIATIONS)
+
+
+def _number_end(sentence: Sentence, at: int) -> int:
+    """The end of an exhibit's number, which may have two parts, as in "Table 2-1" or "Table A.1"."""
+    return at + 2 if sentence.words[at + 1].isdecimal() and sentence.gaps[at + 1] in ("-", ".") else at + 1
 
 
 def _phrase(index: Index, sentence: Sentence, at: int) -> int:

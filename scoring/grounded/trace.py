@@ -11,6 +11,7 @@ from hopweave.scoring.grounded.looks import Look
 from hopweave.scoring.grounded.marks import Sentence
 from hopweave.scoring.grounded.reference import HIGHER, LOWER, Conclusion, Reference
 from hopweave.scoring.grounded.relations import read_relations
+from hopweave.scoring.grounded.results import gives
 from hopweave.scoring.grounded.sentences import sentences
 from hopweave.scoring.grounded.tables import read_cells, read_lines, read_quoted
 from hopweave.scoring.grounded.words import listed
@@ -126,8 +127,7 @@ def _concluded(reading: Reading, conclusion: Conclusion, since: int) -> Statemen
 
 def _concludes(sentence: Sentence, conclusion: Conclusion) -> bool:
     if conclusion.answers:
-        words = f" {' '.join(sentence.words[sentence.start : sentence.end])} "
-        return all(f" {' '.join(answer)} " in words for answer in conclusion.answers)
+        return all(gives(sentence, answer) for answer in conclusion.answers)
     named = [
         m for m in sentence.mentions if m.meaning and any(node.type != "column" and node.image for node in m.nodes)
     ]
