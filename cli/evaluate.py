@@ -8,10 +8,12 @@ import typer
 from hopweave.cli import metrics, terminal
 from hopweave.cli.options import (
     FAILED,
+    AnswerPattern,
     CapDollars,
     CapTokens,
     Domains,
     Form,
+    Instruction,
     Verbose,
     Verified,
     Version,
@@ -57,6 +59,8 @@ def evaluate(
     order: metrics.Order = None,
     matching: metrics.Matching = None,
     verbose: Verbose = False,
+    instruction: Instruction = None,
+    answer_pattern: AnswerPattern = None,
 ) -> None:
     """Ask models a dataset's questions, score their answers and steps, and write a report."""
     from msgspec.structs import asdict
@@ -72,7 +76,7 @@ def evaluate(
         {"source": source, "media": media, "version": version, "to": to, "metrics": asdict(scoring)}
         | {"split": split, "domain": domain, "verified": verified, "limit": limit}
         | {"model": model, "api_base": api_base, "setting": setting, "form": form}
-        | {"retrieved": retrieved, "top_k": top_k}
+        | {"retrieved": retrieved, "top_k": top_k, "instruction": instruction, "answer_pattern": answer_pattern}
         | {"max_tokens": max_tokens, "temperature": temperature},
         {"concurrency": concurrency, "cap_dollars": cap_dollars, "cap_tokens": cap_tokens},
         config,
@@ -115,4 +119,6 @@ def _show(report: "Report") -> None:
         if done.faults:
             counts = ", ".join(f"{fault} ({count:,})" for fault, count in done.faults.items())
             terminal.complain(f"{done.run.name}: {counts}", "warning")
+    for warning in report.warnings:
+        terminal.complain(warning, "warning")
     terminal.say(f"The report is {report.file}, with the predictions and the results beside it.", "bold green")

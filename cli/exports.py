@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hopweave.cli import terminal
-from hopweave.cli.options import Domains, Form, Out, Splits, Verified, Version
+from hopweave.cli.options import AnswerPattern, Domains, Form, Instruction, Out, Splits, Verified, Version
 
 # Spelt out, because the table of formats loads Arrow, and `--help` should be quick.
 _FORMATS = "jsonl, hf, trl-sft, trl-grpo, llamafactory, crit, crystal, inspect, lmms-eval, beir or trec."
@@ -24,6 +24,8 @@ def export(
         str, typer.Option(metavar="world|curriculum", help="Keep each world together, or go from easy to hard.")
     ] = "world",
     version: Version = None,
+    instruction: Instruction = None,
+    answer_pattern: AnswerPattern = None,
 ) -> None:
     """Write a dataset, with its images, for a trainer, an evaluation harness or the Hugging Face Hub."""
     from hopweave.services.dataset import open_dataset
@@ -31,7 +33,16 @@ def export(
 
     dataset = open_dataset(out, version)
     counts = write(
-        dataset, format, to, splits=split or (), domains=domain or (), verified=verified, form=form, order=order
+        dataset,
+        format,
+        to,
+        splits=split or (),
+        domains=domain or (),
+        verified=verified,
+        form=form,
+        order=order,
+        instruction=instruction,
+        answer_pattern=answer_pattern,
     )
     by_split = ", ".join(f"{count:,} {name}" for name, count in counts.items())
     terminal.say(f"Exported the questions of version {dataset.manifest.number} ({by_split}) to {to.absolute()}")

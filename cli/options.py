@@ -47,6 +47,8 @@ Splits = Annotated[list[str] | None, option("S", "Only this split. May be repeat
 Domains = Annotated[list[str] | None, option("D", "Only this domain. May be repeated.")]
 Verified = Annotated[bool, typer.Option("--verified", help="Only questions that reviewers have passed.")]
 Form = Annotated[str, option("direct|cot|both", "Ask for the answer alone, a chain of thought, or each.")]
+Instruction = Annotated[str | None, option("TEXT", "Your own words on how to reply, which follow each question.")]
+AnswerPattern = Annotated[str | None, option("REGEX", "Finds a reply's answer, with one group around it.")]
 
 CapDollars = Annotated[float | None, option("X", "Stop before the run spends more dollars.")]
 CapTokens = Annotated[int | None, option("N", "Stop before the run buys more tokens.", least=0)]

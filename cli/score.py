@@ -7,13 +7,13 @@ from typing import Annotated, Any
 import typer
 
 from hopweave.cli import metrics, terminal
-from hopweave.cli.options import AsJson, Domains, Splits, Version, local, option
+from hopweave.cli.options import AnswerPattern, AsJson, Domains, Splits, Version, local, option
 from hopweave.cli.retrieve import RUN_NOTES, show_run
 from hopweave.errors import SettingsError
 
 _NOTES = {
     "missing": "missing, and so wrong",
-    "unparsable": 'unparsable (empty, or no "Answer:"), and so wrong',
+    "unparsable": "unparsable (no answer, a hedge or a negation), and so wrong",
     "duplicate": "duplicate with the same prediction, and scored once",
     "unknown": "unknown to the references, and not scored",
     "excluded": "outside the chosen splits and domains, and not scored",
@@ -35,6 +35,7 @@ def score(
     alpha: metrics.Alpha = None,
     order: metrics.Order = None,
     matching: metrics.Matching = None,
+    answer_pattern: AnswerPattern = None,
 ) -> None:
     """Score predictions on their answers and any steps, or a TREC run on the evidence that it found."""
     from hopweave.sources.predictions.trec import is_run
@@ -55,10 +56,19 @@ def score(
         normalisation=normalisation, encoder=encoder, threshold=threshold, alpha=alpha, order=order, matching=matching
     )
     scored = task.score(
-        predictions, references, settings, splits=split or (), domains=domain or (), version=version, report=report
+        predictions,
+        references,
+        settings,
+        splits=split or (),
+        domains=domain or (),
+        version=version,
+        report=report,
+        answer_pattern=answer_pattern,
     )
     summary = scored.summary()
     _warn(summary, _NOTES, scored.unanswered_splits)
+    for warning in scored.warnings:
+        terminal.complain(warning, "warning")
     if as_json:
         terminal.show_json(summary)
         return

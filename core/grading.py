@@ -1,7 +1,8 @@
-"""Finds a reply's answer, and says whether it is right.
+"""Says whether an answer is right.
 
 The proof, the judges, the review and the metrics all compare answers with these functions, so that none takes for a
-decoy what another would accept. Exported tasks carry this file, so it needs only the standard library.
+decoy what another would accept. Exported tasks carry this file, so it needs only the standard library and
+the files that they carry with it.
 """
 
 import re
@@ -10,17 +11,18 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from hopweave.numerals import NUMBER, as_typed, decimal_of, in_digits, number_in
+from hopweave.replies.markup import without_latex
+from hopweave.replies.parser import parse_reply
+from hopweave.replies.wording import is_evasive, is_short
+
 Essence = tuple[str, ...]
 
-_MARK = re.compile(r"(?<![^\W_])(?:(?:final|short|correct) )?answer[*_ ]*[:\uff1a]", re.IGNORECASE)
-_POWER = re.compile("[\u2070\u00b9\u00b2\u00b3\u2074-\u2079\u207b]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_KEYBOARD = str.maketrans({"\u2212": "-", "\u2013": "-", "·": ".", "≤": "<=", "≥": ">="})
+_KEYBOARD = str.maketrans({"·": ".", "≤": "<=", "≥": ">="})
 _TOKEN = re.compile(
-    r"""
-      (?P<sign> (?<![\w.%)])- | (?<![\w+])\+ )?
-      (?: (?P<thousands> [1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)? )
-        | (?P<number> (?<!,)\d+,\d+(?![,.]?\d) | \d+(?:\.\d+)? | (?<![\w.])\.\d+ ) )   # 5,41 is 5.41; 1,2,3 is a list
+    rf"""
+      {NUMBER}
     | per[ ]cent\b | (?:[^\W\d_]|[\u0900-\u0eff\u3099\u309a])+                         # some scripts' vowels are marks
     | [<>]=? | [+%$€£°]                                                                # <0.01 is not 0.01
     """,
@@ -31,15 +33,6 @@ _LABEL = re.compile(r"(?:(?:option|choice)\s+)?[(\[]?([a-z])(?:[)\].:]+\s*(.*))?
 _VERDICT_ENDS = re.compile(r"[,.;:!]")
 
 _ARTICLES = ("a", "an", "the")
-_NUMBERS = {
-    word: str(number)
-    for words, start, step in (
-        ("zero one two three four five six seven eight nine ten eleven twelve", 0, 1),
-        ("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 13, 1),
-        ("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
-    )
-    for number, word in zip(range(start, 100, step), words.split(), strict=False)
-}
 _UNITS = {
     spelling + plural: unit
     for unit, *spellings in (
@@ -71,23 +64,47 @@ _VERDICTS = _TRUTHS | {"correct": True, "incorrect": False}
 
 
 def split_reply(reply: str) -> tuple[str, str | None]:
-    """What stands before the last "Answer:", and the first line after it. Without that mark there is no answer."""
-    marks = list(_MARK.finditer(reply))
-    if not marks:
-        return reply, None
-    lines = (line.strip(" \t*_`") for line in reply[marks[-1].end() :].splitlines())
-    return reply[: marks[-1].start()], next(filter(None, lines), None)
+    """What stands before the answer, and the answer, if the reply marks one."""
+    parsed = parse_reply(reply)
+    return parsed.reasoning if isinstance(parsed.reasoning, str) else "", parsed.answer
 
 
-def answer_in(reply: str) -> str:
-    """The line after the last "Answer:", or else a reply of one line, or else nothing."""
-    before, answer = split_reply(reply)
-    return answer or (reply.strip() if before == reply and len(reply.strip().splitlines()) == 1 else "")
+def answer_in(
+    reply: str, key: Mapping[str, Any] | None = None, *, pattern: str | None = None, cut_off: bool = False
+) -> str:
+    """The answer as `hopweave score` reads it, or an empty text."""
+    parsed = parse_reply(reply, bare=True, pattern=pattern, cut_off=cut_off)
+    return answer_to_grade(parsed.answer, parsed.verbatim, *_accepted(key) if key else ()) or ""
 
 
-def is_right(reply: str, key: Mapping[str, Any]) -> bool:
-    items = key["answer_items"] if key["answer_type"] == "set" else ()
-    return accepts(answer_in(reply), (key["answer"], *key["aliases"]), items)
+def is_right(reply: str, key: Mapping[str, Any], *, pattern: str | None = None, cut_off: bool = False) -> bool:
+    return accepts(answer_in(reply, key, pattern=pattern, cut_off=cut_off), *_accepted(key))
+
+
+def _accepted(key: Mapping[str, Any]) -> tuple[Sequence[str], Sequence[str]]:
+    return (key["answer"], *key["aliases"]), key["answer_items"] if key["answer_type"] == "set" else ()
+
+
+def answer_to_grade(
+    answer: str | None,
+    verbatim: str | None,
+    forms: Sequence[str] = (),
+    items: Sequence[str] = (),
+    choices: Sequence[str] = (),
+) -> str | None:
+    """The answer, unless it is a hedge or a negation.
+
+    What looks like one, or like an explanation, may be the reference's own wording, as in "Not to Be Reproduced". So
+    the whole of what was written is taken if it is right, or if the reference is a sentence.
+    """
+    if verbatim is None and not (answer and is_evasive(answer)):
+        return answer
+    given = [text for text in (verbatim, answer) if text]
+    if right := [text for text in given if accepts(text, forms, items, choices)]:
+        return right[0]
+    if given and forms and not is_short(forms[0]):
+        return given[0]
+    return None if answer is None or is_evasive(answer) else answer
 
 
 def accepts(given: str, forms: Sequence[str], items: Sequence[str] = (), choices: Sequence[str] = ()) -> bool:
@@ -112,22 +129,17 @@ def items_of(text: str) -> set[Essence]:
 @lru_cache(maxsize=1 << 14)
 def essence(text: str) -> Essence:
     """Words without case, accents, punctuation or articles, and with one spelling for each number and unit."""
-    plain = unicodedata.normalize("NFKD", _POWER.sub(r"^\g<0>", text)).casefold().translate(_KEYBOARD)
+    plain = unicodedata.normalize("NFKD", _typed(text)).casefold().translate(_KEYBOARD)
     tokens: list[str] = []
-    for found in _TOKEN.finditer(_ACCENT.sub("", plain)):
-        word = _number(found) or _NUMBERS.get(found[0], found[0])
+    for found in _TOKEN.finditer(in_digits(_ACCENT.sub("", plain))):
+        word = number_in(found) or found[0]
         tokens.append(_UNITS.get(word, word) if tokens and _is_number(tokens[-1]) else word)
     # The last word is never an article, as in "Group A", and a table's cell may be a tick.
     return (*(word for word in tokens[:-1] if word not in _ARTICLES), *tokens[-1:]) or tuple(plain.split())
 
 
-def _number(found: re.Match[str]) -> str | None:
-    digits = (found["thousands"] or "").replace(",", "") or (found["number"] or "").replace(",", ".")
-    if not digits:
-        return None
-    whole, _, fraction = digits.partition(".")
-    value = f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}".rstrip(".")
-    return f"-{value}" if found["sign"] == "-" and value != "0" else value
+def _typed(text: str) -> str:
+    return as_typed(without_latex(text))
 
 
 def _is_number(token: str) -> bool:
@@ -145,7 +157,8 @@ def _same(given: str, form: str) -> bool:
         return len(opening) == 1 and opening[0] in _VERDICTS and said == {_TRUTHS[theirs[0]]}
     if (one := _quantity(ours)) and (other := _quantity(theirs)):
         return one[0] == other[0] and (one[1] == other[1] or not one[1] or not other[1])
-    return False
+    # A fraction may stand for a decimal, but not for another fraction: 12/24 in a table is a count.
+    return any((decimal_of(_typed(text)),) == lone for text, lone in ((given, theirs), (form, ours)) if len(lone) == 1)
 
 
 def _quantity(tokens: Essence) -> tuple[str, str] | None:

@@ -10,16 +10,16 @@ PART = pa.struct({"type": pa.string(), "text": pa.string()})
 MESSAGES = pa.list_(pa.struct({"role": pa.string(), "content": pa.list_(PART)}))
 
 
-def content_of(world: World, question: Question, form: Form) -> list[dict[str, str]]:
+def content_of(world: World, question: Question, form: Form, instruction: str | None = None) -> list[dict[str, str]]:
     """The prompt's parts. Those of type "image" stand for the world's images, in order."""
     return [
         {"type": "text", "text": part} if isinstance(part, str) else {"type": "image"}
-        for part in prompt_of(world, question, form)
+        for part in prompt_of(world, question, form, instruction)
     ]
 
 
-def user_turn(world: World, question: Question, form: Form) -> Message:
-    return {"role": "user", "content": content_of(world, question, form)}
+def user_turn(world: World, question: Question, form: Form, instruction: str | None = None) -> Message:
+    return {"role": "user", "content": content_of(world, question, form, instruction)}
 
 
 def assistant_turn(question: Question, form: Form) -> Message:

@@ -22,5 +22,5 @@ def write_crystal(selection: Selection, folder: Path) -> None:
                 }
                 files.add_member("references.json", question.id, reference)
                 for form in selection.forms:
-                    prompt = [user_turn(world, question, form)]
+                    prompt = [user_turn(world, question, form, selection.instruction)]
                     files.add_line(f"prompts-{form}.jsonl", {"id": question.id, "prompt": prompt, "images": paths})

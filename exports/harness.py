@@ -1,10 +1,16 @@
 """What the tasks for Inspect and for lmms-eval share."""
 
-import shutil
+import inspect
+import re
 from pathlib import Path
 
-from hopweave import grading
+from hopweave import grading, numerals
 from hopweave.records import Question
+from hopweave.replies import marks, markup, objects, parser, thinking, wording
+
+_GRADER = thinking, markup, wording, marks, objects, parser, numerals, grading
+"""The modules that read and grade a reply, each after those that it imports. No two define the same name."""
+_OWN_IMPORT = re.compile(r"^from hopweave\.[\w.]+ import (?:\([^)]*\)|.*)\n", re.MULTILINE)
 
 
 def key_of(question: Question) -> dict[str, object]:
@@ -14,5 +20,6 @@ def key_of(question: Question) -> dict[str, object]:
 
 
 def copy_grading(folder: Path) -> None:
-    """Lets the task run where Hopweave is not installed."""
-    shutil.copyfile(grading.__file__, folder / "grading.py")
+    """Writes Hopweave's own parser and grader as one file, so that the task runs where Hopweave is not installed."""
+    source = "\n\n".join(_OWN_IMPORT.sub("", inspect.getsource(module)) for module in _GRADER)
+    (folder / "grading.py").write_bytes(source.encode())

@@ -16,7 +16,7 @@ def write_inspect(selection: Selection, folder: Path) -> None:
             for question, form in product(questions, selection.forms):
                 content = [
                     {"type": "text", "text": part} if isinstance(part, str) else {"type": "image", "image": part.path}
-                    for part in prompt_of(world, question, form)
+                    for part in prompt_of(world, question, form, selection.instruction)
                 ]
                 sample = {
                     "id": question.id,
@@ -25,5 +25,6 @@ def write_inspect(selection: Selection, folder: Path) -> None:
                     "metadata": key_of(question),
                 }
                 files.add_line(f"{world.split}-{form}.jsonl", sample)
-    render("inspect_task.py", folder / "task.py", splits=list(selection.counts), forms=list(selection.forms))
+    choices = {"splits": list(selection.counts), "forms": list(selection.forms)}
+    render("inspect_task.py", folder / "task.py", **choices, pattern=repr(selection.answer_pattern))
     copy_grading(folder)

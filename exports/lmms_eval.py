@@ -28,12 +28,17 @@ def write_lmms_eval(selection: Selection, folder: Path) -> None:
             paths = copy_images(selection.dataset, world, folder)
             for form in selection.forms:
                 rows = [
-                    {"id": one.id, "content": content_of(world, one, form), "paths": paths, **key_of(one)}
+                    {
+                        "id": one.id,
+                        "content": content_of(world, one, form, selection.instruction),
+                        "paths": paths,
+                        **key_of(one),
+                    }
                     for one in questions
                 ]
                 files.add(f"hopweave_{world.split}_{form}.parquet", rows)
     for split, form in product(selection.counts, selection.forms):
         name = f"hopweave_{split}_{form}"
         render("lmms_task.yaml", folder / f"{name}.yaml", name=name, split=split, max_new_tokens=_MAX_NEW_TOKENS[form])
-    render("lmms_utils.py", folder / "utils.py")
+    render("lmms_utils.py", folder / "utils.py", pattern=repr(selection.answer_pattern))
     copy_grading(folder)

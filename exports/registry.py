@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from hopweave.errors import SettingsError
 from hopweave.exports.beir import write_beir
 from hopweave.exports.crit import write_crit
 from hopweave.exports.crystal import write_crystal
@@ -15,6 +16,7 @@ from hopweave.exports.lmms_eval import write_lmms_eval
 from hopweave.exports.selection import Selection, check_choice
 from hopweave.exports.trec import write_trec
 from hopweave.exports.trl import write_trl_grpo, write_trl_sft
+from hopweave.validation import flag
 
 FORMATS: Mapping[str, Callable[[Selection, Path], None]] = {
     "jsonl": write_jsonl,
@@ -29,11 +31,19 @@ FORMATS: Mapping[str, Callable[[Selection, Path], None]] = {
     "beir": write_beir,
     "trec": write_trec,
 }
+# The formats that hold replies to train on are not among these, since those replies follow Hopweave's instruction.
+_TAKEN_BY = {
+    "instruction": ("trl-grpo", "crystal", "inspect", "lmms-eval"),
+    "answer_pattern": ("trl-grpo", "inspect", "lmms-eval"),
+}
 
 
 def write(selection: Selection, format: str, folder: Path) -> None:
     """Writes a selection into a local folder, in the place of any earlier export."""
     check_choice("--format", [format], FORMATS)
+    for option, formats in _TAKEN_BY.items():
+        if getattr(selection, option) is not None and format not in formats:
+            raise SettingsError(f"{flag(option)}: is for the formats {', '.join(formats)}, and not for {format}")
     selection.require_questions()
     with replacing(folder) as draft:
         FORMATS[format](selection, draft)

@@ -11,8 +11,9 @@ from hopweave.config import suggest
 from hopweave.errors import SettingsError
 from hopweave.exports.ordering import Run, easiest_first
 from hopweave.manifest import TableFile
-from hopweave.prompts.asking import Form
+from hopweave.prompts.asking import Form, check_instruction
 from hopweave.records import Question, Split, World
+from hopweave.scoring.completions import check_pattern
 from hopweave.services.dataset import Dataset
 from hopweave.services.tables import read_table
 
@@ -36,12 +37,16 @@ class Selection:
     verified: bool = False
     form: str = "cot"
     order: str = "world"
+    instruction: str | None = None
+    answer_pattern: str | None = None
 
     def __post_init__(self) -> None:
         check_choice("--split", self.splits, SPLITS)
         check_choice("--domain", self.domains, self.dataset.manifest.domains)
         check_choice("--form", [self.form], FORMS)
         check_choice("--order", [self.order], ORDERS)
+        check_instruction(self.instruction, self.form)
+        check_pattern(self.answer_pattern)
 
     def __str__(self) -> str:
         options = [*(f"--split {name}" for name in self.splits), *(f"--domain {name}" for name in self.domains)]

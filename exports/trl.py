@@ -18,6 +18,7 @@ from hopweave.exports.selection import Selection
 from hopweave.prompts.asking import Form
 from hopweave.records import Question, World
 from hopweave.scoring.curriculum import difficulty
+from hopweave.validation import only_given
 
 _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
 _SHARED = {
@@ -48,7 +49,8 @@ def write_trl_sft(selection: Selection, folder: Path) -> None:
 
 def write_trl_grpo(selection: Selection, folder: Path) -> None:
     """Prompts, with the columns that the trainer hands to its reward functions."""
-    _write(selection, folder, _FOR_REWARDS, _for_rewards)
+    pattern = only_given({"answer_pattern": selection.answer_pattern})
+    _write(selection, folder, _FOR_REWARDS | dict.fromkeys(pattern, _TEXT), lambda *row: _for_rewards(*row) | pattern)
 
 
 def _completion(world: World, question: Question, form: Form) -> dict[str, object]:
@@ -87,7 +89,7 @@ def _write(
                     "difficulty": difficulty(world, question),
                     "form": form,
                     "file_names": paths,
-                    "prompt": [user_turn(world, question, form)],
+                    "prompt": [user_turn(world, question, form, selection.instruction)],
                     **fill(world, question, form),
                 }
                 for question in questions

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from hopweave.errors import SettingsError
 from hopweave.records import Image, Passage, Question, World
 
 Form = Literal["direct", "cot"]
@@ -30,9 +31,14 @@ def as_text(text: str) -> str:
 
 
 def heading_of(world: World, number: int) -> str:
-    """An article's picture is tied to its text by nothing but its title. Other images are known by their numbers."""
-    label = world.images[number - 1].label if world.domain == "encyclopedia" else None
-    return f"Image {number} ({as_text(label)}):" if label else f"Image {number}:"
+    """The words just before an image: its number, unless the world is a benchmark's and has its own label for it.
+
+    An article's picture also gets its title, since nothing else ties it to its text.
+    """
+    label = as_text(world.images[number - 1].label or "")
+    if label and world.writer == "source":
+        return label
+    return f"Image {number} ({label}):" if label and world.domain == "encyclopedia" else f"Image {number}:"
 
 
 def text_of(passage: Passage) -> str:
@@ -48,15 +54,22 @@ def context_of(world: World) -> Iterator[str | Image]:
         yield from (text_of(passage) for passage in world.passages if passage.after_image == number)
 
 
-def request_of(question: Question, form: Form) -> str:
-    """What follows the context."""
-    return f"Question: {as_text(question.question)}\n{INSTRUCTIONS[form]}"
+def check_instruction(instruction: str | None, form: str) -> None:
+    if instruction is not None and not instruction.strip():
+        raise SettingsError("--instruction: is empty; say how the model should reply, or leave it out")
+    if instruction is not None and form == "both":
+        raise SettingsError("--instruction: would make both forms the same; choose --form cot or --form direct")
 
 
-def prompt_of(world: World, question: Question, form: Form) -> list[str | Image]:
+def request_of(question: Question, form: Form, instruction: str | None = None) -> str:
+    """What follows the context. A user's `instruction` takes the place of the form's."""
+    return f"Question: {as_text(question.question)}\n{instruction or INSTRUCTIONS[form]}"
+
+
+def prompt_of(world: World, question: Question, form: Form, instruction: str | None = None) -> list[str | Image]:
     """The context and the request. Neighbouring texts are joined, since chat templates put nothing between parts."""
     prompt: list[str | Image] = []
-    for part in (*context_of(world), request_of(question, form)):
+    for part in (*context_of(world), request_of(question, form, instruction)):
         if isinstance(part, Image) or not prompt:
             prompt.append(part)
         elif isinstance(prompt[-1], str):

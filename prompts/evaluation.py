@@ -24,13 +24,17 @@ ORACLES = {"gold-text": "text-only", "gold-images": "images-only"}
 """CrossModalQA's names for these settings. An open-domain question's world is its gold evidence."""
 
 
-def parts_of(world: World, question: Question, setting: str, form: Form) -> tuple[str | Picture, ...]:
+def parts_of(
+    world: World, question: Question, setting: str, form: Form, instruction: str | None = None
+) -> tuple[str | Picture, ...]:
     """The prompt that training uses, over what the setting shows."""
-    prompt = prompt_of(SETTINGS[setting](world, question), question, form)
+    prompt = prompt_of(SETTINGS[setting](world, question), question, form, instruction)
     return tuple(part if isinstance(part, str) else Picture(part.path) for part in prompt)
 
 
-def parts_from_corpus(items: Sequence[Document | Image], question: Question, form: Form) -> tuple[str | Picture, ...]:
+def parts_from_corpus(
+    items: Sequence[Document | Image], question: Question, form: Form, instruction: str | None = None
+) -> tuple[str | Picture, ...]:
     """Passages after their titles, and then images under their labels, which lead from a picture to its text."""
     parts: list[str | Picture] = []
     texts = [as_text(f"{one.title}\n{one.text}".strip()) for one in items if isinstance(one, Document)]
@@ -38,4 +42,4 @@ def parts_from_corpus(items: Sequence[Document | Image], question: Question, for
         label = f" ({as_text(image.label)})" if image.label else ""
         parts += ["\n\n".join([*texts, f"Image {number}{label}:"]), Picture(image.path)]
         texts = [""]
-    return *parts, "\n\n".join([*texts, request_of(question, form)])
+    return *parts, "\n\n".join([*texts, request_of(question, form, instruction)])

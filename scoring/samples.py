@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from hopweave.errors import ModelError
 from hopweave.records import Question, World
 from hopweave.scoring.answers import Key, is_right, item_counts, token_f1
 from hopweave.scoring.completions import Completion
@@ -40,21 +42,31 @@ class Sample(Struct, frozen=True, kw_only=True):
 def score_samples(samples: Iterable[Sample], settings: MetricSettings | None = None) -> list[Result]:
     """A result for each sample, in order. A missing or unparsable answer is wrong, and missing steps score 0."""
     settings = settings or MetricSettings()
-    results, reasoned = [], []
+    results = []
     for sample in samples:
         result = _score_answer(sample, settings)
         _add_grounding(result, sample)
         results.append(result)
-        if sample.has_step_scores:
-            reasoned.append(result)
-    if reasoned and settings.encoder is not None:
-        _add_step_scores(reasoned, settings)
+    _add_step_scores(results, settings)
     return results
 
 
+def score_as_possible(samples: Iterable[Sample], settings: MetricSettings) -> tuple[list[Result], str | None]:
+    """As `score_samples`, but an encoder that cannot be loaded costs only its own scores. The text says so."""
+    results = score_samples(samples, replace(settings, encoder=None))
+    try:
+        _add_step_scores(results, settings)
+    except ModelError as error:
+        return results, f"precision, recall, Match F1 and Ordered Match F1 are missing, because {error}"
+    return results, None
+
+
 def _score_answer(sample: Sample, settings: MetricSettings) -> Result:
-    question, answer = sample.question, sample.reply.answer if sample.reply else None
-    graded = answer, Key.of(question), settings.normalisation
+    question, key = sample.question, Key.of(sample.question)
+    answer = sample.reply.answer_to(key) if sample.reply else None
+    if sample.reply and settings.normalisation == "crit":
+        answer = sample.reply.verbatim or sample.reply.answer  # CRIT grades a hedge as it does any other words.
+    graded = answer, key, settings.normalisation
     true_positives, false_positives, false_negatives = item_counts(*graded)
     return Result(
         model=sample.model,
@@ -91,6 +103,9 @@ def _add_grounding(result: Result, sample: Sample) -> None:
 
 
 def _add_step_scores(results: list[Result], settings: MetricSettings) -> None:
-    traces = [(result.steps, result.reference_steps) for result in results]
-    for result, scores in zip(results, score_steps(traces, settings), strict=True):
+    reasoned = [result for result in results if result.form != "direct" and result.reference_steps]
+    if not reasoned or settings.encoder is None:
+        return
+    traces = [(result.steps, result.reference_steps) for result in reasoned]
+    for result, scores in zip(reasoned, score_steps(traces, settings), strict=True):
         result.precision, result.recall, result.match_f1, result.ordered_match_f1 = scores

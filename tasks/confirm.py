@@ -25,7 +25,7 @@ _Looks = list[tuple[Check, Request]]
 @dataclass(frozen=True)
 class Confirm(Sift):
     stage = "confirm"
-    version = 2
+    version = 3
 
     def depends_on(self) -> object:
         # Each image names its model, so the worlds' digest covers those.

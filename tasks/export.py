@@ -22,6 +22,8 @@ def export(
     verified: bool = False,
     form: str = "cot",
     order: str = "world",
+    instruction: str | None = None,
+    answer_pattern: str | None = None,
 ) -> dict[Split, int]:
     """Writes the matching questions into a local folder, and gives their number in each split."""
     selection = Selection(
@@ -32,6 +34,8 @@ def export(
         verified=verified,
         form=form.strip().lower(),
         order=order.strip().lower(),
+        instruction=instruction,
+        answer_pattern=answer_pattern,
     )
     write(selection, format.strip().lower(), folder)
     return selection.counts

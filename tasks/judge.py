@@ -31,7 +31,7 @@ class _Trial:
 @dataclass(frozen=True)
 class Judge(Sift):
     stage = "judge"
-    version = 2
+    version = 3
 
     def depends_on(self) -> object:
         judges, prompts = self.settings.judges, Prompts(self.settings.prompts)

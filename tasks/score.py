@@ -10,11 +10,13 @@ import msgspec
 from msgspec import Struct
 
 from hopweave.errors import SettingsError, SourceError
-from hopweave.scoring import MetricSettings, Result, Sample, mean_scores, parse, score_samples
-from hopweave.scoring.completions import parse_as_crit
+from hopweave.scoring import MetricSettings, Result, Sample, mean_scores
+from hopweave.scoring.completions import check_pattern, parse_to_score
+from hopweave.scoring.samples import score_as_possible
+from hopweave.scoring.unread import unread_warning
 from hopweave.sources.predictions.references import Reference, read_references
 from hopweave.sources.predictions.replies import read_predictions, some
-from hopweave.validation import listed
+from hopweave.validation import listed, only_given
 
 
 class Scored(Struct, kw_only=True):
@@ -26,6 +28,7 @@ class Scored(Struct, kw_only=True):
     excluded: list[str]
     unanswered_splits: list[str]
     about: dict[str, Any]
+    warnings: list[str] = []
 
     def ids(self, status: str) -> list[str]:
         return [result.id for result in self.results if result.status == status]
@@ -43,6 +46,7 @@ class Scored(Struct, kw_only=True):
             "unknown": self.unknown,
             "excluded": self.excluded,
             "errors": dict(diagnoses.most_common()),
+            "warnings": self.warnings,
             "about": self.about,
         }
 
@@ -56,11 +60,13 @@ def score(
     domains: Collection[str] = (),
     version: int | None = None,
     report: Path | None = None,
+    answer_pattern: str | None = None,
 ) -> Scored:
     """Every chosen reference is scored, with or without a prediction. Steps are scored if any prediction has some."""
     if report:
         _check_report(report, predictions, Path(references))
-    parser = parse_as_crit if settings.normalisation == "crit" else partial(parse, bare=True)
+    check_pattern(answer_pattern)
+    parser = partial(parse_to_score, normalisation=settings.normalisation, pattern=answer_pattern)
     replies, repeated, fields = read_predictions(predictions, parser)
     form = "cot" if any(reply.steps for reply in replies.values()) else "direct"
     choice = _Choice(references, splits, domains)
@@ -68,7 +74,7 @@ def score(
         Sample(model=predictions.stem, form=form, question=question, world=world, reply=replies.get(question.id))
         for world, question in choice.of(read_references(references, version))
     )
-    results = score_samples(samples, settings)
+    results, unmatched = score_as_possible(samples, settings)
     scored = {result.id: choice.splits[result.id] for result in results}
     answered = {split for id, split in scored.items() if id in replies}
     if not answered:
@@ -82,7 +88,7 @@ def score(
         "references": references,
         "splits": sorted(set(scored.values())),
         "metrics": msgspec.to_builtins(settings),
-    }
+    } | only_given({"answer_pattern": answer_pattern, "missing_scores": unmatched})
     if report:
         from hopweave.exports.report import write_report
 
@@ -94,6 +100,7 @@ def score(
         excluded=[id for id in replies if id in choice.splits and id not in scored],
         unanswered_splits=sorted(set(scored.values()) - answered),
         about=about,
+        warnings=[warning for warning in (unread_warning(results, replies), unmatched) if warning],
     )
 
 

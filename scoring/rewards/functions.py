@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from hopweave.grading import essence, items_of, split_reply
+from hopweave.grading import essence, items_of
+from hopweave.replies.marks import marks_in
 from hopweave.scoring.answers import is_right
+from hopweave.scoring.completions import parse
 from hopweave.scoring.grounded import ground
 from hopweave.scoring.rewards.overlap import overlap_f1
 from hopweave.scoring.rewards.rollouts import Rollout, decode, rollouts
@@ -19,7 +21,7 @@ _IF_WRONG = 0.3
 def format_reward(completions: Sequence[object], **kwargs: Any) -> list[float]:
     """1 for steps and an answer, or for an answer alone where the row's `form` is "direct"."""
     return [
-        float(one.reply.answer is not None and bool(one.reply.steps) != (one.form == "direct"))
+        float(one.given is not None and bool(one.reply.steps) != (one.form == "direct"))
         for one in rollouts(completions, kwargs)
     ]
 
@@ -81,10 +83,10 @@ def _grounded(rollout: Rollout) -> float:
 
 def _hedges(rollout: Rollout) -> bool:
     """Whether a step offers another answer under its own mark, or a "Yes" goes on to another of the world's values."""
-    key, answer = rollout.key, rollout.reply.answer or ""
+    key, answer = rollout.key, rollout.reply.verbatim or rollout.given or ""
     if rollout.evidence and "," in answer and essence(key.answer) in (("yes",), ("no",)):
         others = items_of(answer) - {essence(key.answer)}
         if any(fact.value and essence(fact.value) in others for fact in decode(rollout.evidence).world.facts):
             return True
-    offered = (split_reply(step)[1] for step in rollout.reply.steps if "answer" in step.lower())
-    return any(other and not is_right(other, key) for other in offered)
+    labelled = (step for step in rollout.reply.steps if any(mark.kind == "label" for mark in marks_in(step)))
+    return any(not is_right(parse(step).answer_to(key), key) for step in labelled)

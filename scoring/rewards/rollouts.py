@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -11,7 +11,7 @@ import msgspec
 from hopweave.errors import DatasetError
 from hopweave.records import Question, World
 from hopweave.scoring.answers import Key, is_right
-from hopweave.scoring.completions import Completion, parse
+from hopweave.scoring.completions import Completion, is_thought, parse
 
 _COLUMNS = ("answer", "aliases", "answer_type", "answer_items", "form", "reference_steps", "evidence")
 # Unicode normalisation sorts a pile of accents in quadratic time. No script piles up as many as these.
@@ -25,7 +25,7 @@ class Evidence(msgspec.Struct):
     question: Question
 
 
-class Rollout(msgspec.Struct):
+class Rollout(msgspec.Struct, dict=True):
     """One completion, with its row of the dataset. A column that the row lacks is None."""
 
     reply: Completion
@@ -45,18 +45,25 @@ class Rollout(msgspec.Struct):
             raise DatasetError("a row has no `answer` to reward; give every row one, as the trl-grpo export does")
         return Key(str(self.answer), _listed(self.aliases), self.answer_type or "text", _listed(self.answer_items))
 
+    @cached_property
+    def given(self) -> str | None:
+        """The completion's answer. The format alone can be rewarded without a key."""
+        return self.reply.answer_to(self.key if self.answer is not None or self.evidence else None)
+
     @property
     def is_right(self) -> bool:
-        return is_right(self.reply.answer, self.key)
+        return is_right(self.given, self.key)
 
     @property
     def steps(self) -> list[str]:
         """The steps that can earn something: none without an answer, or if the prompt asked for the answer alone."""
-        return [] if self.reply.answer is None or self.form == "direct" else self.reply.steps
+        return [] if self.given is None or self.form == "direct" else self.reply.steps
 
 
 def rollouts(completions: Sequence[object], columns: Mapping[str, Any]) -> Iterator[Rollout]:
     given = {name: columns[name] for name in _COLUMNS if columns.get(name) is not None}
+    pattern = columns.get("answer_pattern")
+    given["answer_pattern"] = [pattern] * len(completions) if isinstance(pattern, str | None) else pattern
     for name, column in given.items():
         if isinstance(column, str) or len(column) != len(completions):
             raise DatasetError(f"`{name}` must be a list with an entry for each of the {len(completions)} completions")
@@ -64,9 +71,9 @@ def rollouts(completions: Sequence[object], columns: Mapping[str, Any]) -> Itera
         # A group's copies become one string, since to hash each would cost as much as to decode it once.
         given["evidence"] = [first for first, copies in groupby(given["evidence"]) for _ in copies]
     for at, completion in enumerate(completions):
-        text = _text_of(completion)
-        reply = parse(text if text.isascii() else _PILE.sub(r"\1", text))
-        yield Rollout(reply, **{name: column[at] for name, column in given.items()})
+        row, text = {name: column[at] for name, column in given.items()}, _text_of(completion)
+        text = text if text.isascii() else _PILE.sub(r"\1", text)
+        yield Rollout(parse(text, bare=row.get("form") == "direct", pattern=row.pop("answer_pattern")), **row)
 
 
 @lru_cache(maxsize=16)
@@ -85,7 +92,7 @@ def _text_of(completion: object) -> str:
         completion = next((turn for turn in turns if turn.get("role", "assistant") == "assistant"), None)
     content = completion.get("content") if isinstance(completion, dict) else completion
     if isinstance(content, list):
-        texts = (part.get("text") for part in content if isinstance(part, dict))
+        texts = (part.get("text") for part in content if isinstance(part, dict) and not is_thought(part))
         return "".join(text for text in texts if isinstance(text, str))
     return content if isinstance(content, str) else ""
 

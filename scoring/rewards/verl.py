@@ -15,10 +15,16 @@ def compute_score(
     extra_info: Mapping[str, Any] | None = None,
     *,
     reward: str = "grounded_process",
+    answer_pattern: str | None = None,
     **kwargs: Any,
 ) -> float:
-    """`ground_truth` is the row's `answer`, and `extra_info` holds its other columns."""
+    """`ground_truth` is the row's `answer`, and `extra_info` holds its other columns.
+
+    `reward` and `answer_pattern` come from verl's `reward.custom_reward_function.reward_kwargs`.
+    """
     if reward not in BY_NAME:
         raise SettingsError(f'the reward "{reward}" is not known; {suggest(reward, BY_NAME)}')
     row = {"reference_steps": None, "evidence": None, **(extra_info or {}), "answer": ground_truth}
+    if answer_pattern is not None:
+        row["answer_pattern"] = answer_pattern
     return BY_NAME[reward](**{name: [value] for name, value in row.items()} | {"completions": [solution_str]})[0]

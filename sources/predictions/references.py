@@ -9,7 +9,8 @@ import msgspec
 from hopweave.errors import SourceError
 from hopweave.layouts import CRIT_MARK, CRIT_NAMES, lettered, with_choices, without_remark
 from hopweave.records import Question, Split, Step, World
-from hopweave.scoring.completions import answer_from, steps_from
+from hopweave.replies.objects import answer_from
+from hopweave.scoring.completions import steps_from
 from hopweave.sources.predictions.replies import as_list, steps_in
 from hopweave.sources.predictions.rows import WHOLE, Row, rows_in
 

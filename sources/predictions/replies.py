@@ -4,14 +4,20 @@ import ast
 import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from hopweave.errors import SourceError
-from hopweave.scoring.completions import Completion, answer_from, steps_from
+from hopweave.replies.objects import answer_from
+from hopweave.replies.thinking import split_thoughts
+from hopweave.scoring.completions import Completion, is_thought, steps_from
 from hopweave.sources.predictions.rows import ID_FIELDS, Row, rows_in
 
-Parser = Callable[[str], Completion]
+Parser = Callable[..., Completion]
+"""Takes a reply, and `cut_off=True` if the file says that it reached its limit of tokens."""
 
 # The fullest first, and `answer` last: beside any of the others, it is often the reference's.
 _REPLY_FIELDS = (
@@ -94,18 +100,21 @@ def _reply_fields(file: Path, rows: list[Row]) -> list[str]:
 
 
 def _reply(row: Mapping[str, Any], fields: Sequence[str], parse: Parser) -> Completion:
+    if row.get("fault") == "reply cut off" or row.get("finish_reason") == "length":
+        parse = partial(parse, cut_off=True)
     name = next((name for name in fields if name in row), "")
     value = row.get(name)
     if isinstance(value, dict):
-        reply = _reply(value, ["answer"], parse)
+        reply = _reply(value, ["final_answer", "answer", "content"], parse)
     elif isinstance(value, list) and value and isinstance(value[-1], dict):
-        reply = _reply(value[-1], ["content", "text"], parse)  # A conversation, as TRL keeps it, or a turn's parts.
+        # A conversation, as TRL keeps it, or a turn's parts.
+        reply = _reply(value[-1], [] if is_thought(value[-1]) else ["content", "text"], parse)
     else:
         text = answer_from(value) or ""
         reply = parse(text)
-        if reply.answer is None and name.endswith("answer"):
-            reply = Completion([], text or None)
+        if reply.answer is None and reply.verbatim is None and name.endswith("answer"):
+            reply = Completion([], split_thoughts(text).said.strip() or None)
     # A row that was copied from an export, with the reference's `answer`, has the reference's `steps` too.
     copied = "answer" in row and "answer" not in fields
     names = (name for name in _STEP_FIELDS if name != "steps" or not copied)
-    return Completion(next(filter(None, (steps_in(row.get(name)) for name in names)), reply.steps), reply.answer)
+    return replace(reply, steps=next(filter(None, (steps_in(row.get(name)) for name in names)), reply.steps))

@@ -17,7 +17,7 @@ from hopweave.prompts.corpus.steps import word_steps
 from hopweave.records import Mode, Question, Reject, World
 from hopweave.settings import BUILTIN, CORPUS_HOPS, MODES, QuestionSettings, Settings
 
-VERSION = 5
+VERSION = 6
 _TRIES = 10
 """How many drafts are put to the proof for one question."""
 _ROUNDS, _PLENTY = 3, 1000

@@ -37,7 +37,7 @@ def ask(gateway: Gateway, library: Library, run: Run, samples: Sequence[Sample])
             model=run.model,
             api_base=run.api_base,
             stage=run.setting,
-            parts=library.parts(*sample, run.setting, run.form),
+            parts=library.parts(*sample, run.setting, run.form, run.instruction),
             max_tokens=run.max_tokens,
             temperature=run.temperature,
         )

@@ -28,16 +28,18 @@ class Library:
     domains: Collection[str] = ()
     retrieved: Mapping[str, Retrieved] = field(default_factory=dict)
 
-    def parts(self, world: World, question: Question, setting: str, form: Form) -> tuple[str | Picture, ...]:
+    def parts(
+        self, world: World, question: Question, setting: str, form: Form, instruction: str | None = None
+    ) -> tuple[str | Picture, ...]:
         if question.domain not in self.domains:
-            return parts_of(world, question, setting, form)
+            return parts_of(world, question, setting, form, instruction)
         if setting in self.retrieved:
             ids = self.retrieved[setting][question.id]
         else:
             texts, images = gold_of(SETTINGS[setting](world, question))
             # Passages in the order of the chain would be a hint. Images keep the numbers that the steps give them.
             ids = [*sorted(texts, key=digest), *images]
-        return parts_from_corpus([self.corpus[id] for id in ids], question, form)
+        return parts_from_corpus([self.corpus[id] for id in ids], question, form, instruction)
 
     def found(self, world: World, question: Question, setting: str) -> float | None:
         """The share of the gold that a retrieved setting shows."""

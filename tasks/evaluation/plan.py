@@ -1,7 +1,9 @@
 """What an evaluation is about to do. Whatever can be found wrong without a model is found here."""
 
+import logging
 from dataclasses import dataclass
 
+from hopweave.errors import ModelError
 from hopweave.scoring.settings import MetricSettings
 from hopweave.scoring.steps import step_encoder
 from hopweave.tasks.evaluation.folder import Folder
@@ -22,5 +24,10 @@ def plan_of(settings: EvaluationSettings) -> Plan:
     plan.folder.check(plan.exam, plan.runs)
     reasons = any(run.form != "direct" for run in plan.runs) and any(one.steps for _, one in plan.exam.samples)
     if reasons and (encoder := MetricSettings(**settings.metrics).encoder):
-        step_encoder(encoder)
+        try:
+            step_encoder(encoder)
+        except ModelError:
+            logging.getLogger(__name__).warning(
+                "the encoder %s cannot be loaded, so steps will not be matched", encoder
+            )
     return plan

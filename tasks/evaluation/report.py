@@ -1,16 +1,22 @@
 """Scores every run in a folder with the same metrics, and writes the results and the report."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 import msgspec
 
 from hopweave.exports.report import Summary, write_report
-from hopweave.scoring.completions import Completion, parse, parse_as_crit
-from hopweave.scoring.samples import Sample, score_samples
+from hopweave.scoring.completions import parse_to_score
+from hopweave.scoring.results import Result
+from hopweave.scoring.samples import Sample, score_as_possible
 from hopweave.scoring.settings import MetricSettings
+from hopweave.scoring.unread import unread_warning
 from hopweave.tasks.evaluation.folder import REPORT, Finished, Folder
 from hopweave.tasks.evaluation.questions import Exam
+from hopweave.validation import only_given
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,7 @@ class Report:
     file: Path
     summary: Summary
     runs: list[Finished]
+    warnings: list[str] = field(default_factory=list)
 
 
 def report(folder: Folder, exam: Exam, metrics: MetricSettings) -> Report | None:
@@ -29,18 +36,29 @@ def report(folder: Folder, exam: Exam, metrics: MetricSettings) -> Report | None
     # With these beside them, the predictions can be scored again without the dataset.
     folder.write_lines("worlds.jsonl", list({world.id: world for world, _ in exam.samples}.values()))
     folder.write_lines("questions.jsonl", [question for _, question in exam.samples])
-    results = score_samples([sample for done in runs for sample in _samples(folder, exam, done, metrics)], metrics)
+    samples = [_samples(folder, exam, done, metrics) for done in runs]
+    results, unmatched = score_as_possible(chain.from_iterable(samples), metrics)
     folder.write_lines("results.jsonl", results)
     folder.note(metrics=msgspec.to_builtins(metrics))
     about = {"dataset": exam.origin, "metrics": metrics, "runs": {done.run.name: _about(done) for done in runs}}
     file = folder.path / REPORT
-    return Report(file, write_report(results, msgspec.to_builtins(about), file), runs)
+    summary = write_report(results, msgspec.to_builtins(about | only_given({"missing_scores": unmatched})), file)
+    return Report(file, summary, runs, [*_unread(runs, samples, results), *filter(None, [unmatched])])
+
+
+def _unread(runs: list[Finished], samples: list[list[Sample]], results: list[Result]) -> Iterator[str]:
+    remaining = iter(results)
+    for done, asked in zip(runs, samples, strict=True):
+        replies = {sample.question.id: sample.reply for sample in asked if sample.reply}
+        if warning := unread_warning(list(islice(remaining, len(asked))), replies):
+            yield f"{done.run.name}: {warning}"
 
 
 def _samples(folder: Folder, exam: Exam, done: Finished, metrics: MetricSettings) -> list[Sample]:
     run = done.run
     predictions = folder.predictions(done)
-    replies = {row.id: _parse(row.completion, metrics) for row in predictions}
+    parse = partial(parse_to_score, normalisation=metrics.normalisation, pattern=run.answer_pattern)
+    replies = {row.id: parse(row.completion, cut_off=row.fault == "reply cut off") for row in predictions}
     found = {row.id: row.evidence_found for row in predictions if row.evidence_found is not None}
     return [
         Sample(
@@ -57,12 +75,8 @@ def _samples(folder: Folder, exam: Exam, done: Finished, metrics: MetricSettings
     ]
 
 
-def _parse(completion: str, metrics: MetricSettings) -> Completion:
-    return parse_as_crit(completion) if metrics.normalisation == "crit" else parse(completion, bare=True)
-
-
 def _about(done: Finished) -> dict[str, object]:
     """The server's address is left out, since reports are passed around."""
     run = done.run
     asked = {"instruction": run.instruction, "max_tokens": run.max_tokens, "temperature": run.temperature}
-    return asked | {"release": done.release} | done.faults
+    return asked | only_given({"answer_pattern": run.answer_pattern}) | {"release": done.release} | done.faults

@@ -11,7 +11,7 @@ from hopweave.tasks.evaluation.settings import EvaluationSettings
 
 
 class Run(Struct, frozen=True, kw_only=True):
-    """Everything that decides a run's replies, but for the questions."""
+    """Everything that decides a run's replies and how they are read, but for the questions."""
 
     model: str
     api_base: str | None
@@ -20,6 +20,7 @@ class Run(Struct, frozen=True, kw_only=True):
     instruction: str
     max_tokens: int
     temperature: float
+    answer_pattern: str | None = None
 
     @property
     def name(self) -> str:
@@ -39,7 +40,8 @@ def runs_of(settings: EvaluationSettings) -> list[Run]:
             api_base=settings.api_base,
             setting=setting,
             form=form,
-            instruction=INSTRUCTIONS[form],
+            instruction=settings.instruction or INSTRUCTIONS[form],
+            answer_pattern=settings.answer_pattern,
             max_tokens=settings.max_tokens,
             temperature=settings.temperature,
         )

@@ -4,12 +4,14 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, ValidationError, ValidationInfo, field_validator, model_validator
+from pydantic import Field, StringConstraints, ValidationError, ValidationInfo, field_validator, model_validator
 
 from hopweave.config import read_toml
 from hopweave.errors import SettingsError
 from hopweave.exports.selection import FORMS, SPLITS, check_choice
+from hopweave.prompts.asking import check_instruction
 from hopweave.prompts.evaluation import ORACLES, SETTINGS
+from hopweave.scoring.completions import check_pattern
 from hopweave.scoring.settings import MetricSettings
 from hopweave.sections import WORD, Endpoint, Integer, Location, ModelName, Section, Weight
 from hopweave.services.gateway import uncapped
@@ -40,6 +42,8 @@ class EvaluationSettings(Section):
     retrieved: tuple[Location, ...] = ()
     top_k: Integer = Field(default=_TOP_K, ge=1)
     form: Annotated[str, WORD] = "cot"
+    instruction: str | None = None
+    answer_pattern: Annotated[str, StringConstraints(strip_whitespace=False)] | None = None
     max_tokens: Integer = Field(default=1024, ge=1)
     temperature: Weight = 0.0
 
@@ -74,6 +78,8 @@ class EvaluationSettings(Section):
         if len(self.run_files) < len(set(self.retrieved)):
             raise SettingsError("--retrieved: a setting is named after its file, and two have one name; rename one")
         check_choice("--form", [self.form], FORMS)
+        check_instruction(self.instruction, self.form)
+        check_pattern(self.answer_pattern)
         MetricSettings(**self.metrics)
         if not is_local(self.to):
             raise SettingsError("--to: must be a local folder")

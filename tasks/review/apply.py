@@ -26,7 +26,7 @@ class ApplyVerdicts(Job):
     """Writes the tables `worlds`, `questions` and `overruled`. A world goes with its last question."""
 
     stage = "review"
-    version = 2
+    version = 3
 
     worlds: TableFile
     questions: TableFile

@@ -9,8 +9,10 @@ import pytest
 
 from hopweave.cli.main import main
 from hopweave.prompts.asking import reply_of
+from hopweave.scoring import MetricSettings
 from hopweave.services.sentences import load_encoder
 from hopweave.services.versions import add_version
+from hopweave.tasks import score as task
 from hopweave.tasks.export import export
 from tests.exports.samples import publish, samples_in, shards
 
@@ -61,7 +63,7 @@ def test_every_id_is_accounted_for_and_what_is_not_answered_is_wrong(score):
     summary = json.loads(output)
     assert status == 0
     assert [summary[name] for name in ("missing", "unparsable", "duplicate", "unknown")] == [["e"], ["d"], ["c"], ["z"]]
-    assert [line[-1] for line in errors.splitlines()] == ["e", "d", "c", "z"]
+    assert [line[-1] for line in errors.splitlines()[:4]] == ["e", "d", "c", "z"]
     expected = {"exact_match": 2 / 5, "micro_f1": 2 / 3, "match_f1": 1 / 5, "ordered_match_f1": 0.85 / 5}
     assert {name: summary[name] for name in expected} == pytest.approx(expected)
     assert summary["grounded"] is None
@@ -96,6 +98,7 @@ def test_wrong_answers_are_diagnosed_and_reported(score, dataset):
         ({"z": "red"}, [], 1, "The predictions have z; the questions have a, b, c and 2 more"),
         ({"a": "red"}, ["--split", "tset"], 2, '"tset" is not in references.json, which has test'),
         ({"a": "red"}, ["--matching", "best"], 2, "choose greedy or optimal"),
+        ({"a": "red"}, ["--answer-pattern", "(.+"], 2, "is not a regular expression"),
         ({"a": "red"}, ["--report", "model.html"], 2, "would be written over model.json"),
     ],
 )
@@ -105,12 +108,38 @@ def test_a_mistake_is_named(score, predictions, options, status, cause):
     assert cause in errors
 
 
-def test_an_encoder_that_does_not_load_can_be_left_out(score, monkeypatch, tmp_path):
+def test_an_encoder_that_does_not_load_costs_only_its_own_scores(score, monkeypatch, tmp_path):
     monkeypatch.setattr("hopweave.scoring.steps.load_encoder", load_encoder)
     replies = {"a": "One.\nAnswer: red"}
-    status, _, errors = score(replies, "--encoder", str(tmp_path))
-    assert (status, "--encoder none" in errors) == (1, True)
-    assert score(replies, "--encoder", "none")[0] == 0
+    status, output, errors = score(replies, "--encoder", str(tmp_path), "--json", "--report", "report.html")
+    summary = json.loads(output)
+    assert (status, summary["exact_match"], summary["match_f1"]) == (0, 1 / 5, None)
+    for text in (errors, summary["warnings"][0], Path("report.html").read_text(encoding="utf-8")):
+        assert "Ordered Match F1 are missing, because the encoder" in text
+    assert "F1 are missing" not in score(replies, "--encoder", "none")[2]
+
+
+def test_many_unread_replies_are_shown_and_a_pattern_reads_them(score):
+    replies = {"a": "One.\nResult => red", "e": "All in all, Result => red"}
+    errors = score(replies)[2]
+    assert "no short answer was found in 2 of 2 replies" in errors
+    assert '  a: "Result => red"\n  e: "All in all, Result => red"' in errors
+    _, output, errors = score(replies, "--answer-pattern", "=> (.+)", "--json")
+    assert (json.loads(output)["exact_match"], "no short answer" in errors) == (2 / 5, False)
+
+
+def test_a_hedge_earns_no_part_of_a_score(score):
+    summary = json.loads(score({"a": "Answer: Red or Blue", "e": "The answer is not red."}, "--json")[1])
+    assert (summary["token_f1"], summary["unparsable"]) == (0, ["a", "e"])
+
+
+@pytest.mark.parametrize(
+    ("case", "exact_match"), [("boxed", 1), ("in-think", 0), ("is", 1), ("spaced-number", 1), ("tags", 1)]
+)
+def test_the_shared_cases(shared_data, case, exact_match):
+    folder = shared_data.with_name("cases") / f"answer-{case}"
+    scored = task.score(folder / "predictions.jsonl", str(folder / "references.jsonl"), MetricSettings(encoder=None))
+    assert (scored.summary()["exact_match"], scored.summary()["unparsable"], scored.warnings) == (exact_match, [], [])
 
 
 def test_references_with_one_id_twice_are_refused(score):

@@ -101,11 +101,11 @@ def test_inspect_runs_the_task_and_scores_the_replies(exported, small_dataset, t
         *context, request = messages[0].content
         shown.extend(part.image for part in context if part.type == "image")
         answer = next((answer for asked, answer in answers.items() if asked in request.text), "no idea")
-        output = ModelOutput.from_content("mockllm", f"I looked.\nAnswer: {answer}")
+        output = ModelOutput.from_content("mockllm", f"<think>Answer: a draft</think>I looked.\nSo: {answer}")
         output.usage = ModelUsage()  # Or else the mock model downloads a tokeniser to count with.
         return output
 
-    exported("inspect", form="both")
+    exported("inspect", form="both", answer_pattern=r"So: (\S.*)")
     monkeypatch.chdir(tmp_path)
     model = get_model("mockllm/model", custom_outputs=reply)
     (log,) = inspect_ai.eval("inspect/task.py", model=model, task_args={"form": "direct"}, display="none")

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 import hopweave
 from hopweave.cli.main import app
-from hopweave.errors import ModelError, SettingsError
+from hopweave.errors import SettingsError
 from hopweave.prompts.asking import reply_of
 from tests.exports.samples import files_in, lines_of
 from tests.scripted import ScriptedServer, completion, prompt_of
@@ -86,19 +86,29 @@ def test_a_run_that_reaches_its_cap_reports_what_finished_and_goes_on_without_pa
     assert scores_in(tmp_path / "out")["sage both cot"] == 1
 
 
-def test_an_encoder_that_cannot_be_loaded_is_found_before_any_model_is_asked(evaluate, server, tmp_path):
-    with pytest.raises(ModelError, match="with --encoder none"):
-        evaluate("--model", "sage", "--encoder", tmp_path / "nothing")
-    assert not server.requests
+def test_an_encoder_that_cannot_be_loaded_costs_only_its_own_scores(evaluate, tmp_path):
+    result = evaluate("--model", "sage", "--encoder", tmp_path / "nothing")
+    assert (result.exit_code, scores_in(tmp_path / "out")) == (0, {"sage both cot": 1})
+    assert "Match F1 are missing, because the encoder" in result.output
+
+
+def test_a_run_keeps_its_own_instruction_and_pattern(evaluate, server, tmp_path):
+    own = "--instruction", "End with an arrow.", "--answer-pattern", "=> (.+)"
+    result = evaluate("--model", "sage", *own)
+    assert all(prompt_of(body).endswith("\nEnd with an arrow.") for body in server.requests)
+    assert f"sage, both, cot: no short answer was found in {ASKED} of {ASKED} replies" in result.output
+    assert evaluate("--model", "sage", "--form", "direct").exit_code == 0
+    assert scores_in(tmp_path / "out") == {"sage both cot": 0, "sage both direct": 1}
 
 
 def test_predictions_outlast_a_failure_to_score_them(evaluate, tmp_path):
     assert evaluate("--model", "sage").exit_code == 0
-    # This run needs no encoder, but the one before it in the folder does.
-    stopped = evaluate("--model", "sage", "--form", "direct", "--encoder", tmp_path / "nothing")
+    [earlier] = (tmp_path / "out" / "predictions").iterdir()
+    earlier.unlink()
+    stopped = evaluate("--model", "sage", "--form", "direct")
     assert stopped.exit_code == 1
     assert "The predictions are saved" in stopped.output
-    assert [len(lines_of(file)) for file in (tmp_path / "out" / "predictions").iterdir()] == [ASKED, ASKED]
+    assert [len(lines_of(file)) for file in (tmp_path / "out" / "predictions").iterdir()] == [ASKED]
 
 
 def test_a_crit_export_is_evaluated_as_its_dataset_is(evaluate, built, tmp_path):

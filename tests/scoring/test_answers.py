@@ -36,6 +36,26 @@ CHOICES = ["a cat", "a dog", "5 kg"]
         ("Yes, it is.", "yes"),
         ("(B)", "B"),
         ("✓", "✓"),
+        *(("2500", spelt) for spelt in ("2 500", "2\u2009500", "2\u202f500", "2'500", "2.5e3", "2.5 thousand")),
+        *((spelt, "2500") for spelt in ("2{,}500", "$2\\,500$", "two thousand five hundred", "twenty-five hundred")),
+        *(
+            ("0.0012", spelt)
+            for spelt in ("1.2e-3", "1.2E\u221203", "1.2 \u00d7 10^-3", "1.2\u00d710⁻³", "1,2·10^(-3)")
+        ),
+        *((spelt, "1.2e-3") for spelt in ("1.2 \\times 10^{-3}", "1.2 x 10\u22123", "12*10**-4")),
+        *((spelt, "0.5") for spelt in ("1/2", "½", "\\frac{1}{2}", "\\dfrac12", "one half", "half", "zero point five")),
+        *((spelt, "-1.5") for spelt in ("\u2212 1.5", "\u20111.5", "-1½", "-\\frac{3}{2}", "minus one point five")),
+        ("0.75", "three quarters"),
+        ("1.234,5", "1 234.5"),
+        ("0.001", "10⁻³"),
+        ("twenty-one", "21"),
+        ("a hundred and five", "105"),
+        ("1.5 million", "1,500,000"),
+        ("2 500 ± 1 200", "2500 \\pm 1200"),
+        ("<1e-3", "<0.001"),
+        ("45^\\circ", "45°"),
+        ("5\\,\\mu\\text{m}", "5 µm"),
+        ("\\$5", "$5"),
     ],
 )
 def test_another_spelling_of_the_answer_is_right(answer, expected):
@@ -71,6 +91,18 @@ def test_another_spelling_of_the_answer_is_right(answer, expected):
         ("CD4-", "CD4+"),
         ("काम", "कीमा"),
         ("✗", "✓"),
+        ("1.2e3", "1.2e-3"),
+        ("BAC2E10", "BAC20E09"),
+        ("1.2", "1.2 \u00d7 10⁻³"),
+        ("0.5", "\u2212 0.5"),
+        ("2, 500", "2500"),
+        ("2.500", "2500"),
+        ("1/2", "12/24"),
+        ("1.5", "120/80"),
+        ("0.33", "1/3"),
+        ("5.5", "1½"),
+        ("1/0", "0"),
+        ("twenty, one", "21"),
     ],
 )
 def test_another_answer_is_wrong(answer, expected):

@@ -1,8 +1,6 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from hopweave.grading import answer_in
+from hopweave import SettingsError
 from hopweave.scoring import Completion, parse
 from hopweave.scoring.completions import parse_as_crit
 
@@ -56,10 +54,18 @@ def test_a_lone_line_is_an_answer_only_if_asked():
 def test_crit_takes_all_that_follows_its_mark():
     assert parse_as_crit("Look.\nFinal Answer: red\nI think") == Completion(["Look."], "red\nI think")
     assert parse_as_crit("answer: red").answer == "answer: red"
+    assert parse_as_crit("<think>Answer: green</think>red").answer == "red"
 
 
-@settings(max_examples=200)
-@given(st.lists(st.sampled_from(["Answer:", "\n", "*", " ", "red", "1."]) | st.text(max_size=4)).map("".join))
-def test_exported_tasks_find_the_same_answer(text):
-    if "{" not in text:
-        assert (parse(text, bare=True).answer or "") == answer_in(text)
+@pytest.mark.parametrize("pattern", [r"Result => (.+)", r"^(Result|Outcome) => (?P<answer>.*)$", r"(?<=Result => )\S+"])
+def test_a_pattern_takes_the_place_of_the_usual_marks(pattern):
+    assert parse("Result => blue\nResult => **red**\nAnswer: green", pattern=pattern).answer == "red"
+    assert parse("<think>Result => red</think>Answer: green", bare=True, pattern=pattern).answer is None
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cause"), [("Result: (.+", "not a regular expression: missing"), ("(a)(b)", "2 groups"), (" ", "empty")]
+)
+def test_a_bad_pattern_is_named(pattern, cause):
+    with pytest.raises(SettingsError, match=cause):
+        parse("Result: red", pattern=pattern)

@@ -47,7 +47,8 @@ def pay(reward, *completions, **row):
     [
         (STEPS, "Red.", [1, 1, 1, 1, 1]),
         (STEPS, "blue", [1, 0, 0.4, 0.12, 0.12]),
-        (STEPS, "not red", [1, 0, 0.4, 0.12, 0.12]),
+        (STEPS, "not red", [0, 0, 0, 0, 0]),
+        (STEPS, "Red or Blue", [0, 0, 0, 0, 0]),
         ([STEPS[0], "Something else."], "red", [1, 1, 0.8, 0.8, 0.8]),
         ([], "red", [0, 1, 0.6, 0.6, 0.6]),
         (STEPS, "", [0, 0, 0, 0, 0]),
@@ -116,6 +117,23 @@ def test_answers_under_several_marks_are_wrong_unless_they_agree(planter):
     replies = (as_lines([*planter.right(), f"Answer: {first}"], answer) for first in ("a zeppelin", answer))
     hedged, repeated = pay(grounded_process_reward, *replies, **row_of(planter))
     assert hedged <= 0.12 < 0.6 < repeated
+
+
+@pytest.mark.parametrize("planter", ONE_OF_EACH.values(), ids=ONE_OF_EACH)
+def test_a_draft_in_the_thoughts_is_no_second_answer(planter):
+    reply = f"<think>{as_lines(planter.right(), 'a zeppelin')}</think><answer>{planter.question.answer}</answer>"
+    assert pay(grounded_process_reward, reply, **row_of(planter)) == [1]
+
+
+def test_a_part_of_a_message_that_holds_thoughts_is_not_read():
+    assert pay(accuracy_reward, [{"content": [{"type": "reasoning", "text": "Answer: red"}]}]) == [0]
+
+
+def test_a_pattern_may_be_a_column_an_argument_or_a_setting_of_verl():
+    replies, pattern = ["So => red", "Answer: red"], "=> (.+)"
+    assert pay(accuracy_reward, *replies, answer_pattern=pattern) == [1, 0]
+    assert accuracy_reward(replies, ["red", "red"], answer_pattern=pattern) == [1, 0]
+    assert [compute_score("", one, "red", reward="accuracy", answer_pattern=pattern) for one in replies] == [1, 0]
 
 
 def test_a_yes_may_be_explained_but_not_followed_by_another_guess():

@@ -40,6 +40,20 @@ def test_the_reference_is_never_taken_for_the_prediction(read):
     assert read(lines) == ({"a": Completion([], "blue"), "b": Completion([], None)}, [], ["prediction"])
 
 
+@pytest.mark.parametrize(
+    "fields",
+    [
+        '"answer": "<think>red"',
+        '"answer": "red or blue"',
+        '"completion": "So the answer is red. But", "finish_reason": "length"',
+        '"completion": "Red", "fault": "reply cut off"',
+        '"completion": [{"type": "reasoning", "text": "Answer: red"}]',
+    ],
+)
+def test_no_field_turns_a_draft_or_a_hedge_into_an_answer(read, fields):
+    assert read(f'{{"id": "a", {fields}}}').replies["a"].answer is None
+
+
 def test_the_same_prediction_twice_is_named(read):
     assert read("id,answer\na,red\nb,red\na,red\n").repeated == ["a"]
 

@@ -1,0 +1,118 @@
+"""Finds the places where a reply offers an answer: after a label or a phrase, or in a box or a pair of tags."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Literal, NamedTuple
+
+from hopweave.replies.markup import without_markup, without_tokens
+
+_MOST_MARKS = 16
+"""Only so many are read, from the end, so that the time stays in proportion to a reply's length."""
+_REACH = 80
+_OPENING = re.compile(
+    r"""
+    (?=[aA\\<\[cC]) (?i:
+        (?P<brace> \\(?:boxed|fbox)[ ]?\{ )
+      | (?P<tag> <(?:(?:final[_ -]?)?answer|conclusion|\|begin_of_box\|)> | \[answer\] )
+      | (?<![^\W_]) (?<!</) (?<!\[/) (?: answers? | correct[ ](?:option|choice) ) )
+    """,
+    re.VERBOSE,
+)
+_FOLLOWING = re.compile(
+    r"""
+      (?P<label> (?:[ ]\([^()\n]{1,30}\))? [*_ }]* (?: [-=]> | [:\uff1a=]\}? | [-\u2013\u2014→](?=[ ]) ) )
+    | (?P<quote> ["'] [ ]?:[ ]? (?: "[^"\n]*" | '[^'\n]*' ) )          # A Python dict, or JSON with a fault elsewhere.
+    | (?P<phrase>
+        (?: [ ]to[ ](?:the|this|your)[ ]question (?:[ ]["“][^"”\n]{1,400}["”])? | [ ]here )? [*_]* [ ]
+        (?: is | are | (?:would|should|must|will)[ ]be )\b (?:,?[ ](?:therefore|thus|then|simply|clearly|indeed)\b,?)?
+        (?![ ](?:based|derived|found|supported|determined|obtained|given|shown|in[ ](?:the|image)|from|correct)\b)
+        [*_ ]*:? )
+    | (?P<heading> \*\* | [*_ .]*(?=\r?\n) )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_CONCLUDING = r"so|therefore|thus|hence|actually|final"
+_LEAD = re.compile(rf"(?<![^\W_])(?:(?:{_CONCLUDING}|the|my|our|this|short|correct|right|best)[,*_ ]+)*$", re.I)
+_DISMISSAL = re.compile(
+    r"""
+    (?: \b(?: not | never | if | whether | unless | suppose | assuming | than | instead[ ]of | doubt | hope | wrong
+            | incorrect | possible | check | verify | (?:reason|reasoning|explanation|evidence)[ ](?:for|of|behind) )
+      | n['\u2019]t )
+    (?:[ ](?:think|believe|sure|say|that|be))* [ *_$\\(]* $
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_CLOSING_TAG = re.compile(r"</(?:(?:final[_ -]?)?answer|conclusion)>|<\|end_of_box\|>|\[/answer\]|\Z", re.IGNORECASE)
+_BRACE = re.compile(r"\\.|[{}]")
+_LINE = re.compile(r"[^\r\n]+")
+_NO_CONTENT = re.compile(r"[\s*_`$]*|\s*(?:```\w+|---+|===+|\\[\[\]()])\s*")
+_BULLET = re.compile(r"\s*(?:[-*•]|\d\d?[.)]|>(?! [\d.]))\s+(?=\S)")
+_WORDS_IN_AN_ITEM = 4
+WORD = re.compile(r"[^\W_]")
+CONCLUSION = re.compile(rf"\b(?:{_CONCLUDING})\b", re.IGNORECASE)
+
+
+class Mark(NamedTuple):
+    """An offered answer, as it is `written`. The span covers it and the words that announce it."""
+
+    kind: Literal["label", "phrase", "box"]
+    start: int
+    end: int
+    written: str
+
+
+def marks_in(text: str) -> Iterator[Mark]:
+    """From the last to the first, without those that are empty, denied or only supposed."""
+    for opening in reversed(deque(_OPENING.finditer(text), _MOST_MARKS)):
+        before = text[max(0, opening.start() - _REACH) : opening.start()].rpartition("\n")[2]
+        mark = _enclosed(text, opening) if opening.lastgroup else _announced(text, opening, before)
+        if mark and without_markup(mark.written):
+            announcing = opening.start() - mark.start
+            if not _DISMISSAL.search(before[: len(before) - announcing]):
+                yield mark
+
+
+def _enclosed(text: str, opening: re.Match[str]) -> Mark | None:
+    """A closing tag may be missing, since it often serves as the stop sequence. A box must close."""
+    if opening["tag"] and (closing := _CLOSING_TAG.search(text, opening.end())):
+        lines = [line[0] for line in _lines(text[opening.end() : closing.start()], 0)]
+        is_list = all(len(line.split()) <= _WORDS_IN_AN_ITEM for line in lines)
+        return Mark("box", opening.start(), closing.end(), _joined(lines if is_list else lines[:1]))
+    depth = 1
+    for brace in _BRACE.finditer(text, opening.end()):
+        depth += (brace[0] == "{") - (brace[0] == "}")
+        if not depth:
+            return Mark("box", opening.start(), brace.end(), text[opening.end() : brace.start()])
+    return None
+
+
+def _announced(text: str, opening: re.Match[str], before: str) -> Mark | None:
+    following, lead = _FOLLOWING.match(text, opening.end()), _LEAD.search(before)
+    if following is None:
+        return None
+    words = lead[0] if lead else ""
+    start = opening.start() - len(words)
+    if following["quote"]:
+        return Mark("box", start, following.end(), following[0].partition(":")[2].strip()[1:-1])
+    if following.lastgroup == "heading" and any(map(str.isalpha, before.removesuffix(words))):
+        return None
+    lines = _lines(text, following.end())
+    if (first := next(lines, None)) is None:
+        return None
+    kind: Literal["label", "phrase"] = "phrase" if following["phrase"] else "label"
+    if first.start() == following.end() or not _BULLET.match(first[0]):
+        return Mark(kind, start, first.end(), without_tokens(first[0]).strip().partition("\n")[0])
+    items = [first, *takewhile(lambda line: _BULLET.match(line[0]), lines)]
+    return Mark(kind, start, items[-1].end(), _joined([item[0] for item in items]))
+
+
+def _lines(text: str, start: int) -> Iterator[re.Match[str]]:
+    return (line for line in _LINE.finditer(text, start) if not _NO_CONTENT.fullmatch(without_tokens(line[0])))
+
+
+def _joined(items: list[str]) -> str:
+    return "; ".join(
+        without_tokens(item[bullet.end() :] if (bullet := _BULLET.match(item)) else item) for item in items
+    )
