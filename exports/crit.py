@@ -5,8 +5,8 @@ from pathlib import Path
 from hopweave.exports.files import JsonFiles, copy_images
 from hopweave.exports.selection import Selection
 from hopweave.layouts import CRIT_NAMES
-from hopweave.prompts.asking import as_text, text_of
-from hopweave.records import Question, World
+from hopweave.prompts.asking import as_text, context_of, heading_of
+from hopweave.records import Image, Question, World
 
 
 def write_crit(selection: Selection, folder: Path) -> None:
@@ -19,7 +19,7 @@ def write_crit(selection: Selection, folder: Path) -> None:
                     "id": question.id,
                     "context": context,
                     "images": paths,
-                    "image_labels": [f"Image {number}:" for number in range(1, len(paths) + 1)],
+                    "image_labels": [heading_of(world, number) for number in range(1, len(paths) + 1)],
                     "image_num_per_bin": bins,
                     "image_to_find": [paths[number - 1] for number in _images_used(world, question)],
                     "question": as_text(question.question),
@@ -31,13 +31,19 @@ def write_crit(selection: Selection, folder: Path) -> None:
 
 
 def _bins(world: World) -> tuple[list[str], list[int]]:
-    """The passages, and how many images come just before each. A last bin holds the images that no passage follows."""
-    passages = sorted(world.passages, key=lambda passage: passage.after_image)
-    ends = [passage.after_image for passage in passages]
-    if len(world.images) not in ends:
-        ends.append(len(world.images))
-    bins = [end - start for start, end in zip([0, *ends], ends, strict=False)]
-    return [text_of(passage) for passage in passages], bins
+    """The texts, and how many images come just before each. A last bin holds the images that no text follows.
+
+    CRIT's loader shows `image_labels` for papers alone. Elsewhere each image's heading is a text of its own.
+    """
+    parts = list(context_of(world))
+    context, bins = [], [0]
+    for part, following in zip(parts, [*parts[1:], None], strict=True):
+        if isinstance(part, Image):
+            bins[-1] += 1
+        elif not (world.domain == "paper" and isinstance(following, Image)):
+            context.append(part)
+            bins.append(0)
+    return context, bins if bins[-1] else bins[:-1]
 
 
 def _images_used(world: World, question: Question) -> list[int]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from hopweave.layouts import CRIT_MARK, CRIT_NAMES, without_remark
 from hopweave.sources.benchmarks.base import Entry, Layout, Reader, lines, words
 from hopweave.sources.benchmarks.images import Images
-from hopweave.sources.fields import Record, as_list, broken, identifier, text
-
-_NUMBER_ALONE = re.compile(r"image \d+:?", re.IGNORECASE)
+from hopweave.sources.fields import Record, as_list, broken, identifier, is_blank
 
 
 def _open(file: Path, images: Images) -> Reader:
@@ -19,15 +19,17 @@ def _open(file: Path, images: Images) -> Reader:
     def read(id: str, record: Record) -> Iterator[Entry]:
         shown = [images.named(name) for name in lines(record.get("images"), "images")]
         answer = words(record.get("answer"), "answer")
-        # CRIT labels the images of papers alone.
-        labels = [] if domain in ("natural", "video") else _labels(record, len(shown))
+        # CRIT's loader shows the labels of papers alone.
+        given = [] if domain in ("natural", "video") else as_list(record.get("image_labels"))
+        passages, headings = _without_headings(_context(record, len(shown)), len(shown))
+        labels = {n: words(label, "a label") for n, label in enumerate(given, 1) if not is_blank(label)} | headings
         yield Entry(
             id=id,
             domain=domain,
             question=words(record.get("question"), "question"),
             answer=answer,
-            images=shown,
-            passages=labels + _context(record, len(shown)),
+            images=[replace(image, label=labels.get(n)) for n, image in enumerate(shown, 1)],
+            passages=passages,
             aliases=without_remark(answer),
             steps=lines(record.get("steps"), "steps"),
         )
@@ -35,11 +37,15 @@ def _open(file: Path, images: Images) -> Reader:
     return read
 
 
-def _labels(record: Record, images: int) -> list[tuple[str, int]]:
-    labels = enumerate(map(text, as_list(record.get("image_labels"))[:images]), 1)
-    return [
-        (f"Image {n} is {label.rstrip(':')}", n) for n, label in labels if label and not _NUMBER_ALONE.fullmatch(label)
-    ]
+def _without_headings(passages: list[tuple[str, int]], images: int) -> tuple[list[tuple[str, int]], dict[int, str]]:
+    """Takes out, by their images' numbers, the headings that Hopweave's export puts among the texts."""
+    kept, headings = [], {}
+    for passage, after in passages:
+        if after < images and re.fullmatch(rf"Image {after + 1}(?: \(.*\))?:", passage):
+            headings[after + 1] = passage
+        else:
+            kept.append((passage, after))
+    return kept, headings
 
 
 def _context(record: Record, images: int) -> list[tuple[str, int]]:

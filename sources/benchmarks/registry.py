@@ -91,7 +91,8 @@ def _split_of(file: Path) -> Split:
 def _worlds(entries: Iterable[Entry], split: Split, uses: Counter[str]) -> Iterable[tuple[World, list[Question]]]:
     worlds: dict[str, tuple[World, list[Question]]] = {}
     for entry in entries:
-        id = digest(entry.domain, split, [image.id for image in entry.images], entry.passages)
+        labels = [image.label for image in entry.images if image.label]
+        id = digest(entry.domain, split, [image.id for image in entry.images], entry.passages, *labels)
         world, questions = worlds.get(id) or worlds.setdefault(id, (_world(id, entry, split), []))
         uses[entry.id] += 1
         questions.append(_question(entry.id if uses[entry.id] == 1 else f"{entry.id}#{uses[entry.id]}", entry, world))

@@ -8,6 +8,7 @@ import pytest
 from hopweave import Question, World
 from hopweave.exports import parquet
 from hopweave.grading import is_right
+from hopweave.layouts import CRIT_NAMES
 from hopweave.prompts.asking import as_text, context_of
 from hopweave.tasks.export import export
 from tests.exports.samples import LICENCE, files_in, lines_of, noise, publish, samples_in, shards
@@ -62,15 +63,20 @@ def test_a_grpo_row_has_the_records_to_ground_steps_in(small_dataset, tmp_path):
 
 
 @pytest.mark.parametrize("places", [None, 0, 1])
-def test_crits_bins_give_back_the_reading_order(tmp_path, places):
+@pytest.mark.parametrize(("domain", "name"), CRIT_NAMES.items())
+def test_crits_loader_shows_the_reading_order_with_each_images_number(tmp_path, places, domain, name):
     worlds, questions = shards()["natural"][1]
+    for record in (*worlds, *questions):
+        record.domain = domain
     for passage in (passage for world in worlds for passage in world.passages if places is not None):
         passage.after_image = places
-    dataset = publish(tmp_path / "dataset", {"natural": [(worlds, questions)]})
+    dataset = publish(tmp_path / "dataset", {domain: [(worlds, questions)]})
     export(dataset, "crit", tmp_path / "crit")
-    records = json.loads((tmp_path / "crit" / "test" / "natural_image.json").read_bytes())
+    records = json.loads((tmp_path / "crit" / "test" / f"{name}.json").read_bytes())
     for (world, question), record in zip(dataset.samples(), records, strict=True):
-        images, shown = zip(record["image_labels"], record["images"], strict=True), []
+        # The loader ignores the labels of photos and frames.
+        columns = ("image_labels", "images") if domain == "paper" else ("images",)
+        images, shown = zip(*map(record.get, columns), strict=True), []
         for bin, count in enumerate(record["image_num_per_bin"]):
             shown += [part for _ in range(count) for part in next(images)] + record["context"][bin : bin + 1]
         assert shown == [getattr(part, "path", part) for part in context_of(world)]

@@ -6,7 +6,7 @@ import pytest
 
 from hopweave.errors import SourceError
 from hopweave.hashing import digest_bytes
-from hopweave.prompts.asking import prompt_of
+from hopweave.prompts.asking import context_of, prompt_of
 from hopweave.sources.benchmarks import read_benchmark
 from hopweave.tasks.export import export
 from tests.exports.samples import noise, publish, shards
@@ -73,13 +73,15 @@ def test_a_split_is_known_by_the_name_of_its_file_or_folder(tmp_path):
 
 def test_a_crit_paper_keeps_its_labels_and_both_uses_of_an_id(tmp_path, caplog):
     (world, first), (_, second) = read(write(tmp_path, "scientific_paper.json", [CRIT, CRIT]))
-    assert [(one.after_image, one.text) for one in world.passages] == [
-        (0, "Before."),
-        (1, "Image 1 is Table 2"),
-        (1, "After."),
-    ]
+    assert list(context_of(world)) == ["Before.", "Table 2:", world.images[0], "After."]
     assert (first.id, second.id, first.aliases) == ("7", "7#2", ["Adam"])
     assert "'7'" in caplog.text
+
+
+def test_one_image_may_have_two_labels_and_a_photo_has_none(tmp_path):
+    records = [CRIT, CRIT | {"id": 8, "image_labels": ["Figure 1"]}]
+    for name, headings in (("scientific_paper.json", ["Table 2:", "Figure 1"]), ("video.json", ["Image 1:"] * 2)):
+        assert [list(context_of(world))[1] for world, _ in read(write(tmp_path, name, records))] == headings
 
 
 def test_crystals_parquet_files_are_numbered_through_and_show_their_choices(tmp_path):
