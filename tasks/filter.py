@@ -10,7 +10,7 @@ from hopweave.graphs.examiners import examiner_of
 from hopweave.records import Question, Reject, World
 from hopweave.settings import Settings
 
-VERSION = 2
+VERSION = 3
 MAX_ANSWER_SHARE = 0.3
 """Of a world's quota of questions. Counting within a world keeps each world independent of the others."""
 

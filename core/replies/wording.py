@@ -13,7 +13,8 @@ _EXPLANATION = re.compile(
     | (?<![ ]is)[ ](?:in|from)[ ]image[ ]\d(?![ ](?:is|are)\b)
     | [ ]is[ ]the[ ](?:correct[ ]|final[ ])?answer\b | ,[ ]I[ ]think\b
     | (?: [,;:(\u2014] | [ ][-\u2013][ ] ) [ ]? (?i:
-          (?: because | since | as | which | see | based | according | given | not | it | this | that | rounded )(?![\w+-])
+          (?: because | since | as | which | see | based | according | given | not
+            | it | this | that | rounded )(?![\w+-])
         | (?: (?:from|in|per|(?:shown|seen|visible)[ ]in)[ ] )? (?:{_SOURCE})
         | (?: the | its | he | she | they | there )[ ] (?:[^ ,;]{{1,30}}[ ]){{0,8}}?
           (?: (?:is|are|was|were|has|have|shows?|says)\b | {_SOURCE} ) )
