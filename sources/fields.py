@@ -3,11 +3,11 @@
 import math
 import re
 import reprlib
-import unicodedata
 from collections.abc import Mapping, Sequence
 
 from hopweave.errors import ItemError
 from hopweave.records import Box
+from hopweave.sources.printed import printed
 
 Record = Mapping[str, object]
 
@@ -70,7 +70,7 @@ def thing_id(value: object, what: str) -> str:
 def phrase(value: object, what: str) -> str:
     """Words in lower case with single spaces and no closing full stop. A number will do: a thing may be called "42"."""
     if isinstance(value, str | int) and not isinstance(value, bool):
-        words = " ".join(unicodedata.normalize("NFKC", str(value)).lower().split())
+        words = printed(str(value)).lower()
         if words:
             return words.rstrip(". ") or words
     raise broken(what, "some words", value)
@@ -128,15 +128,20 @@ def rotation(entry: Record, what: str) -> float:
         if _angle(entry.get(key)):
             raise ItemError(ROTATED, f"{what} has `{key}`, and does not say about which point it turns; {_UPRIGHT}")
     attributes = entry.get("attributes")
-    return _angle(attributes.get("rotation")) if isinstance(attributes, dict) else 0
+    degrees = attributes.get("rotation") if isinstance(attributes, dict) else None
+    if is_blank(degrees):
+        return 0
+    if (angle := _angle(degrees)) is None:
+        raise broken(f"the rotation of {what}", "a number of degrees", degrees)
+    return angle
 
 
-def _angle(value: object) -> float:
+def _angle(value: object) -> float | None:
     """A label such as "from above" is no angle."""
     try:
         return number(value, "an angle") % 360
     except ItemError:
-        return 0
+        return None
 
 
 def flag(value: object, what: str) -> bool:

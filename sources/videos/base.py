@@ -1,22 +1,18 @@
 """What a reader of timed descriptions gives."""
 
 import math
-import re
 import reprlib
-import unicodedata
 from dataclasses import dataclass, field
 
 from hopweave.errors import ItemError
 from hopweave.sources.base import Unreadable
+from hopweave.sources.printed import printed
 from hopweave.videos import Cue
 
 MALFORMED_CUE = "malformed cue"
 BROKEN_TRACK = "broken track"
 MAX_CUE_CHARACTERS = 5000
 TOO_LONG = f"it is longer than {MAX_CUE_CHARACTERS:,} characters, which is the limit"
-
-_UNPRINTED = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f]")
-"""A terminal's colour codes, and control characters."""
 
 
 @dataclass
@@ -57,9 +53,6 @@ def _sentence(value: object) -> str:
     text = value if isinstance(value, str) else ""
     if len(text) > MAX_CUE_CHARACTERS:
         raise ItemError(MALFORMED_CUE, TOO_LONG)
-    if not text.isascii():
-        # Soft hyphens, marks of direction and spaces of no width take up no room, even inside a word.
-        text = unicodedata.normalize("NFKC", "".join(each for each in text if unicodedata.category(each) != "Cf"))
-    if words := _UNPRINTED.sub(" ", text).split():
-        return " ".join(words)
+    if words := printed(text):
+        return words
     raise ItemError(MALFORMED_CUE, "it has no text")

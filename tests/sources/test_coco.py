@@ -19,7 +19,16 @@ def test_annotations_are_joined_to_their_image_category_and_licence():
     assert (second.licence, len(second.things)) == (None, 1)
 
 
-@pytest.mark.parametrize("fault", [{"category_id": 99}, {"bbox": [1, 2, 3]}, {"bbox": None}, {"iscrowd": "maybe"}])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"category_id": 99},
+        {"bbox": [1, 2, 3]},
+        {"bbox": None},
+        {"iscrowd": "maybe"},
+        {"attributes": {"rotation": "90°"}},
+    ],
+)
 def test_a_broken_annotation_costs_only_its_photo(fault):
     instances = coco_instances()
     instances["annotations"][0].update(fault)
@@ -35,12 +44,13 @@ def test_a_broken_annotation_costs_only_its_photo(fault):
         (30, (14, 31, 92, 59)),
         (180, (10, 55, 100, 10)),
         (0, (10, 55, 100, 10)),
-        ("from above", (10, 55, 100, 10)),
+        (None, (10, 55, 100, 10)),
     ],
 )
 def test_a_box_that_cvat_turned_becomes_the_upright_box_around_it(degrees, box):
     instances = coco_instances()
     instances["annotations"][0].update(bbox=[10, 55, 100, 10], attributes={"rotation": degrees}, rotation=0)
+    instances["annotations"][0]["angle"] = "from above"
     assert read(instances)[0].things[0].box == box
 
 
@@ -50,6 +60,12 @@ def test_a_box_that_is_turned_in_an_unknown_way_costs_its_photo(turn):
     instances["annotations"][0].update(turn)
     bad, good = read(instances)
     assert (bad.id, bad.reason, good.file) == ("1", "rotated box", "B.jpg")
+
+
+def test_what_is_not_printed_is_no_part_of_a_name():
+    instances = coco_instances()
+    instances["categories"][0]["name"] = "\x1b[32mTed\u00addy Bear\u200b\x1b[0m\x00"
+    assert read(instances) == read(coco_instances())
 
 
 def test_images_and_annotations_that_do_not_meet_are_listed():

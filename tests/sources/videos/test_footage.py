@@ -90,6 +90,12 @@ def test_hdr_and_wide_gamuts_come_out_as_the_colours_that_were_filmed(tmp_path, 
         assert not footage.still(0).blank
 
 
+def test_display_p3_is_mapped_too(tmp_path):
+    frame = striped(np.array([[(234, 51, 35)]]) / 255, Colorspace.ITU709)
+    frame.color_trc, frame.color_primaries = ColorTrc.IEC61966_2_1, ColorPrimaries.SMPTE432
+    assert distance(picture_of(record(tmp_path / "a.mp4", [frame], [0])), (255, 0, 0)) < 12
+
+
 @pytest.mark.parametrize("range", ["MPEG", "JPEG"])
 @pytest.mark.parametrize("matrix", [Colorspace.ITU601, Colorspace.ITU709])
 def test_a_stated_matrix_and_range_are_followed(tmp_path, matrix, range):
@@ -161,16 +167,27 @@ def test_a_cut_at_the_end_of_a_held_frame_is_found(held):
         choose_still(held, Cue(5, 9, ""), [])
 
 
-def test_a_cue_before_the_picture_starts_gets_no_later_frame(tmp_path):
-    def add_sound(container, _):
-        sound = container.add_stream("aac", rate=8000, layout="mono")
-        silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000), np.float32), "fltp", "mono")
-        silence.sample_rate, silence.pts = 8000, 0
-        container.mux([*sound.encode(silence), *sound.encode()])
+def add_sound(container, _):
+    sound = container.add_stream("aac", rate=8000, layout="mono")
+    silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000), np.float32), "fltp", "mono")
+    silence.sample_rate, silence.pts = 8000, 0
+    container.mux([*sound.encode(silence), *sound.encode()])
 
+
+def test_a_cue_before_the_picture_starts_gets_no_later_frame(tmp_path):
     path = record(tmp_path / "a.mkv", shot(1), [4 + step / RATE for step in range(10)], add_sound)
     with opened(path) as footage, pytest.raises(ItemError, match="only starts at 4"):
         choose_still(footage, Cue(0, 2, ""), [])
+
+
+def test_a_cover_picture_is_no_video(tmp_path):
+    with av.open(str(tmp_path / "a.mp4"), "w") as container:
+        cover = container.add_stream("png", width=160, height=120, pix_fmt="rgb24")
+        cover.disposition = av.stream.Disposition.attached_pic
+        add_sound(container, cover)
+        container.mux([*cover.encode(av.VideoFrame.from_image(shot(1)[0])), *cover.encode()])
+    with pytest.raises(ItemError, match="no picture"), opened(tmp_path / "a.mp4"):
+        pass
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
