@@ -4,6 +4,10 @@ import html
 import re
 from collections.abc import Iterable, Set
 
+import tinycss2
+
+from hopweave.sources.encyclopedia.styles import Appearance, cascade, declarations
+
 _TAG = r"<(?P<end>/?)(?P<name>[a-z][a-z0-9]*+)(?P<classes>\.[^\s<>]*+)?(?P<rest>[\s/][^<>]*+)?>"
 _BREAK = r"\n|\\(?-i:[Nn])|\[br\]"
 _CODES = r"\{(?:\\|[ycfsp]:)[^{}]*\}"
@@ -13,26 +17,25 @@ _MARKUP = re.compile(rf"{_TAG}|(?P<break>{_BREAK})|(?P<codes>{_CODES})|{_SILENT}
 _END_TAG = re.compile(r"</([a-z0-9]+)", re.IGNORECASE)
 
 _BLOCKS = frozenset({"br", "p", "div", "li", "hr"})
-_NOT_TEXT = frozenset({"rt", "rp", "del", "s", "strike", "script", "style"})
-"""Readings set above a word, words that are struck out, and code."""
-_BARE = _BLOCKS | {"b", "i", "u", "c", "ruby", "rt", "rp", "font", "span", "em", "strong"}
+_READINGS = ("rt", "rp")
+"""Ruby text, which is set above a word to tell how it is said."""
+_BARE = _BLOCKS | {"b", "i", "u", "c", "ruby", *_READINGS, "font", "span", "em", "strong"}
 """Tags that need neither an attribute nor an end to be known as such."""
 _ANNOTATED = ("v", "lang")
-_ATTRIBUTE = re.compile(r"[\w-]+\s*=")
-_INVISIBLE = re.compile(
-    r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])color\s*[:=][\s\"']*transparent"
-    r"|(?<![\w-])(?:opacity|font-size)\s*:\s*0(?:\.0+)?(?![.\d])|^\s+hidden\b",
-    re.IGNORECASE,
-)
+_ATTRIBUTE = re.compile(r"""([\w-]++)(?:\s*=\s*("[^"]*"|'[^']*'|\S*))?""")
+_OVER_VIDEO = Appearance(colour=None, background=None)
 _CUE_RULE = re.compile(r"::cue\(([^()]*)\)")
 _ASS_SWITCH = re.compile(r"\\(?:(?:alpha|1a)&?H(?P<alpha>[0-9a-fA-F]{1,2})|p(?P<drawing>\d)|r)")
 
 
 def hidden_selectors(styles: str) -> set[str]:
     """The classes (".note"), tags ("i") and cue ids ("#first") that a track's style blocks make invisible."""
-    rules = (rule.rpartition("{") for rule in styles.split("}"))
-    hiding = (selectors for selectors, _, declarations in rules if _INVISIBLE.search(declarations))
-    return {name.strip() for selectors in hiding for names in _CUE_RULE.findall(selectors) for name in names.split(",")}
+    hidden: set[str] = set()
+    for rule in tinycss2.parse_stylesheet(styles, skip_comments=True):
+        if rule.type == "qualified-rule" and not _shows("", {}, rule.content):
+            selectors = _CUE_RULE.findall(tinycss2.serialize(rule.prelude))
+            hidden.update(name.strip() for names in selectors for name in names.split(","))
+    return hidden
 
 
 def shown_lines(text: str, hidden: Set[str]) -> list[str]:
@@ -66,7 +69,13 @@ def joined(lines: Iterable[str]) -> str:
 def _is_tag(match: re.Match[str], ended: Set[str]) -> bool:
     """In "a<b and c>d" and in "the <Enter> key" there is none."""
     name, rest = match["name"].lower(), (match["rest"] or "").strip("/ \n")
-    return name in ended or name in _ANNOTATED or bool(_ATTRIBUTE.match(rest)) or (name in _BARE and not rest)
+    is_assigned = bool((first := _ATTRIBUTE.match(rest)) and first[2])
+    return name in ended or name in _ANNOTATED or is_assigned or (name in _BARE and not rest)
+
+
+def _shows(tag: str, attributes: dict[str, str], css: object) -> bool:
+    appearance = _OVER_VIDEO.inside(tag, attributes, cascade(declarations(css)))
+    return appearance is not None and appearance.shows_text
 
 
 class _Visibility:
@@ -86,7 +95,9 @@ class _Visibility:
         if not tag["end"]:
             classes = re.findall(r"\.[^.]+", tag["classes"] or "")
             styled = not hidden.isdisjoint([name, *classes, *(name + each for each in classes)])
-            hides = styled or name in _NOT_TEXT or bool(_INVISIBLE.search(tag["rest"] or ""))
+            written = "" if name in _ANNOTATED else (tag["rest"] or "").lower()
+            attributes = {key: value.strip("\"'") for key, value in _ATTRIBUTE.findall(written)}
+            hides = styled or name in _READINGS or not _shows(name, attributes, attributes.get("style", ""))
             self._open.append((name, hides or self._open[-1][1]))
         elif places := [place for place, (opened, _) in enumerate(self._open) if opened == name]:
             # What was opened inside ends too, as the last <rt> of a <ruby> may.

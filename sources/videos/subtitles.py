@@ -15,7 +15,7 @@ MAX_TRACK_BYTES = 8 * 2**20
 _TIME = r"(?:(\d{1,4}):)?(\d{1,3}):([0-5]\d)(?:[.,](\d{1,6}))?"
 _TIMING = re.compile(rf"{_TIME}\s*-+>\s*{_TIME}(?:\s.*)?")
 _LIKE_TIMING = re.compile(
-    r"(?=.*\d:\d\d).*-->|[\d\W]*-->[\d\W]*$|\d+:\d\d[\d:.,]*+\D{1,8}\d+:\d\d[\d:.,]*+(?:\s+\w+:\S+)*$"
+    r"(?=.*\d:\d\d).*-->|(?=\W*+\d[\d\W]*+$).*-->|\d+:\d\d[\d:.,]*+\D{1,8}\d+:\d\d[\d:.,]*+(?:\s+\w+:\S+)*$"
 )
 """A timing, however mistyped. A sentence that only has an arrow, or two times of day, is none."""
 _ASIDE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\b", re.IGNORECASE)
@@ -49,13 +49,17 @@ def read(file: SourceFile) -> Iterator[Track | Unreadable]:
     elif kind := _SPEECH.search("\n".join(lines[: starts[0]])):
         yield Unreadable(name, "speech track", f"it holds {kind[1]}; give the track of descriptions")
     else:
-        yield _track(lines, starts)
+        try:
+            yield _track(lines, starts)
+        except RecursionError:
+            yield Unreadable(name, BROKEN_TRACK, "its styles are nested too deeply")
 
 
 def _track(lines: list[str], starts: list[int]) -> Track:
     track = Track(None)
-    is_webvtt = any(line.startswith("WEBVTT") for line in lines[: starts[0]])
-    hidden = hidden_selectors("\n".join(lines[: starts[0]]))
+    header = "\n".join(lines[: starts[0]]).lstrip()
+    is_webvtt = header.startswith("WEBVTT")
+    hidden = hidden_selectors("\n".join(block for block in header.split("\n\n") if block.lstrip().startswith("STYLE")))
     before: list[str] = []
     ended = 0.0
     for at, following in pairwise([*starts, len(lines)]):

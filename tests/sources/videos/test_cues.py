@@ -47,6 +47,7 @@ def test_a_word_that_is_broken_at_its_hyphen_is_whole():
         "<!-- blue -->red",
         "<del>blue</del>red",
         '<span style="display: none"><i>blue</i> </span>red',
+        "<v hidden man><font color=white>red</font>",
         "<span hidden>blue</span>red",
         '<font color="transparent">blue</font><font color=#ff0000>red',
         "<c.big.quiet>blue</c><u>green</u><c.loud>red</c>",
@@ -118,6 +119,11 @@ def test_rolling_lines_are_read_once():
         Cue(4, 6, "A cat sleeps."),
         Cue(6, 8, "A cat sleeps."),
     ]
+
+
+def test_styles_that_are_nested_too_deeply_cost_only_their_track():
+    style = "::cue(" * 3000 + ")" * 3000 + "{ opacity: 0 }"
+    assert track_of(f"WEBVTT\n\nSTYLE\n{style}\n\n00:01.000 --> 00:02.000\n{TEXT}").reason == "broken track"
 
 
 def test_a_cue_past_the_limit_is_refused():
