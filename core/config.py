@@ -1,6 +1,5 @@
 """Reads a settings file, and words each fault as the file, the key and the fix."""
 
-import codecs
 import difflib
 import os
 import re
@@ -13,6 +12,7 @@ from typing import Any, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from hopweave.decoding import decode_text
 from hopweave.errors import SettingsError
 from hopweave.sections import Section
 from hopweave.settings import Settings
@@ -86,20 +86,13 @@ def read_toml(file: Path) -> dict[str, Any]:
     if len(content) > MAX_SETTINGS_BYTES:
         raise SettingsError(f"{file}: is over {MAX_SETTINGS_BYTES >> 20} MiB, too large for a settings file")
     try:
-        return tomllib.loads(content.decode(_encoding(content)))
-    except UnicodeDecodeError:
-        raise SettingsError(f"{file}: is neither UTF-8 nor UTF-16; save it as UTF-8") from None
+        return tomllib.loads(decode_text(content))
     except RecursionError:
         raise SettingsError(f"{file}: is nested too deeply for a settings file") from None
-    except ValueError as error:
+    except tomllib.TOMLDecodeError as error:
         raise SettingsError(f"{file}: is not valid TOML: {error}") from None
-
-
-def _encoding(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # TOML begins with an ASCII character, so UTF-16 without a mark shows as a zero in the first two bytes.
-    return {0: "utf-16-be", 1: "utf-16-le"}.get(content[:2].find(0), "utf-8-sig")
+    except ValueError as error:
+        raise SettingsError(f"{file}: {error}") from None
 
 
 def _explain(fault: ErrorDetails) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
+from hopweave.decoding import decode_text
 from hopweave.errors import SettingsError
 
 _OURS = Path(__file__).parent
@@ -28,9 +29,9 @@ class Prompts:
     def source(self, name: str) -> str:
         """The text of a template, for a cache key."""
         try:
-            return self._file(name).read_text(encoding="utf-8-sig")
-        except UnicodeDecodeError:
-            raise SettingsError(f"{self._file(name)}: save it as UTF-8") from None
+            return decode_text(self._file(name).read_bytes())
+        except ValueError as error:
+            raise SettingsError(f"{self._file(name)}: {error}") from None
 
     def check(self) -> None:
         """Finds, before anything is paid for, an override that would be ignored or cannot be parsed."""

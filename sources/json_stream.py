@@ -1,13 +1,12 @@
 """Reads a JSON file of any size one record at a time, in any Unicode encoding, within fixed limits."""
 
-import codecs
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import ijson
 
+from hopweave.decoding import decode_head, decode_stream
 from hopweave.errors import SourceError
 from hopweave.sources.base import SourceFile
 
@@ -25,11 +24,9 @@ class _Utf8Feed:
 
     def __init__(self, name: str, stream: BinaryIO) -> None:
         self._name = name
-        self._stream = stream
-        head = stream.read(_CHUNK_BYTES)
-        _check_start(name, head)
-        self._decoder = codecs.getincrementaldecoder(json.detect_encoding(head))()
-        self._pending = head
+        _check_start(name, stream.read(_CHUNK_BYTES))
+        stream.seek(0)
+        self._text = decode_stream(stream)
         self.record_bytes = 0
 
     def read(self, size: int) -> bytes:
@@ -40,12 +37,9 @@ class _Utf8Feed:
                 f"{self._name} has a record of more than {MAX_RECORD_BYTES // 2**20} MB, which is the limit. "
                 "Check that each record describes one photo, and holds no image data."
             )
-        while True:
-            chunk, self._pending = self._pending or self._stream.read(_CHUNK_BYTES), b""
-            text = self._decoder.decode(chunk, final=not chunk).encode()
-            if text or not chunk:
-                self.record_bytes += len(text)
-                return text
+        chunk = self._text.read(_CHUNK_BYTES).encode()
+        self.record_bytes += len(chunk)
+        return chunk
 
 
 class JsonStream:
@@ -128,7 +122,7 @@ def records(file: SourceFile) -> Iterator[tuple[str | None, object]]:
 
 
 def _check_start(name: str, head: bytes) -> None:
-    text = head.decode(json.detect_encoding(head), errors="replace").lstrip()
+    text = decode_head(head).lstrip()
     if not text:
         raise NotJsonError(f"{name} is empty. Download or export it again.")
     if head.startswith((b"PK\x03\x04", b"\x1f\x8b")):

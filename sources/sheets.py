@@ -1,13 +1,13 @@
 """CSV as people and spreadsheets save it: in any usual encoding, with any usual separator, under a title or not."""
 
-import codecs
 import csv
 import io
-import json
 import re
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from itertools import islice
+
+from hopweave.decoding import decode_text
 
 SEPARATORS = ",;\t|"
 _ROWS_BEFORE_HEADER = 20
@@ -36,14 +36,9 @@ def decoded(content: bytes) -> str:
     """A file's text. Like everything here, it raises ValueError with words that follow the file's name."""
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"\x1f\x8b")):
         raise ValueError("it is a workbook, an archive or Parquet; save it as CSV, JSON or JSON Lines")
-    # Excel's plain CSV is Windows-1252.
-    for encoding, raw in (json.detect_encoding(content), content), ("cp1252", content.removeprefix(codecs.BOM_UTF8)):
-        try:
-            if "\0" not in (text := raw.decode(encoding)).rstrip("\0"):
-                return text.rstrip("\0\x1a").lstrip("\N{BYTE ORDER MARK}")
-        except UnicodeDecodeError:
-            continue
-    raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    if "\0" in (text := decode_text(content)):
+        raise ValueError("it is not text; save it as UTF-8")
+    return text
 
 
 def find_sheet(text: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:

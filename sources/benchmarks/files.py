@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from hopweave.decoding import decode_stream
 from hopweave.errors import ItemError, SourceError
 from hopweave.sources import fields
 from hopweave.sources.base import SourceFile
@@ -39,11 +40,9 @@ def _json(file: Path) -> _Values:
 
 
 def _json_lines(file: Path) -> _Values:
-    with file.open("rb") as stream:
-        encoding = json.detect_encoding(stream.read(4))
     try:
-        with file.open(encoding=encoding) as stream:
-            for number, line in enumerate(stream, 1):
+        with file.open("rb") as stream:
+            for number, line in enumerate(decode_stream(stream), 1):
                 try:
                     yield from [(None, json.loads(line))] if line.strip() else []
                 except (ValueError, RecursionError) as error:

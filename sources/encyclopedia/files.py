@@ -1,15 +1,14 @@
 """Opens a source's files, compressed or not."""
 
 import bz2
-import codecs
 import gzip
-import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import BinaryIO, cast
 
+from hopweave.decoding import decode_head, decode_stream
 from hopweave.errors import ItemError
 from hopweave.sources.base import SourceFile
 from hopweave.sources.sheets import decoded
@@ -46,9 +45,7 @@ class Utf8Stream:
     """A stream of JSON in any Unicode encoding, as UTF-8 with no byte order mark."""
 
     def __init__(self, stream: BinaryIO) -> None:
-        encoding = json.detect_encoding(stream.read(4))
-        stream.seek(0)
-        self._text = codecs.getreader(encoding)(stream)
+        self._text = decode_stream(stream)
 
     def read(self, size: int) -> bytes:
         return self._text.read(size).encode()
@@ -56,8 +53,7 @@ class Utf8Stream:
 
 def start_of(file: SourceFile) -> str:
     with unpacked(file) as stream:
-        head = stream.read(_HEAD_BYTES)
-    return head.decode(json.detect_encoding(head), errors="replace").lstrip()
+        return decode_head(stream.read(_HEAD_BYTES)).lstrip()
 
 
 def read_text(file: SourceFile, limit: int = MAX_PAGE_BYTES) -> str:
@@ -68,7 +64,7 @@ def read_text(file: SourceFile, limit: int = MAX_PAGE_BYTES) -> str:
             if len(content) > limit:
                 raise ItemError("file too large", f"the limit is {limit >> 20} MiB")
     try:
-        return decoded(bytes(content)).replace("\r\n", "\n").replace("\r", "\n")
+        return decoded(bytes(content))
     except ValueError as error:
         raise ItemError("broken file", str(error)) from None
 

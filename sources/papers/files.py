@@ -1,10 +1,10 @@
 """Reads a bundle's files within limits. A name is only ever looked up among them, so none can lead outside."""
 
-import codecs
 import posixpath
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
+from hopweave.decoding import decode_head, decode_text
 from hopweave.errors import ItemError
 from hopweave.sources.base import SourceFile
 
@@ -25,17 +25,16 @@ def read_whole(file: SourceFile, limit: int = MAX_FILE_BYTES) -> bytes:
     return content
 
 
-def decode(content: bytes) -> str:
-    """Text in UTF-8, in UTF-16 or else in the Windows code page of older papers, with plain line ends."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", errors="replace")
-    else:
-        try:
-            # The incremental decoder forgives a last character that was cut in two.
-            text = codecs.getincrementaldecoder("utf-8-sig")().decode(content)
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def read_text(file: SourceFile, limit: int) -> str:
+    try:
+        return decode_text(read_whole(file, limit))
+    except ValueError as error:
+        raise ItemError("broken paper", f"{file.name}: {error}") from None
+
+
+def start_of(file: SourceFile, size: int = HEAD_BYTES) -> str:
+    """As much of the file's text as it takes to recognise its format."""
+    return decode_head(read_head(file, size))
 
 
 def suffix_of(name: str) -> str:

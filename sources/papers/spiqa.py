@@ -12,7 +12,14 @@ from hopweave.errors import ItemError
 from hopweave.papers import Paragraph
 from hopweave.sources.base import Skipped
 from hopweave.sources.papers.base import Bundle, Draft, Files, Manuscript
-from hopweave.sources.papers.files import MAX_MARKUP_BYTES, decode, read_head, read_whole, stem_of, suffix_of
+from hopweave.sources.papers.files import (
+    MAX_MARKUP_BYTES,
+    read_text,
+    read_whole,
+    start_of,
+    stem_of,
+    suffix_of,
+)
 from hopweave.sources.papers.identity import find_arxiv_id, id_from_name
 from hopweave.sources.papers.text import LOST
 
@@ -34,14 +41,14 @@ class _Record(msgspec.Struct):
 
 def find(files: Files) -> Iterator[Bundle]:
     for main, file in files.items():
-        if suffix_of(main) == ".json" and '"all_figures"' in decode(read_head(file)):
+        if suffix_of(main) == ".json" and '"all_figures"' in start_of(file):
             parts = [name for name in files if _PICTURE.search(name) or _holds_paragraphs(name)]
             yield Bundle(main, "spiqa", main, [main, *parts])
 
 
 def read(main: str, files: Files) -> Iterator[Manuscript | Skipped]:
     try:
-        records = json.loads(decode(read_whole(files[main], MAX_JSON_BYTES)))
+        records = json.loads(read_text(files[main], MAX_JSON_BYTES))
     except ValueError as error:
         raise ItemError("broken paper", f"{files[main].name} is not JSON: {error}") from error
     if not isinstance(records, dict):
@@ -61,7 +68,7 @@ def _holds_paragraphs(name: str) -> bool:
 
 
 def _manuscript(key: str, record: _Record, files: Files) -> Manuscript:
-    text = decode(read_whole(files[f"{key}.txt"], MAX_MARKUP_BYTES)) if f"{key}.txt" in files else ""
+    text = read_text(files[f"{key}.txt"], MAX_MARKUP_BYTES) if f"{key}.txt" in files else ""
     drafts = [_draft(name, figure, files) for name, figure in record.all_figures.items()]
     return Manuscript(
         id=id_from_name(key),

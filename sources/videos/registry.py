@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from hopweave.decoding import decode_head
 from hopweave.sources.base import SourceFile, Unreadable
 from hopweave.sources.videos import activitynet, subtitles, youcook2
 from hopweave.sources.videos.base import Track
@@ -27,7 +28,7 @@ def read_tracks(file: SourceFile, format: str | None = None) -> Iterator[Track |
 
 def _recognise(file: SourceFile) -> str:
     with file.open() as stream:
-        head = subtitles.decode(stream.read(_HEAD_BYTES)).lstrip()
+        head = decode_head(stream.read(_HEAD_BYTES)).lstrip()
     if head.startswith("{") or file.name.lower().endswith(".json"):
         return "youcook2" if _DATABASE.search(head) else "activitynet"
     return "webvtt" if head.startswith("WEBVTT") else "srt"

@@ -1,11 +1,11 @@
 """WebVTT and SRT. They differ in little, and real files mix the two, so one reader takes both."""
 
-import json
 import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 from pathlib import PurePosixPath
 
+from hopweave.decoding import decode_text
 from hopweave.sources.base import SourceFile, Unreadable
 from hopweave.sources.videos.base import BROKEN_TRACK, MAX_CUE_CHARACTERS, TOO_LONG, Track
 from hopweave.sources.videos.markup import hidden_selectors, joined, shown_lines
@@ -23,16 +23,6 @@ _SPEECH = re.compile(r"^kind:\s*(captions|subtitles)\b", re.IGNORECASE | re.MULT
 _BLOCK = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION|WEBVTT)$")
 _ROLLED_LINES = 3
 _INSTANT = 0.05
-_LINE_END = re.compile(r"\r*\n|\r")
-
-
-def decode(content: bytes) -> str:
-    """Text in any Unicode encoding, or else in that of older Windows editors."""
-    try:
-        text = content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    return text.replace("\ufeff", "").replace("\x1a", "")
 
 
 def read(file: SourceFile) -> Iterator[Track | Unreadable]:
@@ -42,7 +32,11 @@ def read(file: SourceFile) -> Iterator[Track | Unreadable]:
     if len(content) > MAX_TRACK_BYTES:
         yield Unreadable(name, BROKEN_TRACK, f"it is larger than {MAX_TRACK_BYTES >> 20} MiB, which is the limit")
         return
-    lines = [line.strip() for line in _LINE_END.split(decode(content))]
+    try:
+        lines = [line.strip() for line in decode_text(content).split("\n")]
+    except ValueError as error:
+        yield Unreadable(name, BROKEN_TRACK, str(error))
+        return
     starts = [number for number, line in enumerate(lines) if _LIKE_TIMING.match(line) and not _ASIDE.match(line)]
     if not starts:
         yield Unreadable(name, BROKEN_TRACK, "no line is like 00:00:01.000 --> 00:00:04.000")

@@ -7,7 +7,7 @@ from lxml import etree
 
 from hopweave.errors import ItemError
 from hopweave.sources.base import SourceFile
-from hopweave.sources.papers.files import MAX_MARKUP_BYTES, decode, read_whole
+from hopweave.sources.papers.files import MAX_MARKUP_BYTES, read_text
 from hopweave.sources.papers.text import LOST
 
 Element = etree._Element
@@ -18,7 +18,7 @@ _DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
 
 def parse(file: SourceFile) -> Element:
     """The article, with no namespaces in its tags, and without the reviews and translations that are bound with it."""
-    text = _ENTITY.sub(_characters, _DECLARATION.sub("", decode(read_whole(file, MAX_MARKUP_BYTES))))
+    text = _ENTITY.sub(_characters, _DECLARATION.sub("", read_text(file, MAX_MARKUP_BYTES)))
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(text.encode(), parser)

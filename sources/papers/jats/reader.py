@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from hopweave.errors import ItemError
 from hopweave.papers import Paragraph
 from hopweave.sources.papers.base import Bundle, Files, Manuscript
-from hopweave.sources.papers.files import beside, decode, read_head, stem_of, suffix_of
+from hopweave.sources.papers.files import beside, start_of, stem_of, suffix_of
 from hopweave.sources.papers.identity import find_arxiv_id, find_dois, id_from_file
 from hopweave.sources.papers.jats.document import Element, link_of, parse
 from hopweave.sources.papers.jats.exhibits import find_drafts
@@ -25,7 +25,7 @@ _NOT_PROSE = (APART - {"boxed-text"}) | {"caption", "ref-list", "fn-group"}
 def find(files: Files) -> Iterator[Bundle]:
     folders = defaultdict(list)
     for name, file in files.items():
-        if suffix_of(name) in SUFFIXES and _ARTICLE.search(decode(read_head(file))):
+        if suffix_of(name) in SUFFIXES and _ARTICLE.search(start_of(file)):
             folders[posixpath.dirname(name)].append(name)
     # A PDF beside an article is the article again, or another paper.
     pictures = [name for name in files if is_picture(name) and suffix_of(name) != ".pdf"]

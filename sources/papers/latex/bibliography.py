@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from hopweave.papers import Reference
 from hopweave.sources.papers.base import Files
 from hopweave.sources.papers.citations import short_authors
-from hopweave.sources.papers.files import MAX_MARKUP_BYTES, decode, read_whole, stem_of
+from hopweave.sources.papers.files import MAX_MARKUP_BYTES, read_text, stem_of
 from hopweave.sources.papers.latex.citing import CITATIONS, Citations
 from hopweave.sources.papers.latex.inline import plain_text
 from hopweave.sources.papers.latex.scanning import argument, argument_of, option
@@ -29,7 +29,7 @@ def read_citations(text: str, main: str, files: Files) -> Citations:
     compiled = locate(stem_of(main), folder, [".bbl"], files)
     works = dict(_listed(text))
     if not works and compiled:
-        works = dict(_listed(without_comments(decode(read_whole(files[compiled], MAX_TEXT)))))
+        works = dict(_listed(without_comments(read_text(files[compiled], MAX_TEXT))))
     works = works or _from_bibtex(text, folder, files)
     is_numeric = bool(_BY_NUMBER.search(text)) or not _BY_AUTHOR.search(text)
     is_numeric = is_numeric or not any(work.authors and work.year for work in works.values())
@@ -67,7 +67,7 @@ def _from_bibtex(text: str, folder: list[str], files: Files) -> dict[str, Refere
     paths = ",".join(re.findall(r"\\(?:bibliography|addbibresource)\s*\{([^}]*)\}", text)).split(",")
     entries: dict[str, str] = {}
     for found in dict.fromkeys(locate(path, folder, (".bib", ""), files) for path in paths):
-        pieces = _ENTRY.split(decode(read_whole(files[found], MAX_MARKUP_BYTES)))[1:] if found else []
+        pieces = _ENTRY.split(read_text(files[found], MAX_MARKUP_BYTES))[1:] if found else []
         entries = dict(zip(pieces[::2], pieces[1::2], strict=True)) | entries
     keys = dict.fromkeys(key.strip() for keys in _CITE.findall(text) for key in keys.split(","))
     works = {key: _entry(entries[key]) for key in keys if key in entries}

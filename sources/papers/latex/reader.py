@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from hopweave.errors import ItemError
 from hopweave.sources.papers.base import Bundle, Files, Manuscript
-from hopweave.sources.papers.files import beside, decode, read_head, stem_of, suffix_of
+from hopweave.sources.papers.files import beside, start_of, stem_of, suffix_of
 from hopweave.sources.papers.identity import find_dois, id_from_file
 from hopweave.sources.papers.latex.bibliography import read_citations
 from hopweave.sources.papers.latex.exhibits import draft_of, picture_folders
@@ -28,7 +28,7 @@ _SNIFFED_BYTES = 2**17
 
 def find(files: Files) -> Iterator[Bundle]:
     for main, file in files.items():
-        if suffix_of(main) in (".tex", ".ltx") and _CLASS.search(decode(read_head(file))):
+        if suffix_of(main) in (".tex", ".ltx") and _CLASS.search(start_of(file)):
             near = beside(main, files)
             texts = [name for name in near if suffix_of(name) in _TEXT_SUFFIXES and name != main]
             pictures = [name for name in near if is_picture(name) and suffix_of(name) != ".pdf"]
@@ -41,7 +41,7 @@ def _own_pdfs(main: str, pdfs: list[str], texts: list[str], files: Files) -> lis
     if not pdfs:
         return []
     sources = [name for name in (main, *texts) if suffix_of(name) in (".tex", ".ltx")]
-    text = "".join(decode(read_head(files[name], _SNIFFED_BYTES)) for name in sources)
+    text = "".join(start_of(files[name], _SNIFFED_BYTES) for name in sources)
     stems = {stem_of(main), *re.findall(r"([^{}/\n]+?)(?:\.pdf|\.eps)?\}", text)}
     named = {name for name in pdfs if stem_of(name).removesuffix("-eps-converted-to") in stems}
     figure_folders = {posixpath.dirname(name) for name in named} - {posixpath.dirname(main)}

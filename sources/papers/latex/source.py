@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from hopweave.errors import ItemError
 from hopweave.sources.papers.base import Files
-from hopweave.sources.papers.files import decode, read_whole
+from hopweave.sources.papers.files import read_text
 from hopweave.sources.papers.text import DISPLAY
 
 MAX_TEXT = 4 * 2**20
@@ -32,7 +32,7 @@ def assemble(main: str, files: Files) -> str:
 
     def load(name: str, open_files: tuple[str, ...]) -> str:
         nonlocal room, inputs
-        text = without_comments(decode(read_whole(files[name], MAX_TEXT)))
+        text = without_comments(read_text(files[name], MAX_TEXT))
         room, inputs = room - len(text), inputs + 1
         if room < 0 or inputs > MAX_INPUTS:
             raise ItemError("paper too large", f"the limits are {MAX_TEXT // 2**20} MB and {MAX_INPUTS:,} inputs")

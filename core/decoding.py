@@ -1,0 +1,36 @@
+"""Turns the bytes of a user's file into text, in the same way for every reader."""
+
+import io
+import json
+import re
+from typing import BinaryIO, TextIO
+
+_LINE_END = re.compile(r"\r{1,2}\n|\r")
+
+
+def decode_text(content: bytes) -> str:
+    """A whole file in any Unicode encoding or in Windows-1252, with plain line ends.
+
+    Anything else raises a ValueError whose words can follow the file's name.
+    """
+    from bs4.dammit import UnicodeDammit
+
+    # The encodings are tried in order. A statistical detector takes short UTF-8 with a "±" in it for something else.
+    encodings = [json.detect_encoding(content), "windows-1252"]
+    found = UnicodeDammit(content, user_encodings=encodings)
+    text = (found.unicode_markup or "").rstrip("\0\x1a")
+    if content and not str(found.original_encoding).startswith(("utf", *encodings)):
+        raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return _LINE_END.sub("\n", text.replace("\N{BYTE ORDER MARK}", ""))
+
+
+def decode_head(head: bytes) -> str:
+    """The first bytes of a file, which may end within a character. It serves only to recognise the format."""
+    return head.decode(json.detect_encoding(head), errors="replace")
+
+
+def decode_stream(stream: BinaryIO) -> TextIO:
+    """JSON that is too large to hold. JSON is always Unicode, so reading anything else raises a UnicodeError."""
+    encoding = json.detect_encoding(stream.read(4))
+    stream.seek(0)
+    return io.TextIOWrapper(stream, encoding)
