@@ -88,5 +88,6 @@ def _hedges(rollout: Rollout) -> bool:
         others = items_of(answer) - {essence(key.answer)}
         if any(fact.value and essence(fact.value) in others for fact in decode(rollout.evidence).world.facts):
             return True
-    labelled = (step for step in rollout.reply.steps if any(mark.kind == "label" for mark in marks_in(step)))
+    steps = (step for step in rollout.reply.steps if "answer" in step.lower())
+    labelled = (step for step in steps if any(mark.kind == "label" for mark in marks_in(step)))
     return any(not is_right(parse(step).answer_to(key), key) for step in labelled)

@@ -9,11 +9,9 @@ from msgspec import Struct
 from pydantic import ValidationError
 
 from hopweave.errors import ItemError
+from hopweave.replies.thinking import split_thoughts
 from hopweave.requests import Prose, Reply
 
-# Some chat templates open the block themselves, so only its end is sure to be in the reply.
-_THOUGHT_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
-_THOUGHT_START = re.compile(r"\s*<(?:think|thinking|reasoning)>", re.IGNORECASE)
 _OBJECT_START = re.compile(r'\{\s*["}]')
 _MOST_STARTS = 50
 _DECODER = json.JSONDecoder(strict=False)
@@ -73,10 +71,7 @@ def _answer(raw: RawReply) -> str:
     """The reply without the model's thoughts."""
     # A server that splits off the reasoning takes everything for reasoning if the model never ends its thoughts.
     text = raw.text.strip() or ("" if raw.is_cut_off else raw.reasoning.strip())
-    if text.startswith("{"):
-        return text
-    text = _THOUGHT_END.split(text)[-1]
-    return "" if _THOUGHT_START.match(text) else text.strip()
+    return text if text.startswith("{") else split_thoughts(text).said.strip()
 
 
 def _objects(text: str) -> Iterator[str]:
