@@ -77,8 +77,18 @@ def _body(grid: Grid, start: int) -> Iterator[tuple[int, Cell | None]]:
     """The index of each row of data, with the heading of its section."""
     section, begun = None, False
     numeric = [index for index in range(1, len(grid[0])) if _is_numeric(row[index] for row in grid[start:])]
+    texts = [[cell and cell.text for cell in row] for row in grid]
+    # A table that runs over pages repeats its header.
+    repeats = {
+        row + down
+        for row in range(start, len(grid))
+        if texts[row : row + start] == texts[:start]
+        for down in range(start)
+    }
     for index, row in enumerate(grid[start:], start):
         cells = _once(row)
+        if index in repeats:
+            continue
         if len(cells) == 1 and (cells[0].column == 0 or cells[0].columns > 1):
             section = cells[0]
         elif len(numeric) > 1 and all(_is_heading(row[column]) for column in numeric):
@@ -101,13 +111,16 @@ def _stub_widths(grid: Grid, body: Sequence[tuple[int, Cell | None]]) -> Iterato
 def _name_rows(grid: Grid, body: Sequence[tuple[int, Cell | None]], stub: int) -> list[Line]:
     rows: list[tuple[Line, Cell | None]] = []
     above: list[Cell | None] = [None] * stub
+    # Where the first row has a name but no group, the groups' names may stand in any of their rows.
+    is_centred = stub > 1 and bool(body) and not grid[body[0][0]][0] and any(grid[body[0][0]][1:stub])
     for index, section in body:
         own = grid[index][:stub]
         first = next((column for column, cell in enumerate(own) if cell), stub)
         if rows and rows[-1][1] is not section:
             above = [None] * stub
-        # Many publishers leave a group's name out after its first row, where others span it.
-        above = above[:first] + own[first:]
+        # Many publishers leave a group's name out after its first row. Those who span it say where it ends.
+        inherited = [None if cell and (cell.rows > 1 or is_centred) else cell for cell in above[:first]]
+        above = inherited + own[first:]
         rows.append((Line(index, _once(above)), section))
     # Nothing marks where a section ends, so it is part of a name only where the name needs it.
     counts = Counter(line.name for line, _ in rows)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hopweave.grading import essence
 
-_PLAIN = str.maketrans({"\u2212": "-", "\u2013": "-", "·": "."})
+_PLAIN = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d\u02d7", "-") | {"·": "."})
 _NUMBER = re.compile(r"(?<![\w.])(\d+(?:[.,]\d+)*|\.\d+)(\s?%)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _QUANTITY = re.compile(r"([-+]?)\s?([\d.,]+)\s?(%?)(\s?±\s?[\d.,]+%?)?")

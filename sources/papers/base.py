@@ -1,7 +1,8 @@
 """What a paper reader takes and gives."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from msgspec import Struct
 
@@ -37,6 +38,10 @@ class Layout:
     header_rows: int | None = None
     lost_columns: Sequence[int] = ()
     """The printed table's columns, counted from 1, that could not be read and are not in `rows`."""
+    rules: Collection[tuple[int, int]] | None = None
+    """The places in the label columns that have a rule above them. None if the reader has grouped the rows itself."""
+
+    LABEL_COLUMNS: ClassVar = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +55,8 @@ class Draft:
     notes: Sequence[str] = ()
     layout: Callable[[], Layout] | None = None
     panels: Callable[[], list[bytes]] | None = None
+    continues: bool = False
+    """Whether its markup says that it goes on from the one before it."""
 
 
 @dataclass(frozen=True, kw_only=True)

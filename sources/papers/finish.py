@@ -1,6 +1,6 @@
 """Makes a paper of a manuscript. All that the formats have in common happens here, once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from hopweave.errors import ItemError
 from hopweave.papers import Exhibit, Paper, Paragraph
 from hopweave.sources.base import Skipped
 from hopweave.sources.papers.base import Draft, Manuscript
+from hopweave.sources.papers.continued import join_continued
 from hopweave.sources.papers.grid import lay_out
 from hopweave.sources.papers.labels import key_of, mentions, split_label
 from hopweave.sources.papers.pictures import compose
@@ -17,7 +18,9 @@ from hopweave.sources.papers.text import MARK, RAISED, name, prose
 
 def finish(manuscript: Manuscript, format: str, save: Save) -> Iterator[Paper | Skipped]:
     exhibits: dict[str, Exhibit] = {}
-    for draft in manuscript.drafts:
+    wholes: dict[str, str] = {}
+    for draft, later_parts in join_continued(manuscript.drafts):
+        wholes |= dict.fromkeys(later_parts, draft.id)
         id = f"{manuscript.id}#{draft.id}"
         try:
             if draft.id in exhibits:
@@ -34,7 +37,7 @@ def finish(manuscript: Manuscript, format: str, save: Save) -> Iterator[Paper | 
         format=format,
         language=manuscript.language,
         licence=manuscript.licence,
-        paragraphs=list(_paragraphs(manuscript.paragraphs, list(exhibits.values()))),
+        paragraphs=list(_paragraphs(manuscript.paragraphs, list(exhibits.values()), wholes)),
         exhibits=list(exhibits.values()),
         references=manuscript.references,
     )
@@ -78,13 +81,17 @@ def _note(text: str) -> str:
     return prose(f"{lead[1]} {text[lead.end() :]}" if lead else text)
 
 
-def _paragraphs(found: Sequence[Paragraph], exhibits: Sequence[Exhibit]) -> Iterator[Paragraph]:
+def _paragraphs(
+    found: Sequence[Paragraph], exhibits: Sequence[Exhibit], wholes: Mapping[str, str]
+) -> Iterator[Paragraph]:
+    """`wholes` gives the id of a table for that of each of its later parts."""
     ids = {exhibit.id for exhibit in exhibits}
     by_label = {key_of(exhibit.label): exhibit.id for exhibit in reversed(exhibits) if exhibit.label}
     for paragraph in found:
         text = prose(paragraph.text)
         if any(character.isalpha() for character in text):
-            about = [*paragraph.about, *(by_label.get(key, "") for key in mentions(text, by_label))]
+            about = [wholes.get(id, id) for id in paragraph.about]
+            about += (by_label.get(key, "") for key in mentions(text, by_label))
             yield Paragraph(
                 text=text, section=name(paragraph.section), about=[id for id in dict.fromkeys(about) if id in ids]
             )

@@ -1,8 +1,8 @@
 """Turns what a reader found into plain text.
 
-Readers note four things in their text with Unicode noncharacters, which no paper holds: what is raised, what is
-certainly a footnote mark, where a number begins that was not on the line, and what could not be rendered. What those
-mean is decided once, here and in `marks`.
+Readers note five things in their text with Unicode noncharacters, which no paper holds: what is raised, what is
+certainly a footnote mark, where a number begins that was not on the line, where a line is broken, and what could not be
+rendered. What those mean is decided once, here and in `marks`.
 """
 
 import re
@@ -15,6 +15,8 @@ RAISED = re.compile("\ufdd1([^\ufdd1\ufdd2]*)\ufdd2")
 MARK = re.compile("\ufdd3([^\ufdd3\ufdd4]*)\ufdd4")
 SEAM = "\ufdd5"
 """Where digits on both sides belong to two numbers."""
+BREAK = " \ufdd6 "
+"""A line break. It is a space, except after a hyphen or a dash that ends a word or a number."""
 SYMBOLS = "*†‡§¶‖#"
 
 _SUPERSCRIPTS = dict(zip("0123456789+-\u2212\u2013=()niT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱᵀ", strict=True))
@@ -22,7 +24,8 @@ _SUPERSCRIPTS |= dict(zip("abcdefghjklmoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰʲ�
 _SUBSCRIPTS = dict(zip("0123456789+-\u2212=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 # These read the same on the line: ordinals, signs that are raised by nature, and citations.
 _LEVEL = re.compile(rf"st|nd|rd|th|[{SYMBOLS}®™©°\u2032\u2033', ]*|\[.*\]")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b-\u200d\u2060-\u2064\ufeff\ufdd1-\ufdd5]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b-\u200d\u2060-\u2064\ufeff\ufdd1-\ufdd6]")
+_BREAK = re.compile(r"(?<=\w[-\u2010\u2013/\xad])\s+\ufdd6\s+(?!and\b|or\b)")
 _SEAM = re.compile(rf"(?<=\d){SEAM}+(?=\d)")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\bal\.)(?<!\b[A-Z]\.)(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!\bFig\.)(?<!\bEq\.)"
@@ -33,7 +36,7 @@ _SENTENCE_END = re.compile(
 def raised(text: str) -> str:
     if MARK.search(text):
         return "".join(marked(mark) for mark in MARK.findall(text))
-    return f"\ufdd1{_flatten(text).strip()}\ufdd2" + " " * text.endswith(" ")
+    return f"\ufdd1{_flatten(text).replace(SEAM, '').strip()}\ufdd2" + " " * text.endswith(" ")
 
 
 def marked(text: str) -> str:
@@ -53,7 +56,7 @@ def set_apart(text: str) -> str:
 
 def plain(text: str) -> str:
     """One line of plain text. It still holds LOST where something could not be rendered."""
-    text = _INVISIBLE.sub("", _SEAM.sub(" ", _flatten(MARK.sub("", text))))
+    text = _INVISIBLE.sub("", _SEAM.sub(" ", _BREAK.sub("", _flatten(MARK.sub("", text)))))
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 

@@ -20,7 +20,7 @@ from hopweave.services.table_image import draw_table
 from hopweave.settings import Settings
 from hopweave.tasks.papers.source import Arrival
 
-VERSION = 2
+VERSION = 3
 DOMAIN = "paper"
 
 Readings = Mapping[str, list[Cell]]

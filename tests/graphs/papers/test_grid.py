@@ -66,3 +66,13 @@ def test_rows_below_a_second_header_are_left_out():
 
 def test_the_second_half_of_a_list_set_side_by_side_gives_no_cells():
     assert names([["Gene", "Up", "Gene", "Down"], ["A", "1", "C", "3"], ["B", "2", "D", "4"]]) == (["A", "B"], ["Up"])
+
+
+def test_rows_go_on_below_a_header_that_is_only_repeated():
+    header = ["", "Weight", "Height"]
+    assert names([header, ["A", "1", "2"], ["B", "3", "4"], header, ["C", "5", "6"]])[0] == ["A", "B", "C"]
+
+
+def test_a_row_takes_no_group_from_above_where_the_names_do_not_start_their_groups():
+    rows = [["Kiln", "Clay", "n"], ["", "Red", "1"], ["Gas", "Grey", "2"], ["", "Buff", "3"], ["Wood", "Grey", "4"]]
+    assert names(rows)[0] == ["Red", "Gas / Grey", "Buff", "Wood / Grey"]

@@ -117,3 +117,8 @@ def test_abbreviations_end_no_sentence():
 @pytest.mark.parametrize("number", ["2", "2-1", "S1", "A.1"])
 def test_a_figure_is_cited_under_any_kind_of_number(number):
     assert cites_figure(f"It rose (Figure {number}).")
+
+
+@pytest.mark.parametrize("sign", "\u2010\u2011\u2012\ufe63\uff0d")
+def test_any_short_dash_is_a_minus_sign(sign):
+    assert quantity(f"{sign}4").value == -4

@@ -1,0 +1,36 @@
+"""Tells from its wording whether a text is a number, is half of a longer one, or says that a table goes on."""
+
+import re
+
+CONTINUED = (
+    r"(?:continue[ds]|continua(?:tion|ção|ción)?|cont[\u2019']?d|cont(?![\w-])|concluded|fortsetzung)\b\.?"
+    r"(?: (?:on|from|overleaf)[a-z ]{0,20})?"
+)
+_NUMBER = re.compile(r"[<>≤≥~±+\u2212\u2013(\[$ -]*[.,]?\d[^a-zA-Z]*[a-zA-Z]?")
+_DANGLING = re.compile(
+    r"(?:\s(?:of|the|and|or|for|from|with|without|in|on|at|to|by|per|an|vs\.?|de|del|und|&|\+)|[a-z][-/,]|\([^)]*)$"
+)
+_BRACKETED = re.compile(r"[(\[±](?!\w{1,3}\)\s)")
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text))
+
+
+def is_dangling(text: str) -> bool:
+    """Whether a text stops where none can end, as after "of" or a hyphen."""
+    return bool(_DANGLING.search(text[-80:]))
+
+
+def starts_small(text: str) -> bool:
+    """A name such as pH, mRNA, p53, k-means or β starts small wherever it stands."""
+    return bool(re.match(r"[a-zà-ÿ]{2,}(?![A-Z\d])\b|a ", text))
+
+
+def is_aside(upper: str, lower: str) -> bool:
+    """Whether the lower text is a remark on the upper one, such as its spread in brackets."""
+    return bool(_BRACKETED.match(lower)) and not _BRACKETED.match(upper)
+
+
+def runs_on(upper: str, lower: str) -> bool:
+    return is_dangling(upper) or (not starts_small(upper) and starts_small(lower)) or is_aside(upper, lower)
