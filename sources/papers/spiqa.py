@@ -21,13 +21,18 @@ from hopweave.sources.papers.files import (
     suffix_of,
 )
 from hopweave.sources.papers.identity import find_arxiv_id, id_from_name
-from hopweave.sources.papers.text import LOST
+from hopweave.sources.papers.text import DISPLAY, LOST
 
 MAX_JSON_BYTES = 2**30
-_PICTURE = re.compile(r"-(Figure|Table)(\d+|[IVX]+)-\d+\.png$")
+_PICTURE = re.compile(r"-(Figure|Table)((?:[A-Z]\.?)?\d+(?:[.-]\d+)?|[IVX]+)-\d+\.png$")
 # The text was taken from PDFs and TeX by machine, and some of it still holds commands, formulas and halves
 # of characters.
 _MARKUP = re.compile(r"\$[^$\s][^$]*(?<!\s)\$(?!\d)|\\[A-Za-z]+|[_^]\{|[\ud800-\udfff]")
+_HIDING = re.compile(
+    r"\\if(?:false|\s*0)(?![A-Za-z]).*?(?:\\(?:fi|else)(?![A-Za-z])|\Z)|\\begin\{comment\}.*?(?:\\end\{comment\}|\Z)",
+    re.DOTALL,
+)
+_ENCLOSING = re.compile(r"\\[A-Za-z]+(?:\[[^\]\[]{0,80}\])?(?=\{)|(?=\{\s*\\color)")
 
 
 class _Figure(msgspec.Struct):
@@ -73,9 +78,34 @@ def _manuscript(key: str, record: _Record, files: Files) -> Manuscript:
     return Manuscript(
         id=id_from_name(key),
         title=f"arXiv:{key}",
-        paragraphs=[Paragraph(text=_MARKUP.sub(LOST, block)) for block in re.split(r"\n\s*\n", text)],
+        paragraphs=[Paragraph(text=block) for block in re.split(r"\n\s*\n", _without_markup(text))],
         drafts=sorted(drafts, key=lambda draft: (draft.is_table, len(draft.id), draft.id)),
     )
+
+
+def _without_markup(text: str) -> str:
+    """A command may hide its arguments, so all that it encloses becomes a hole, however many sentences that is."""
+    text, pieces, position = _HIDING.sub(DISPLAY, text), [], 0
+    closers = _closers(text)
+    while command := _ENCLOSING.search(text, position):
+        pieces.append(text[position : command.start()])
+        position = command.end()
+        while text.startswith("{", position):
+            position = closers.get(position, position) + 1
+        pieces.append(DISPLAY if text.endswith(".}", 0, position) else LOST)
+    blocks = re.split(r"(\n\s*\n)", "".join([*pieces, text[position:]]))
+    return "".join(_MARKUP.sub(LOST, block) for block in blocks)
+
+
+def _closers(text: str) -> dict[int, int]:
+    """For the place of each opening brace, that of the brace that closes it."""
+    opened, closers = [], {}
+    for brace in re.finditer("[{}]", text):
+        if brace[0] == "{":
+            opened.append(brace.start())
+        elif opened:
+            closers[opened.pop()] = brace.start()
+    return closers
 
 
 def _draft(name: str, figure: _Figure, files: Files) -> Draft:
@@ -84,7 +114,7 @@ def _draft(name: str, figure: _Figure, files: Files) -> Draft:
         id=stem_of(name),
         is_table=(label[1].lower() if label else figure.content_type) == "table",
         label=f"{label[1]} {label[2]}" if label else None,
-        caption=_MARKUP.sub(LOST, figure.caption or ""),
+        caption=_without_markup(figure.caption or ""),
         panels=partial(_panels, name, files),
     )
 

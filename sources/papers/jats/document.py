@@ -8,6 +8,7 @@ from lxml import etree
 from hopweave.errors import ItemError
 from hopweave.sources.base import SourceFile
 from hopweave.sources.papers.files import MAX_MARKUP_BYTES, read_text
+from hopweave.sources.papers.jats.hidden import remove_hidden
 from hopweave.sources.papers.text import LOST
 
 Element = etree._Element
@@ -27,6 +28,7 @@ def parse(file: SourceFile) -> Element:
     for element in root.iter(etree.Element):
         element.tag = etree.QName(element).localname
     etree.strip_elements(root, "sub-article", "response", "object-id", with_tail=False)
+    remove_hidden(root)
     return root
 
 

@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from hopweave.errors import ItemError
-from hopweave.sources.papers.base import Draft, Entry, Files, Layout
+from hopweave.sources.papers.base import Draft, Files
 from hopweave.sources.papers.files import read_whole, stem_of, suffix_of
 from hopweave.sources.papers.jats.document import Element, link_of
 from hopweave.sources.papers.jats.inline import render, text_of
+from hopweave.sources.papers.jats.tables import read_table
 from hopweave.sources.papers.pictures import is_picture
 from hopweave.sources.papers.text import marked
 
+_BARE_NUMBER = re.compile(r"(?:[A-Z][.-]?)?\d|[IVX]+\b")
 _ADDRESS = re.compile(r"doi:|https?://\S+$", re.IGNORECASE)
+_CONTINUED = re.compile(r"continu(?:ed|ation)", re.IGNORECASE)
 _DOI_LINK = re.compile(r"^info:doi/.*/(journal\.)?")
 
 
@@ -27,10 +30,11 @@ def find_drafts(article: Element, files: Files) -> Iterator[Draft]:
         yield Draft(
             id=element.get("id") or (alone and holder.get("id")) or f"exhibit-{number}",
             is_table=element.tag == "table-wrap",
-            label=f"{'Figure' if element.tag == 'fig' else 'Table'} {label}" if label[:1].isdigit() else label,
+            label=f"{'Figure' if element.tag == 'fig' else 'Table'} {label}" if _BARE_NUMBER.match(label) else label,
             caption=_caption(element),
             notes=list(_notes(element)),
-            layout=partial(_layout, tables) if tables else None,
+            layout=partial(read_table, tables) if tables else None,
+            continues=bool(_CONTINUED.search(f"{element.get('content-type')} {element.get('specific-use')}")),
             panels=partial(_panels, element, files),
         )
 
@@ -49,22 +53,6 @@ def _notes(element: Element) -> Iterator[str]:
         label = note.find("label")
         body = " ".join(render(part) for part in note.iterfind("p")) if note.tag == "fn" else render(note)
         yield body if label is None else marked("".join(label.itertext())) + body
-
-
-def _layout(tables: list[Element]) -> Layout:
-    if len(tables) > 1:
-        raise ItemError("uncertain table", f"it is made of {len(tables)} separate grids")
-    head = tables[0].findall("thead/tr")
-    rows = [*head, *tables[0].xpath("tr | tbody/tr"), *tables[0].findall("tfoot/tr")]
-    marked_rows = next((index for index, row in enumerate(rows) if row.find("td") is not None), 0)
-    return Layout([[_entry(cell) for cell in row.iterchildren("td", "th")] for row in rows], len(head) or marked_rows)
-
-
-def _entry(cell: Element) -> Entry:
-    rows, columns = (cell.get(span, "").strip() or "1" for span in ("rowspan", "colspan"))
-    if not re.fullmatch(r"0*[1-9]\d{0,8} 0*[1-9]\d{0,8}", f"{rows} {columns}"):
-        raise ItemError("uncertain table", f"a cell spans {rows!r} rows and {columns!r} columns")
-    return Entry(render(cell), int(rows), int(columns))
 
 
 def _panels(element: Element, files: Files) -> list[bytes]:

@@ -4,12 +4,12 @@ import re
 
 from hopweave.sources.papers.jats.document import Element
 from hopweave.sources.papers.jats.mathml import render_mathml
-from hopweave.sources.papers.text import DISPLAY, LOST, lowered, marked, plain, raised
+from hopweave.sources.papers.text import BREAK, DISPLAY, LOST, lowered, marked, plain, raised
 
 # These may be written inside a paragraph, but are shown elsewhere.
 APART = {"fig", "fig-group", "table-wrap", "table-wrap-group", "supplementary-material", "boxed-text", "media", "fn"}
-_UNRENDERED = {"inline-graphic", "graphic", "tex-math", "chem-struct"}
-_BLOCKS = {"p", "title", "label", "list-item", "def-item", "term", "def", "break", "attrib", "disp-quote"}
+_UNRENDERED = {"inline-graphic", "graphic", "tex-math", "chem-struct", "private-char", "glyph-ref"}
+_BLOCKS = {"p", "title", "label", "list-item", "def-item", "term", "def", "attrib", "disp-quote"}
 _CITED_NUMBERS = re.compile(r"\d{1,3}([,\u2013 -]+\d{1,3})*")
 
 
@@ -35,8 +35,16 @@ def _render_child(element: Element) -> str:
             return f" {render(element)} "
         case "math":
             return render_mathml(element)
-        case "alternatives" | "inline-formula" if (math := element.find(".//math")) is not None:
-            return render_mathml(math)
+        case "break" | "br":
+            return BREAK
+        case "alternatives":
+            forms = [_render_child(form) for form in sorted(element, key=lambda form: form.tag != "math")]
+            return next((form for form in forms if form.strip() and LOST not in form), LOST * (LOST in "".join(forms)))
+        case "inline-formula" if element.find("math") is not None:
+            parts = (
+                ("" if part.tag in _UNRENDERED else _render_child(part)) + (part.tail or "").strip() for part in element
+            )
+            return (element.text or "").strip() + "".join(parts)
         case "sup":
             return _render_raised(element)
         case "sub":

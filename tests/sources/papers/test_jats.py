@@ -131,3 +131,63 @@ def test_markup_has_limits_on_size_and_depth(monkeypatch):
     assert read_body("<sec>" * 5000 + "</sec>" * 5000).losses == [("paper", "broken paper")]
     monkeypatch.setattr(document, "MAX_MARKUP_BYTES", 1000)
     assert read_body("<p>It rained.</p>" * 100).losses == [("paper", "file too large")]
+
+
+def math(inside):
+    return f'<math xmlns="http://www.w3.org/1998/Math/MathML">{inside}</math>'
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        ("<strike>6.1</strike> 7.5", "7.5"),
+        ('<styled-content style="display: none">1</styled-content>7.5', "7.5"),
+        ('<styled-content style="visibility:hidden">1</styled-content>7.5', "7.5"),
+        ('<styled-content style="color:#FFF"><bold>1</bold></styled-content>7.5', "7.5"),
+        ('<styled-content style="text-decoration:line-through">1</styled-content>7.5', "7.5"),
+        ('<styled-content style="color:white;background:navy">7.5</styled-content>', "7.5"),
+        ("7.5<index-term><term>mass</term></index-term>", "7.5"),
+        (math("<mphantom><mn>1</mn></mphantom><mn>7.5</mn>"), "7.5"),
+        (math('<mn mathcolor="white">1</mn><mn>7.5</mn>'), "7.5"),
+        (math('<menclose notation="horizontalstrike"><mn>1</mn></menclose><mn>7.5</mn>'), "7.5"),
+        ("<alternatives><textual-form>7.5</textual-form><textual-form>7,5</textual-form></alternatives>", "7.5"),
+        ("<alternatives><inline-graphic/><textual-form>7.5</textual-form></alternatives>", "7.5"),
+        (f"<inline-formula>&minus;{math('<mn>4</mn>')}<tex-math>4</tex-math></inline-formula>", "\u22124"),
+        ("12<break/>34", "12 34"),
+        ("10\u2013<break/>20", "10\u201320"),
+    ],
+)
+def test_a_cell_is_what_a_reader_sees(markup, shown):
+    [table] = read_body(wrap(GRID.replace("4", markup))).paper.exhibits
+    assert rows_of(table)[1] == ["North", shown]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        GRID + '<tr style="display:none"><td>South</td><td>5</td></tr>',
+        GRID.replace("<td>4", '<td style="display:none">0004</td><td>4'),
+        GRID.replace("</td><td>", '</td><td style="display:none">old</td><td>'),
+        '<col/><col style="visibility:collapse"/>' + GRID.replace("</td><td>", "</td><td>old</td><td>"),
+        GRID.replace("<tr>", '<tr style="background-color:#036;color:white">', 1),
+    ],
+)
+def test_hidden_rows_cells_and_columns_are_left_out(rows):
+    assert rows_of(read_body(wrap(rows)).paper.exhibits[0]) == [["Site", "Count"], ["North", "4"]]
+
+
+def test_a_hidden_paragraph_or_table_is_left_out():
+    body = f'<p>It <strike>hailed. It</strike> rained.</p><sec style="display:none"><p>No.</p>{wrap(GRID)}</sec>'
+    reading = read_body(body)
+    assert (reading.texts, reading.paper.exhibits, reading.skipped) == (["It rained."], [], [])
+
+
+@pytest.mark.parametrize(("parts", "value"), [("71|.5", "71.5"), ("71.|5", "71.5"), ("71|±|5", "71 ± 5")])
+def test_a_value_that_is_split_under_one_heading_is_joined(parts, value):
+    rows = GRID.replace("<td>Count", f'<td colspan="{parts.count("|") + 1}">Count')
+    [table] = read_body(wrap(rows.replace("4", parts.replace("|", "</td><td>")))).paper.exhibits
+    assert rows_of(table) == [["Site", "Count"], ["North", value]]
+
+
+def test_a_sign_that_is_only_a_glyph_costs_its_table():
+    assert read_body(wrap(GRID.replace("4", "<private-char/>4"))).losses == [("table", "unreadable cell")]

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.sources.papers.reading import picture, read
 
 KEY = "2101.00001v2"
@@ -48,3 +50,17 @@ def test_a_cut_off_index_is_rejected():
 def test_half_a_character_costs_only_its_sentence():
     paper = read({"test.json": INDEX.replace("A plot.", r"A plot. It shows \ud835."), **PICTURES}).paper
     assert paper.exhibits[0].caption == "A plot."
+
+
+@pytest.mark.parametrize(
+    "hiding", [r"\iffalse %s \fi", r"\begin{comment}%s\end{comment}", r"\textcolor{white}{%s}", r"{\color{white} %s}"]
+)
+def test_no_sentence_is_read_from_inside_leftover_tex(hiding):
+    text = f"It rained. {hiding % 'One. Two. Three.'} It snowed."
+    assert read({"test.json": INDEX, f"{KEY}.txt": text, **PICTURES}).texts == ["It rained. It snowed."]
+
+
+@pytest.mark.parametrize("number", ["2.1", "S1", "A.1"])
+def test_a_picture_may_have_any_kind_of_number(number):
+    index, name = INDEX.replace("Table1", f"Table{number}"), f"{KEY}-Table{number}-1.png"
+    assert [shown.label for shown in read({"test.json": index, name: picture()}).paper.exhibits] == [f"Table {number}"]
