@@ -71,7 +71,7 @@ class ReadPapers(Job):
     """Writes one table of entries per shard. Its key needs only a listing, so a rerun opens no file."""
 
     stage = "read"
-    version = 1
+    version = 2
 
     source: SourceSettings
 

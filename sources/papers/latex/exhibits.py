@@ -3,7 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import NoReturn
 
 from hopweave.errors import ItemError
 from hopweave.sources.papers import pictures
@@ -11,6 +13,7 @@ from hopweave.sources.papers.base import Draft, Files, Layout
 from hopweave.sources.papers.files import read_whole
 from hopweave.sources.papers.latex.inline import Renderer
 from hopweave.sources.papers.latex.outline import TABULARS, Float
+from hopweave.sources.papers.latex.rows import Tabular
 from hopweave.sources.papers.latex.scanning import argument_of
 from hopweave.sources.papers.latex.source import locate
 from hopweave.sources.papers.latex.syntax import Command, Group, walk
@@ -25,15 +28,15 @@ def picture_folders(text: str, main: str) -> list[str]:
 
 def draft_of(float: Float, renderer: Renderer, folders: Sequence[str], files: Files) -> Draft:
     inside = list(walk(float.parts, TABULARS))
-    tabulars = [node for node in inside if isinstance(node, Group) and node.name in TABULARS]
+    tabulars = [node for node in inside if isinstance(node, Tabular)]
     paths = [
         node.last.source for node in walk(float.parts) if isinstance(node, Command) and node.name == "includegraphics"
     ]
     is_table = float.kind == "Table" or bool(tabulars and not paths)
-    return Draft(
+    draft = Draft(
         id=float.id,
         is_table=is_table,
-        label=f"{float.kind} {float.number}" if float.number else None,
+        label=float.label,
         caption=renderer.text(float.caption.nodes) if float.caption else "",
         notes=[
             note
@@ -42,12 +45,19 @@ def draft_of(float: Float, renderer: Renderer, folders: Sequence[str], files: Fi
             for note in _notes(node, renderer)
         ],
         layout=partial(_layout, tabulars, renderer) if is_table and tabulars else None,
+        continues=float.continues,
         # The pictures in a tabular's cells are not a picture of the table.
         panels=None if is_table and tabulars else partial(_panels, paths, folders, files),
     )
+    return replace(draft, layout=None, panels=partial(_undecided, is_table)) if float.is_undecided else draft
 
 
-def _layout(tabulars: Sequence[Group], renderer: Renderer) -> Layout:
+def _undecided(is_table: bool) -> NoReturn:
+    reason = "uncertain table" if is_table else "uncertain figure"
+    raise ItemError(reason, "all or part of it is under a conditional whose outcome the paper's files do not state")
+
+
+def _layout(tabulars: Sequence[Tabular], renderer: Renderer) -> Layout:
     if len(tabulars) > 1:
         raise ItemError("uncertain table", f"it is made of {len(tabulars)} separate grids")
     return read_tabular(tabulars[0], renderer)

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from hopweave.sources.papers import maths
-from hopweave.sources.papers.latex import symbols
+from hopweave.sources.papers.latex import overprint, symbols
 from hopweave.sources.papers.latex.citing import CITATIONS, Citations
 from hopweave.sources.papers.latex.outline import DISPLAYS, FLOATS, TABULARS, Target
-from hopweave.sources.papers.latex.syntax import SILENT, TRANSPARENT, Command, Node, parse
+from hopweave.sources.papers.latex.syntax import DELETED, SILENT, TRANSPARENT, Command, Node, parse
 from hopweave.sources.papers.text import DISPLAY, LOST, SEAM, lowered, marked, name, raised
 
 REFERENCES = {"ref", "autoref", "cref", "Cref", "eqref"}
@@ -22,20 +22,22 @@ class Renderer:
     citations: Citations = field(default_factory=Citations)
 
     def text(self, nodes: Sequence[Node]) -> str:
-        return "".join(self._node(node, in_math=False) for node in nodes)
+        return overprint.join((node, self._node(node, in_math=False)) for node in nodes)
 
     def _math(self, nodes: Sequence[Node]) -> str:
         atoms: list[Node] = []
         for node in nodes:
             atoms += "".join(node.split()) if isinstance(node, str) else [node]
-        pieces, rest = [], iter(atoms)
+        pieces: list[tuple[Node, str]] = []
+        rest = iter(atoms)
         for atom in rest:
             if atom in ("^", "_"):
                 script = self._node(next(rest, LOST), in_math=True).strip()
-                pieces.append(lowered(script) if atom == "_" else "°" if script == "∘" else raised(script))
+                pieces.append((atom, lowered(script) if atom == "_" else "°" if script == "∘" else raised(script)))
             else:
-                pieces.append(maths.spaced(self._node(atom, in_math=True)))
-        return re.sub(r" (?=\()(?<=[a-z] )", "", "".join(pieces)).strip(" ") or " " * bool(pieces)
+                pieces.append((atom, maths.spaced(self._node(atom, in_math=True))))
+        text = overprint.join(pieces)
+        return re.sub(r" (?=\()(?<=[a-z] )", "", text).strip(" ") or " " * bool(text)
 
     def _node(self, node: Node, *, in_math: bool) -> str:
         if isinstance(node, str):
@@ -60,7 +62,7 @@ class Renderer:
         match command.name:
             case "tiny" | "scriptsize" | "footnotesize" | "small":
                 return SEAM  # As in 12.3{\tiny 0.4}, a mean and its spread.
-            case known if known in SILENT:
+            case known if known in SILENT or known in DELETED:
                 return ""
             case known if known in TRANSPARENT:
                 return shown(-1)
@@ -93,7 +95,11 @@ class Renderer:
                 return LOST if shown(-2) else maths.root(shown(-1))
             case "frac" | "dfrac" | "tfrac" | "nicefrac" | "sfrac":
                 return maths.fraction(shown(-2), shown(-1))
-            case "num":
+            case "hspace":
+                return overprint.space(command.last.source)
+            case "rule":
+                return overprint.rule(*command.sources)
+            case "num" | "tablenum":
                 return shown(-1)
             case "numrange":
                 return f"{shown(-2)} to {shown(-1)}"
@@ -108,7 +114,7 @@ class Renderer:
     def _reference(self, command: Command) -> str:
         shown = []
         for key in command.last.source.split(","):
-            if (target := self.targets.get(key.strip())) is None:
+            if (target := self.targets.get(key.strip())) is None or target.number is None:
                 return LOST
             number = f"({target.number})" if command.name == "eqref" else target.number
             shown.append(number if command.name in ("ref", "eqref") else f"{target.kind} {number}")

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from hopweave.sources.papers.latex.counters import Counters
 from hopweave.sources.papers.latex.syntax import Command, Group, Node, walk
 
 SECTIONS = ("section", "subsection", "subsubsection")
-TABULARS = {"tabular", "tabular*", "tabularx", "tabulary", "longtable"}
+_LONG_TABLES = {"longtable", "longtable*", "xltabular"}
+TABULARS = {"tabular", "tabular*", "tabularx", "tabulary", *_LONG_TABLES}
 FLOATS = {"table", "table*", "figure", "figure*", "wrapfigure", "wraptable", "sidewaystable", "sidewaysfigure"}
-FLOATS |= {"longtable", "algorithm"}
+FLOATS |= {"sidewaystable*", "sidewaysfigure*", "algorithm", *_LONG_TABLES}
 _EQUATIONS = {"equation", "multline"}
 _ALIGNMENTS = {"align", "gather", "eqnarray", "flalign", "alignat"}
 DISPLAYS = _EQUATIONS | _ALIGNMENTS | {"displaymath", "tikzpicture", "picture", "algorithmic", "tabbing"}
@@ -20,10 +22,10 @@ _CAPTIONS = {"caption", "captionof"}
 
 @dataclass(frozen=True)
 class Target:
-    """What a label stands for. `exhibit` is the id of a table or figure."""
+    """What a label stands for. `number` is None if it is in doubt, and `exhibit` is the id of a table or figure."""
 
     kind: str
-    number: str
+    number: str | None
     exhibit: str | None = None
 
 
@@ -36,46 +38,45 @@ class Float:
     number: str | None
     caption: Group | None
     parts: Sequence[Command | Group]
+    label: str | None = None
+    continues: bool = False
+    """Whether it takes the number of the one before it."""
+    is_undecided: bool = False
+    """Whether a part of it is under a conditional whose outcome is not known."""
 
 
 class Outline:
     def __init__(self, nodes: Sequence[Node]) -> None:
         self.targets: dict[str, Target] = {}
         self.floats: list[Float] = []
-        self._counts: Counter[str] = Counter()
-        self._in_appendix = False
+        self._counters = Counters()
+        self._ids: Counter[str] = Counter()
         section = None
         for node in walk(nodes, FLOATS | DISPLAYS | TABULARS):
             if isinstance(node, Group):
                 self._enter(node)
-            elif node.name == "appendix":
-                self._in_appendix, self._counts["section"] = True, 0
-            elif node.name in SECTIONS and not node.is_starred:
-                section = Target("Section", self._next_section(node.name))
+            elif node.name in ("chapter", *SECTIONS) and not node.is_starred:
+                section = Target("Chapter" if node.name == "chapter" else "Section", self._counters.step(node.name))
             # A label such as thm:main belongs to something that is not counted here.
             elif node.name == "label" and section and not node.last.source.startswith(("thm", "lem", "def", "prop")):
                 self.targets[node.last.source] = section
+            else:
+                self._counters.obey(node)
 
     def _enter(self, group: Group) -> None:
         if group.name in _EQUATIONS | _ALIGNMENTS:
             self._number_equations(group)
+        elif group.name == "appendices":
+            self._counters.start_appendix()
         elif group.name in FLOATS | TABULARS:
-            for parts in _by_caption(group):
-                self._add_float(group.name, parts)
-
-    def _next(self, counter: str) -> str:
-        self._counts[counter] += 1
-        return str(self._counts[counter])
-
-    def _next_section(self, name: str) -> str:
-        level = SECTIONS.index(name) + 1
-        self._next(name)
-        for lower in SECTIONS[level:]:
-            self._counts[lower] = 0
-        numbers = [str(self._counts[counter]) for counter in SECTIONS[:level]]
-        if self._in_appendix:
-            numbers[0] = string.ascii_uppercase[(self._counts["section"] - 1) % 26]
-        return ".".join(numbers)
+            formats = dict(self._counters.formats)
+            commands = [node for node in walk(group.nodes, _CAPTIONS) if isinstance(node, Command)]
+            for command in commands:
+                self._counters.obey(command)
+            for index, parts in enumerate(_by_caption(group)):
+                names = {command.name for command in commands} - ({"ContinuedFloat"} if index else set())
+                self._add_float(group.name, parts, names)
+            self._counters.formats = formats
 
     def _number_equations(self, group: Group) -> None:
         lines: list[list[Command]] = [[]]
@@ -85,22 +86,37 @@ class Outline:
             lines[-1].append(command)
         for line in lines:
             if not any(command.name in ("nonumber", "notag") for command in line):
-                self._label(line, Target("Equation", self._next("Equation")))
+                self._label(line, Target("Equation", self._counters.step("equation")))
 
-    def _add_float(self, environment: str, parts: list[Command | Group]) -> None:
+    def _add_float(self, environment: str, parts: list[Command | Group], commands: set[str]) -> None:
         caption = next((part for part in parts if isinstance(part, Command) and part.name in _CAPTIONS), None)
         if caption and caption.name == "captionof" and caption.arguments and caption.arguments[0]:
             environment = caption.arguments[0].source
         kind = "Figure" if "figure" in environment else "Algorithm" if environment == "algorithm" else "Table"
-        number = self._next(kind) if caption and not caption.is_starred else None
-        id = f"{kind.lower()}-{number or 'unnumbered-' + self._next('unnumbered')}"
-        if number:
+        counter, is_numbered = kind.lower(), caption is not None and not caption.is_starred
+        # A long table takes a number even if it shows none.
+        if "ContinuedFloat" not in commands and (is_numbered or environment in ("longtable", "xltabular")):
+            self._counters.step(counter)
+        number = self._counters.number(counter) if is_numbered else None
+        id = self._new_id(counter, number)
+        if is_numbered:
             self._label(parts, Target(kind, number, id))
             panels = (part for part in parts if part.name in _PANELS)
             for letter, panel in zip(string.ascii_lowercase, panels, strict=False):
-                self._label([panel], Target(kind, number + letter, id))
+                self._label([panel], Target(kind, number and number + letter, id))
         if kind != "Algorithm":
-            self.floats.append(Float(id, kind, number, caption.last if caption else None, parts))
+            label = number and f"{self._counters.name(counter)} {number}"
+            continues, is_undecided = "ContinuedFloat" in commands, "undecided" in commands
+            text = caption.last if caption else None
+            self.floats.append(Float(id, kind, number, text, parts, label, continues, is_undecided))
+
+    def _new_id(self, counter: str, number: str | None) -> str:
+        """A supplement may count from 1 again."""
+        name = f"{counter}-{number}" if number else "unnumbered"
+        self._ids[name] += 1
+        if not number:
+            return f"{counter}-unnumbered-{self._ids[name]}"
+        return name if self._ids[name] == 1 else f"{name}~{self._ids[name]}"
 
     def _label(self, nodes: Sequence[Node], target: Target) -> None:
         for node in walk(nodes):
@@ -112,7 +128,7 @@ def _by_caption(group: Group) -> Iterator[list[Command | Group]]:
     """A float may hold several exhibits side by side. If the first has its caption above it, so have the others."""
     wanted = TABULARS | _PANELS | _CAPTIONS | {"includegraphics", "tikzpicture", "tablenotes", "label"}
     parts = [node for node in walk([group], wanted) if node.name in wanted]
-    if group.name == "longtable":
+    if group.name in _LONG_TABLES:
         parts += [node for node in walk(group.nodes) if node.name == "caption"][:1]
     remaining = sum(part.name in _CAPTIONS for part in parts)
     captions_lead = bool(parts) and parts[0].name in _CAPTIONS

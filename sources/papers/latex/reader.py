@@ -8,21 +8,27 @@ from hopweave.errors import ItemError
 from hopweave.sources.papers.base import Bundle, Files, Manuscript
 from hopweave.sources.papers.files import beside, start_of, stem_of, suffix_of
 from hopweave.sources.papers.identity import find_dois, id_from_file
+from hopweave.sources.papers.latex.appearance import Printer
 from hopweave.sources.papers.latex.bibliography import read_citations
 from hopweave.sources.papers.latex.exhibits import draft_of, picture_folders
 from hopweave.sources.papers.latex.flow import paragraphs
 from hopweave.sources.papers.latex.inline import Renderer
 from hopweave.sources.papers.latex.macros import expand
 from hopweave.sources.papers.latex.outline import Outline
-from hopweave.sources.papers.latex.scanning import argument_of
+from hopweave.sources.papers.latex.scanning import argument_of, uses_of
 from hopweave.sources.papers.latex.source import assemble, document_body
-from hopweave.sources.papers.latex.syntax import parse
+from hopweave.sources.papers.latex.syntax import SIGNATURES, parse
 from hopweave.sources.papers.pictures import is_picture
 from hopweave.sources.papers.text import plain
 
 _CLASS = re.compile(r"^[^%\n]*\\document(?:class|style)\s*(?:\[[^\]]*\]\s*)?\{(?!standalone|subfiles)", re.MULTILINE)
 _ABSTRACT = re.compile(r"\\begin\{abstract\}.*?\\end\{abstract\}", re.DOTALL)
-_TEXT_SUFFIXES = (".tex", ".ltx", ".bib", ".bbl", ".txt")
+_TEXT_SUFFIXES = (".tex", ".ltx", ".bib", ".bbl", ".txt", ".sty")
+# These commands of the preamble bear on the body.
+_SETTINGS = (
+    "definecolor providecolor colorlet pagecolor rowcolors newcolumntype sisetup "
+    "documentclass numbering setcounter addtocounter numberwithin counterwithin counterwithout"
+)
 _SNIFFED_BYTES = 2**17
 
 
@@ -52,17 +58,21 @@ def read(main: str, files: Files) -> Iterator[Manuscript]:
     text = expand(assemble(main, files))
     if not re.search(r"\\end\s*\{document\}", text):
         raise ItemError(
-            "broken paper", rf"{files[main].name} has no \end{{document}}: it is cut off, or a brace is open"
+            "broken paper", rf"{files[main].name} has no \end{{document}}: it is cut off, or a brace or an \if is open"
         )
     body = document_body(text)
     # Some classes want the abstract in the preamble.
     if not _ABSTRACT.search(body) and (abstract := _ABSTRACT.search(text)):
         body = abstract[0] + body
-    nodes = parse(body)
+    preamble = text.partition(r"\begin{document}")[0]
+    printer = Printer()
+    nodes = printer.printed(
+        parse("".join(uses_of({name: SIGNATURES[name] for name in _SETTINGS.split()}, preamble)) + body)
+    )
     outline = Outline(nodes)
     renderer = Renderer(outline.targets, read_citations(text, main, files))
     folders = picture_folders(text, main)
-    title = renderer.text(parse(argument_of("(?:icml)?title", text) or ""))
+    title = renderer.text(printer.printed(parse(argument_of("(?:icml)?title", text) or "")))
     # Past the title, a DOI is another work's.
     dois = find_dois(argument_of("(?:doi|acmDOI)", re.split(r"\\(?:maketitle|section)", text)[0]) or "")
     yield Manuscript(

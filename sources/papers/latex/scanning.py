@@ -1,6 +1,7 @@
 """Reads arguments straight from the text, for the steps that come before parsing."""
 
 import re
+from collections.abc import Iterator, Mapping
 
 _BRACKETS = re.compile(r"\\.|[{}\]]", re.DOTALL)
 _SPACE = re.compile(r"\s*")
@@ -26,6 +27,16 @@ def argument_of(command: str, text: str) -> str | None:
     """The argument of a command's first use."""
     use = re.search(rf"\\{command}(?![A-Za-z])", text)
     return argument(text, option(text, use.end())[1])[0] if use else None
+
+
+def uses_of(signatures: Mapping[str, str], text: str) -> Iterator[str]:
+    """Each use of some commands, with its arguments."""
+    pattern, position = re.compile(rf"\\({'|'.join(signatures)})(?![A-Za-z])\*?"), 0
+    while use := pattern.search(text, position):
+        position = use.end()
+        for kind in signatures[use[1]].lstrip("*"):
+            position = (option if kind == "[" else argument)(text, position)[1]
+        yield text[use.start() : position]
 
 
 def _past_space(text: str, start: int) -> int:

@@ -5,15 +5,18 @@ from functools import cache
 
 from pylatexenc import latex2text
 
-from hopweave.sources.papers.text import LOST, raised
+from hopweave.sources.papers.text import BREAK, LOST, raised
 
 ACCENTS = {*"'`^\"~=.", "c", "v", "u", "H", "r", "k", "d", "b"}
 
 _CONVERTER = latex2text.LatexNodes2Text()
 _OPERATORS = "log ln exp sin cos tan tanh min max arg lim inf sup det dim Pr"
 _SYMBOLS = {
-    **dict.fromkeys(["~", "\\", " ", "\n", ",", ";", ":", "quad", "qquad", "hfill", "newline", "newblock", "par"], " "),
-    **dict.fromkeys(["hspace", "item", "linebreak", "enspace", "thinspace"], " "),
+    **dict.fromkeys(["~", " ", "\n", ",", ";", ":", "quad", "qquad", "hfill", "newblock", "item"], " "),
+    **dict.fromkeys(["enspace", "thinspace", "nobreakspace"], " "),
+    **dict.fromkeys(["\\", "newline", "linebreak", "tabularnewline", "par"], BREAK),
+    **dict.fromkeys(["textminus", "minus"], "\u2212"),
+    **dict.fromkeys(["cdot", "cdotp", "textperiodcentered"], "·"),
     **{name: f" {name} " for name in _OPERATORS.split()},
     **{sign: sign for sign in "%&#_${}"},
     "``": "“",
@@ -33,7 +36,9 @@ _SYMBOLS = {
     "TeX": "TeX",
     "checkmark": "✓",
     "sim": "~",
-    "cdot": "·",
+    "textless": "<",
+    "textgreater": ">",
+    "textasteriskcentered": "*",
     "top": "T",
     "ddagger": "‡",
 }

@@ -10,6 +10,7 @@ from typing import Any
 from pylatexenc import latexwalker, macrospec
 
 from hopweave.errors import ItemError
+from hopweave.sources.papers.latex.lengths import GLUE
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,12 @@ class Command:
         return (self.arguments[-1] if self.arguments else None) or Group("{", [], "")
 
     @property
+    def sources(self) -> list[str]:
+        """Each argument as it is written, with an empty one for each that is missing."""
+        written = [argument.source if argument else "" for argument in self.arguments]
+        return written + [""] * (len(SIGNATURES.get(self.name, "")) - len(written))
+
+    @property
     def is_starred(self) -> bool:
         return self.source.startswith(f"\\{self.name}*")
 
@@ -36,6 +43,7 @@ class Group:
     name: str
     nodes: Sequence["Node"]
     source: str
+    arguments: Sequence[str] = ()
 
 
 Node = str | Command | Group
@@ -44,8 +52,8 @@ _TABLES = {
     kind: {name: signature for signature, names in table.items() for name in names.split()}
     for kind, table in tomllib.loads((files(__package__) / "commands.toml").read_text(encoding="utf-8")).items()
 }
-SILENT, TRANSPARENT = _TABLES["silent"], _TABLES["transparent"]
-SIGNATURES = SILENT | TRANSPARENT | _TABLES["special"]
+SILENT, DELETED, TRANSPARENT = _TABLES["silent"], _TABLES["deleted"], _TABLES["transparent"]
+SIGNATURES = SILENT | DELETED | TRANSPARENT | _TABLES["special"]
 
 _CONTEXT = latexwalker.get_default_latex_context_db()
 _CONTEXT.add_context_category(
@@ -56,14 +64,20 @@ _CONTEXT.add_context_category(
 )
 # Settings whose values stand in no braces, which the parser would take for text.
 _BARE_VALUES = re.compile(
-    r"\\(?:looseness|[vh]skip|kern|tabcolsep|parindent|parskip|itemsep|baselineskip)"
-    r"\s*=?\s*-?[\d.]+ ?(?:pt|e[mx]|[cm]m|in)?"
+    rf"\\(?:hskip|m?kern) ?(?P<step>{GLUE}) ?"
+    rf"|\\(?:looseness|vskip|tabcolsep|parindent|parskip|itemsep|baselineskip|hsize|linewidth(?==)) ?=? ?{GLUE}"
     r"|(?<=\\cmidrule)(?:\[[^\]]*\])?\s*\([^()]*\)"
 )
+# What a column puts before and after its cells may open maths or an environment, and close it in another group.
+_DECORATION = re.compile(r"[<>]\s?\{(?:[^{}]|\{[^{}]{0,80}\}){1,200}\}")
+_MATH_SHIFT = re.compile(r"(?<!\\)\$|\\[()]|\\(?:begin|end)\{math\}")
+_BOX = re.compile(r"\\(?:begin\{lrbox\}|lrbox).*(?=\}$)|\\(?:[hv]?phantom|@gobble)\s*(?:\\begingroup\s*)?(?=\}$)")
+_EDGE = re.compile(r"\\(?:begin|end)\{\w+\}(?:\[\w\])?(?:\{[^{}]*\})?")
 
 
 def parse(text: str) -> list[Node]:
-    walker = latexwalker.LatexWalker(_BARE_VALUES.sub("", text), _CONTEXT, tolerant_parsing=True)
+    text = _BARE_VALUES.sub(lambda use: rf"\hspace{{{use['step']}}}" if use["step"] else "", text)
+    walker = latexwalker.LatexWalker(_DECORATION.sub(_balanced, text), _CONTEXT, tolerant_parsing=True)
     try:
         return _convert_all(walker.get_latex_nodes()[0])
     # Even when it is tolerant, the parser trips over a command whose arguments are cut off.
@@ -79,6 +93,13 @@ def walk(nodes: Sequence[Node], closed: Container[str] = ()) -> Iterator[Command
         yield node
         if node.name not in closed:
             yield from walk(node.nodes if isinstance(node, Group) else list(filter(None, node.arguments)), closed)
+
+
+def _balanced(decoration: re.Match[str]) -> str:
+    text = _BOX.sub(r"\\nullfont", decoration[0])
+    if len(_MATH_SHIFT.findall(text)) % 2:
+        text = _MATH_SHIFT.sub(r"\\mathshift ", text)
+    return _EDGE.sub("", text) if text.count(r"\begin{") != text.count(r"\end{") else text
 
 
 def _convert_all(nodes: Sequence[Any]) -> list[Node]:
@@ -100,7 +121,8 @@ def _convert(node: Any) -> Node:
             name = "$" if node.displaytype == "inline" else "displaymath"
             return Group(name, _convert_all(node.nodelist), node.latex_verbatim())
         case latexwalker.LatexEnvironmentNode():
-            return Group(node.environmentname, _convert_all(node.nodelist), node.latex_verbatim())
+            given = [_as_group(each).source for each in (node.nodeargd.argnlist if node.nodeargd else []) if each]
+            return Group(node.environmentname, _convert_all(node.nodelist), node.latex_verbatim(), given)
     return ""
 
 

@@ -1,83 +1,79 @@
 """Reads the rows and spans of a tabular environment."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hopweave.errors import ItemError
 from hopweave.sources.papers.base import Entry, Layout
-from hopweave.sources.papers.grid import MAX_PLACES
+from hopweave.sources.papers.grid import MAX_PLACES, too_large
 from hopweave.sources.papers.latex.inline import Renderer
+from hopweave.sources.papers.latex.lengths import points
 from hopweave.sources.papers.latex.outline import TABULARS
-from hopweave.sources.papers.latex.syntax import Command, Group, Node, walk
-from hopweave.sources.papers.text import LOST
+from hopweave.sources.papers.latex.rows import FULL_RULES, PARTIAL_RULES, Slot, Tabular
+from hopweave.sources.papers.latex.separators import join_columns
+from hopweave.sources.papers.latex.syntax import Command, walk
+from hopweave.sources.papers.text import LOST, plain
 
-_RULES = {"hline", "midrule", "specialrule", "Xhline"}
 _MAX_HEADER_ROWS = 3
 
-
-def read_tabular(tabular: Group, renderer: Renderer) -> Layout:
-    rows, rules = _split(tabular.nodes)
-    first_rule = next((row for row in rules if row > 0), None)
-    return Layout(
-        _join_multirows([[_entry(cell, renderer) for cell in row] for row in rows]),
-        first_rule if first_rule and first_rule <= _MAX_HEADER_ROWS else None,
-    )
+Places = dict[tuple[int, int], Entry]
 
 
-def _split(nodes: Sequence[Node]) -> tuple[list[list[list[Node]]], list[int]]:
-    """The rows of cells, and the rows that have a rule above them."""
-    rows: list[list[list[Node]]] = [[[]]]
-    rules: list[int] = []
-    head = None
-    for node in nodes:
-        name = node.name if isinstance(node, Command) else None
-        if isinstance(node, Command) and node.source == "&":
-            rows[-1].append([])
-        elif name in ("\\", "tabularnewline"):
-            rows.append([[]])
-        elif name in _RULES:
-            rules.append(len(rows) - 1)
-        elif name in ("endfirsthead", "endhead", "endfoot", "endlastfoot"):
-            # A long table also lists what it repeats on each page.
-            head = head or len(rows) - 1
-            rows[head:] = [[[]]]
+def read_tabular(tabular: Tabular, renderer: Renderer) -> Layout:
+    written = [[_entry(slot, renderer) for slot in row] for row in tabular.rows]
+    if sum(entry.columns for row in written for entry in row) > MAX_PLACES:
+        raise too_large()
+    rows = join_columns(written, tabular, renderer)
+    rules = {(row, column) for row, above in enumerate(tabular.rules) for rule in above for column in _ruled(rule)}
+    filled = [index for index, row in enumerate(rows) if any(plain(entry.text) for entry in row)]
+    ruled = (row for row, above in enumerate(tabular.rules) if any(rule.name in FULL_RULES for rule in above))
+    first_rule = next((row for row in ruled if filled and row > filled[0]), None)
+    is_header = first_rule is not None and sum(row < first_rule for row in filled) <= _MAX_HEADER_ROWS
+    return Layout(_join_multirows(rows, rules), first_rule if is_header else None, rules=rules)
+
+
+def _entry(slot: Slot, renderer: Renderer) -> Entry:
+    commands = {node.name: node for node in walk(slot.nodes, TABULARS) if isinstance(node, Command)}
+    height = points(commands["multirow"].sources[1]) if "multirow" in commands else 1
+    if height is None or slot.width is None:
+        raise ItemError("uncertain table", r"the span of a \multirow or \multicolumn is no number")
+    text = LOST if "includegraphics" in commands else renderer.text(slot.nodes).strip()
+    return Entry(text, max(-MAX_PLACES, min(MAX_PLACES, round(height))) or 1, slot.width)
+
+
+def _ruled(rule: Command) -> Iterator[int]:
+    """Which of the columns that may hold the rows' labels a rule crosses."""
+    for column in range(Layout.LABEL_COLUMNS):
+        if rule.name in PARTIAL_RULES:
+            ends = re.search(r"\{\s*(\d{1,4})\s*-\s*(\d{1,4})", rule.source)
+            is_crossed = bool(ends and int(ends[1]) <= column + 1 <= int(ends[2]))
         else:
-            rows[-1][-1].append(node)
-    return rows, rules
+            is_crossed = rule.name != "hhline" or re.sub("[^~=-]", "", rule.last.source)[column : column + 1] != "~"
+        if is_crossed:
+            yield column
 
 
-def _entry(nodes: Sequence[Node], renderer: Renderer) -> Entry:
-    commands = {node.name: node for node in walk(nodes, TABULARS) if isinstance(node, Command)}
-    return Entry(
-        LOST if "includegraphics" in commands else renderer.text(nodes).strip(),
-        rows=_span(commands.get("multirow"), 1),
-        columns=abs(_span(commands.get("multicolumn"), 0)),
-    )
-
-
-def _span(command: Command | None, index: int) -> int:
-    if command is None:
-        return 1
-    count = command.arguments[index] if command.arguments else None
-    try:
-        return max(-MAX_PLACES, min(MAX_PLACES, round(float(count.source if count else "")))) or 1
-    except (ValueError, OverflowError):
-        raise ItemError("uncertain table", f"the span of {command.source[:40]} is no number") from None
-
-
-def _join_multirows(rows: list[list[Entry]]) -> list[list[Entry]]:
+def _join_multirows(rows: Sequence[Sequence[Entry]], rules: set[tuple[int, int]]) -> list[list[Entry]]:
     """LaTeX wants an empty cell in each place that a \\multirow covers. A span ends where a place is not empty."""
-    grid: dict[tuple[int, int], Entry] = {}
+    grid: Places = {}
     for row, entries in enumerate(rows):
         column = 0
         for entry in entries:
             grid[row, column] = entry
             column += entry.columns
-    for (row, column), entry in [item for item in grid.items() if item[1].rows != 1]:
+    spans = [(place, entry) for place, entry in grid.items() if entry.rows != 1]
+    for (row, column), entry in sorted(spans, key=lambda span: not plain(span[1].text)):
+        if grid.get((row, column)) is not entry:
+            continue
         step, covered = (1 if entry.rows > 0 else -1), [row]
-        while len(covered) < abs(entry.rows) and _vacate(grid, covered[-1] + step, column, entry.columns):
+        while (
+            len(covered) < abs(entry.rows)
+            and not _starts_group(grid, rules, covered[-1] + step, column, step)
+            and _vacate(grid, covered[-1] + step, column, entry.columns)
+        ):
             covered.append(covered[-1] + step)
-        grid.pop((row, column), None)
+        del grid[row, column]
         grid[min(covered), column] = replace(entry, rows=len(covered))
     joined: list[list[Entry]] = [[] for _ in rows]
     for (row, _), entry in sorted(grid.items()):
@@ -85,9 +81,20 @@ def _join_multirows(rows: list[list[Entry]]) -> list[list[Entry]]:
     return joined
 
 
-def _vacate(grid: dict[tuple[int, int], Entry], row: int, column: int, width: int) -> bool:
+def _starts_group(grid: Places, rules: set[tuple[int, int]], row: int, column: int, step: int) -> bool:
+    """Whether a span that is too long would cross a rule, into rows that have a label of their own."""
+    if (row + (step < 0), column) not in rules:
+        return False
+    while (row, column) in grid and not plain(grid[row, column].text):
+        row += step
+        if (row + (step < 0), column) in rules:
+            return False
+    return (row, column) in grid
+
+
+def _vacate(grid: Places, row: int, column: int, width: int) -> bool:
     places = [(row, each) for each in range(column, column + width) if (row, each) in grid]
-    if sum(grid[place].columns for place in places) != width or any(grid[place].text for place in places):
+    if sum(grid[place].columns for place in places) != width or any(plain(grid[place].text) for place in places):
         return False
     for place in places:
         del grid[place]

@@ -2,15 +2,12 @@ import pytest
 
 from hopweave.sources.papers.latex import macros
 from tests.sources.papers.reading import document, pdf, picture, read, rows_of
+from tests.sources.papers.tex import read_body
 
 BIBTEX = """
 @article{snow, author = {Rain Council and {Snow Board}}, title = {On {S}now}, year = 2003}
 @article{unused, title = {Never cited}}
 """
-
-
-def read_body(body, preamble="", **files):
-    return read({"main.tex": document(body, preamble), **files})
 
 
 def test_cells_keep_their_places_across_spans_under_a_stacked_header():

@@ -1,0 +1,42 @@
+"""Says what stands in for a conditional whose outcome is not known."""
+
+import re
+from collections.abc import Sequence
+
+from hopweave.sources.papers.latex.syntax import SILENT, Command, parse
+from hopweave.sources.papers.text import DISPLAY, LOST
+
+_TELLING = re.compile(r"color|caption|includegraphics|undecided|counter|numbering|nullfont|transparent|fontsize")
+_FLOAT = r"\\begin\{{(?:wrap|sideways|long)?{0}\*?\}}"
+_COUNTED = {
+    **{
+        kind: (_FLOAT.format(kind), rf"\begin{{{kind}}}\undecided\caption{{}}\end{{{kind}}}")
+        for kind in ("table", "figure")
+    },
+    **{name: (rf"\\{name}\s*[\[{{]", rf"\{name}{{}}") for name in ("chapter", "section", "subsection")},
+    "equation": (r"\\begin\{(?:equation|align)\}", r"\begin{equation}\end{equation}"),
+}
+"""For each counter, how a use of it starts, and a blank one that takes its number."""
+
+
+def stand_in(branches: Sequence[str]) -> str:
+    """What the expanded branches have in common, or else a hole, and a float to reject for each of theirs."""
+    if len({branch.strip() for branch in branches}) == 1:
+        return branches[0]
+    if all(map(_is_blank, branches)):
+        return ""
+    counted = ""
+    for counter, (start, blank) in _COUNTED.items():
+        counts = [len(re.findall(start, text)) for text in branches]
+        counted += rf"\addtocounter{{{counter}}}{{?}}" * (len(set(counts)) > 1) + blank * max(counts)
+    ends_sentence = all(re.search(r"(?:^|[.!?]\}*|\\end\{\w+\*?\})$", branch.strip()[-40:]) for branch in branches)
+    return rf"\undecided {DISPLAY if ends_sentence else LOST}{counted}"
+
+
+def _is_blank(branch: str) -> bool:
+    if len(branch) > 500 or _TELLING.search(branch):
+        return False
+    return all(
+        not node.strip() if isinstance(node, str) else isinstance(node, Command) and node.name in SILENT
+        for node in parse(branch)
+    )
