@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+RULE_THICKNESS = 2.5
+
 
 @dataclass(frozen=True)
 class Box:
@@ -14,6 +16,10 @@ class Box:
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
 
     @property
     def centre(self) -> float:
@@ -28,6 +34,10 @@ class Box:
 
     def shares_y(self, other: "Box") -> bool:
         return self.top < other.bottom and other.top < self.bottom
+
+    def gap_to(self, other: "Box") -> float:
+        """The room between the two from left to right, which is negative where they overlap."""
+        return max(self.left - other.right, other.left - self.right)
 
     def holds(self, other: "Box") -> bool:
         """Whether the other's centre is inside."""
@@ -45,11 +55,27 @@ class Run(Box):
     size: float
     is_bold: bool = False
     words: Sequence["Run"] = ()
+    font: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Glyph(Run):
+    """One character. `string` counts the page's text-showing operators, and tells which of them drew it."""
+
+    baseline: float
+    string: int
+    angle: float = 0
+    is_hidden: bool = False
 
 
 @dataclass(frozen=True)
 class Page:
-    """`rules` are the horizontal lines, `posts` the vertical ones, and `shades` the filled rectangles."""
+    """What can be seen of a page.
+
+    `rules` are the horizontal lines, `posts` the vertical ones, and `shades` the filled rectangles. `symbols` are small
+    drawings that stand alone on a line of text, and `turned` is the text that is set on its side. `furniture` holds the
+    running heads and feet once they are taken from `lines`, and `text` is all of the text, in no certain order.
+    """
 
     number: int
     box: Box
@@ -58,6 +84,10 @@ class Page:
     posts: Sequence[Box]
     shades: Sequence[Box]
     graphics: Sequence[Box]
+    symbols: Sequence[Run] = ()
+    turned: Sequence[Run] = ()
+    furniture: Sequence[Run] = ()
+    text: str = ""
 
 
 def around(boxes: Iterable[Box]) -> Box:
@@ -69,4 +99,31 @@ def join(words: Sequence[Run]) -> Run:
     box = around(words)
     size = sorted(word.size for word in words)[len(words) // 2]
     text = " ".join(word.text for word in words)
-    return Run(box.left, box.top, box.right, box.bottom, text, size, all(word.is_bold for word in words), words)
+    is_bold = all(word.is_bold for word in words)
+    return Run(box.left, box.top, box.right, box.bottom, text, size, is_bold, words, words[0].font)
+
+
+def levels_of(runs: Iterable[Run]) -> list[list[Run]]:
+    """The runs that stand side by side, from the top down."""
+    levels: list[list[Run]] = []
+    for run in sorted(runs, key=lambda run: run.middle):
+        if not levels or run.middle - levels[-1][0].middle > 0.3 * run.size:
+            levels.append([])
+        levels[-1].append(run)
+    return levels
+
+
+def mend(pieces: Iterable[Box]) -> Sequence[Box]:
+    """Joins the pieces of horizontal lines. Word processors draw a rule cell by cell."""
+    levels: list[list[Box]] = []
+    for piece in sorted(pieces, key=lambda piece: piece.middle):
+        if not levels or piece.middle - levels[-1][0].middle > 1:
+            levels.append([])
+        levels[-1].append(piece)
+    rules: list[Box] = []
+    for level in levels:
+        first, *rest = sorted(level, key=lambda piece: piece.left)
+        rules.append(first)
+        for piece in rest:
+            rules += [around([rules.pop(), piece])] if piece.left <= rules[-1].right + 1 else [piece]
+    return rules

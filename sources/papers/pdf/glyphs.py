@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise, product
 
-from hopweave.sources.papers.pdf.geometry import Run, around, join
+from hopweave.sources.papers.pdf.geometry import Glyph, Run, around, join
 from hopweave.sources.papers.text import LOST, lowered, raised
 
 # Distances are in ems.
@@ -13,10 +15,16 @@ _WORD_GAP = 0.13
 _LINE_GAP = 2.0
 _SCRIPT_SIZE = 0.85
 _SCRIPT_RISE = 0.2
+_OVERPRINT = 0.2
+_SQUARE = 4
+"""The side, in points, of the squares by which glyphs are looked up."""
 
 _BOLD = re.compile(r"bold|black|demi|-medi|BX\d|\.B$", re.IGNORECASE)
 _SYMBOL_FONT = re.compile(r"Adv|Pi\b|MathPi|MathematicalPi|Wingdings")
-_UNMAPPED = re.compile(r"\(cid:\d+\)|[\ue000-\uf8ff\ufffd]")
+_UNMAPPED = re.compile(r"\(cid:\d+\)|[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff]|^$")
+# What the minus, plus, equals sign and the like of a symbol font claim to be, beside ASCII.
+_STAND_INS = "ÀÁÂÃÆÞðþ¼½"
+_MATH_ASTERISK = "\u2217"
 _SPACING_ACCENTS = dict(
     zip("\xb4`\xa8\u02c6\u02dc\u02c7\xb8", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327", strict=True)
 )
@@ -36,14 +44,43 @@ def misleading_fonts(characters: Sequence[tuple[str, str]]) -> set[str]:
 
 
 def read_glyph(text: str, *, is_misleading: bool) -> str:
-    if _UNMAPPED.search(text) or (is_misleading and text.isascii() and not text.isspace()):
+    if _UNMAPPED.search(text) or (is_misleading and (text.isascii() or text in _STAND_INS) and not text.isspace()):
         return LOST
+    if text == _MATH_ASTERISK:
+        return "*"
     return unicodedata.normalize("NFKC", text) if "\ufb00" <= text <= "\ufb06" else text
 
 
-def lines_of(glyphs: Sequence[Run]) -> Iterator[Run]:
+def without_overprints(glyphs: Sequence[Glyph]) -> list[Glyph]:
+    """Bold is often made by printing a text again, a little aside. Each such glyph is kept once, as bold."""
+    kept: list[Glyph] = []
+    squares: dict[tuple[str, int, int], list[int]] = defaultdict(list)
+    offsets: set[float] = set()
+    for glyph in glyphs:
+        x, y = int(glyph.left // _SQUARE), int(glyph.baseline // _SQUARE)
+        near = product([glyph.text], (x - 1, x, x + 1), (y - 1, y, y + 1))
+        copied = (index for square in near for index in squares.get(square, ()) if _copies(glyph, kept[index], offsets))
+        if glyph.is_hidden:
+            kept.append(glyph)
+        elif (index := next(copied, None)) is None:
+            squares[glyph.text, x, y].append(len(kept))
+            kept.append(glyph)
+        elif offset := round(abs(glyph.left - kept[index].left), 1):
+            offsets.add(offset)
+            kept[index] = replace(kept[index], is_bold=True)
+    return kept
+
+
+def _copies(glyph: Glyph, other: Glyph, offsets: Container[float]) -> bool:
+    """A narrow glyph may all but clear its copy. It is then known by an offset that wider glyphs have shown."""
+    across, down = abs(glyph.left - other.left), abs(glyph.baseline - other.baseline)
+    share = 0.9 if round(across, 1) in offsets else 0.6
+    return max(across, down) <= _OVERPRINT * glyph.size and across <= share * glyph.width
+
+
+def lines_of(glyphs: Iterable[Glyph]) -> Iterator[Run]:
     """Lines follow the order of drawing, which keeps neighbouring columns apart however narrow the gutter is."""
-    line: list[Run] = []
+    line: list[Glyph] = []
     for glyph in glyphs:
         if line and not _continues(line[-1], glyph):
             yield from _line(line)
@@ -57,7 +94,7 @@ def _continues(last: Run, glyph: Run) -> bool:
     return abs(last.middle - glyph.middle) < 0.65 * em and -em < glyph.left - last.right < _LINE_GAP * em
 
 
-def _line(glyphs: Sequence[Run]) -> Iterator[Run]:
+def _line(glyphs: Sequence[Glyph]) -> Iterator[Run]:
     inked = [glyph for glyph in glyphs if glyph.text.strip()]
     if not inked:
         return
@@ -76,13 +113,17 @@ def _line(glyphs: Sequence[Run]) -> Iterator[Run]:
     yield join([_word(word, base) for word in words])
 
 
-def _word(glyphs: Sequence[Run], base: Run) -> Run:
+def _word(glyphs: Sequence[Glyph], base: Glyph) -> Run:
+    # A label that is centred on two rows is drawn in one go with the first of them.
+    letters = [glyph for glyph in glyphs if glyph.text.isalnum() and glyph.size > _SCRIPT_SIZE * base.size]
+    if letters and all(abs(glyph.baseline - base.baseline) > 0.3 * base.size for glyph in letters):
+        base = letters[0]
     text = ""
     for shift, run in groupby(glyphs, key=lambda glyph: shift_of(glyph, base)):
         piece = _spell(list(run))
         text += raised(piece) if shift > 0 else lowered(piece) if shift < 0 else piece
     box = around(glyphs)
-    return Run(box.left, base.top, box.right, base.bottom, text, base.size, glyphs[0].is_bold)
+    return Run(box.left, base.top, box.right, base.bottom, text, base.size, glyphs[0].is_bold, font=glyphs[0].font)
 
 
 def shift_of(glyph: Run, base: Run) -> int:

@@ -13,7 +13,7 @@ from hopweave.sources.papers.pdf.blocks import blocks_of, unwrap, without_furnit
 from hopweave.sources.papers.pdf.exhibits import find_drafts
 from hopweave.sources.papers.pdf.flow import paragraphs
 from hopweave.sources.papers.pdf.geometry import Page
-from hopweave.sources.papers.pdf.pages import crop, front_matter, read_pages
+from hopweave.sources.papers.pdf.pages import crop, read_pages
 
 _LICENCE = re.compile(r"Creative\s+Commons\s[^.]*?(\d\.\d[^.]*?)?Licen[cs]e|CC[ -]BY[A-Z -]*\d\.\d")
 
@@ -37,7 +37,7 @@ def read(main: str, files: Files) -> Iterator[Manuscript]:
         drafts += found
         running.append(replace(page, lines=[line for line in page.lines if not any(box.holds(line) for box in taken)]))
 
-    front = front_matter(content)
+    front = pages[0].text
     title = _title(pages, body_size, vocabulary) or stem_of(main)
     licence = _LICENCE.search(front)
     yield Manuscript(
