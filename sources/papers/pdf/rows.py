@@ -1,36 +1,45 @@
-"""Reads a table's body: which lines are rows, which are the rest of a wrapped cell, and which span rows."""
+"""Reads a table's body: which lines are rows, and which cells span several rows."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from hopweave.sources.papers.pdf.columns import place
-from hopweave.sources.papers.pdf.geometry import Box, Run, around, join
-from hopweave.sources.papers.pdf.ruling import MAX_WRAP_LEADING, Line, Ruling, is_value, uncertain
+from hopweave.sources.papers.pdf.geometry import Box, Run, around
+from hopweave.sources.papers.pdf.groups import centred_label, join_labels, stretch_labels, with_labels_on_top
+from hopweave.sources.papers.pdf.ruling import Line, Ruling, is_value, piece_of, uncertain
 from hopweave.sources.papers.pdf.slots import Slot
+from hopweave.sources.papers.pdf.wraps import LABELS, Cells, Wraps, ends_of, has_values, is_tail, middle_of
 
-Cells = dict[range, Run]
-"""A line's text by the columns that it lies in."""
 Row = dict[range, list[Run]]
+
+_MIN_LEADING = 0.8
+_BEFORE_COMMA = re.compile(r"\W?\d+ ?,")
 
 
 def read_body(lines: Sequence[Line], columns: Sequence[Box], ruling: Ruling, start: int) -> list[Slot]:
     bands = [[_cells(line, columns) for line in band] for band in _bands(lines, ruling)]
-    single = [sum(map(_has_values, band)) <= 1 for band in bands]
-    rules_each_row = len(bands) > 2 and all(single)
+    wraps = Wraps(bands, columns, ruling)
+    rules_each_row = len(bands) > 2 and all(_is_one_row(band, wraps) for band in bands)
+    has_groups = any(has_values(line) and LABELS not in line for band in bands for line in band)
     slots: list[Slot] = []
     for band in bands:
-        floating = [] if rules_each_row else [line for index, line in enumerate(band) if _floats(band, index)]
-        standing = [line for line in band if line not in floating]
-        rows = [_merge(standing)] if rules_each_row else _rows(standing, columns)
+        label = centred_label(band, ruling) if len(bands) > 1 and not rules_each_row else []
+        rest = [{span: piece for span, piece in line.items() if piece not in label} for line in band]
+        groups, floating = ([band], []) if rules_each_row else _interleaved([line for line in rest if line], wraps)
+        rows = [_merge(group) for group in (groups if rules_each_row else wraps.join(_with_tails(groups)))]
+        places = range(start, start + len(rows))
         found = [
             Slot(range(index, index + 1), _widened(span, row, len(columns)), pieces)
             for index, row in enumerate(rows, start)
             for span, pieces in row.items()
         ]
-        found += _spanning(floating, rows, start)
-        slots += _stretch_labels(found, range(start, start + len(rows))) if len(bands) > 1 else found
+        found += [Slot(places, LABELS, label)] if label else []
+        found = join_labels([*found, *_spanning(floating, rows, start)], ruling, has_groups=has_groups)
+        slots += stretch_labels(found, places) if len(bands) > 1 else found
         start += len(rows)
-    return slots
+    return with_labels_on_top(slots)
 
 
 def _bands(lines: Sequence[Line], ruling: Ruling) -> list[list[Line]]:
@@ -49,48 +58,87 @@ def _cells(line: Line, columns: Sequence[Box]) -> Cells:
         earlier = cells.get(span)
         if earlier and is_value(earlier) and is_value(piece) and earlier.text[-1].isdigit() and piece.text[0].isdigit():
             raise uncertain("two numbers stand in one cell")
-        cells[span] = join([*earlier.words, *piece.words]) if earlier else piece
+        cells[span] = piece_of([*earlier.words, *piece.words]) if earlier else piece
+        # In one piece, "71, 5" would be a list.
+        if earlier and _BEFORE_COMMA.fullmatch(earlier.text) and piece.text.isdigit():
+            cells[span] = replace(cells[span], text=earlier.text + piece.text)
     if any(len(span) > 1 and sum(map(is_value, piece.words)) > 1 for span, piece in cells.items() if len(cells) > 1):
         raise uncertain("numbers run together across columns")
     return cells
 
 
-def _has_values(line: Cells) -> bool:
-    return any(is_value(piece) for span, piece in line.items() if span.start > 0)
+def _is_one_row(lines: Sequence[Cells], wraps: Wraps) -> bool:
+    if any(map(has_values, lines)):
+        return _has_one_set_of_values(lines)
+    return not any(wraps.are_rows(upper, lower) for upper, lower in pairwise(lines))
 
 
-def _floats(band: Sequence[Cells], index: int) -> bool:
-    """Whether a line lies halfway between two that are next to each other, in columns that they leave empty."""
-    if not 0 < index < len(band) - 1:
-        return False
-    above, line, below = band[index - 1 : index + 2]
-    piece = next(iter(line.values()))
-    distance = around(below.values()).middle - around(above.values()).middle
-    return distance < 2 * piece.size and line.keys().isdisjoint({*above, *below})
+def _has_one_set_of_values(lines: Sequence[Cells]) -> bool:
+    valued = [line for line in lines if has_values(line)]
+    uppers = ((ends_of(valued[:index], -1), line) for index, line in enumerate(valued))
+    return all(upper.keys().isdisjoint(line) or is_tail(upper, line) for upper, line in uppers)
 
 
-def _rows(lines: Sequence[Cells], columns: Sequence[Box]) -> list[Row]:
+def _interleaved(band: Sequence[Cells], wraps: Wraps) -> tuple[list[list[Cells]], list[Cells]]:
+    """The lines, grouped where cells of one row are centred on each other, and those that are centred on two rows."""
+    floats = {i for i in range(1, len(band) - 1) if _floats(band[i - 1], band[i], band[i + 1], wraps.pitch)}
+    runs = [[0]]
+    for index in range(1, len(band)):
+        if floats.isdisjoint((index - 1, index)) and not _overlap(band[index - 1], band[index]):
+            runs.append([])
+        runs[-1].append(index)
     groups: list[list[Cells]] = []
-    for line in lines:
-        if not groups or not _is_wrapped(line, _merge(groups[-1]), columns):
-            groups.append([])
-        groups[-1].append(line)
-    return [_merge(group) for group in groups]
+    floating: list[Cells] = []
+    for run in runs:
+        lines = [band[index] for index in run]
+        if len(lines) == 1 or _is_centred_row(lines, wraps):
+            groups.append(lines)
+            continue
+        standing = [band[index] for index in run if index not in floats]
+        if any(_overlap(upper, lower) for upper, lower in pairwise(standing)) or {*run[1:-1:2]} != floats & {*run}:
+            raise uncertain("its lines do not fall into rows")
+        groups += ([line] for line in standing)
+        floating += (band[index] for index in run if index in floats)
+    return groups, floating
 
 
-def _is_wrapped(line: Cells, row: Row, columns: Sequence[Box]) -> bool:
-    """Whether a line only goes on with cells of the row above it."""
-    if not line.keys() < row.keys() or _has_values(line):
+def _overlap(upper: Cells, lower: Cells) -> bool:
+    return middle_of(lower) - middle_of(upper) < _MIN_LEADING * next(iter(lower.values())).size
+
+
+def _floats(above: Cells, line: Cells, below: Cells, pitch: float) -> bool:
+    """Whether a line lies halfway between two that are next to each other, in columns that they leave empty."""
+    reach = max(2 * next(iter(line.values())).size, 1.1 * pitch)
+    up, down = middle_of(line) - middle_of(above), middle_of(below) - middle_of(line)
+    is_halfway = up + down < reach and max(up, down) < 1.7 * min(up, down)
+    return is_halfway and not above.keys().isdisjoint(below) and line.keys().isdisjoint({*above, *below})
+
+
+def _is_centred_row(lines: Sequence[Cells], wraps: Wraps) -> bool:
+    """Whether lines that reach into each other are one row, and not rows that share a cell."""
+    if not _has_one_set_of_values(lines):
         return False
-    pairs = [(row[span][-1], piece, around(columns[span.start : span.stop])) for span, piece in line.items()]
-    if any(piece.middle - last.middle > MAX_WRAP_LEADING * piece.size or is_value(last) for last, piece, _ in pairs):
-        return False
-    if any(piece.text[0].islower() or piece.text[0] == "(" for _, piece, _ in pairs):
-        return True
-    return all(
-        len(last.words) > 1 and last.width + piece.words[0].width > room.width - piece.size
-        for last, piece, room in pairs
-    )
+    for upper, lower in zip(lines, lines[2:], strict=False):
+        pairs = [(span, upper[span], lower[span]) for span in upper if span in lower]
+        if is_tail(upper, lower) or any(wraps.runs_on(*pair) for pair in pairs):
+            continue
+        # With no sign in the wording, only a label is taken to be wrapped, or a cell beside a row's only values.
+        is_beside_values = any(map(has_values, lines)) and not has_values(upper) and not has_values(lower)
+        if not (len(pairs) < 2 and (is_beside_values or LABELS in upper)) and not has_values(upper) ^ has_values(lower):
+            return False
+        if any(is_value(first) or is_value(second) for span, first, second in pairs if span != LABELS):
+            return False
+    return True
+
+
+def _with_tails(groups: Sequence[list[Cells]]) -> list[list[Cells]]:
+    rows: list[list[Cells]] = []
+    for group in groups:
+        if rows and is_tail(ends_of(rows[-1], -1), group[0]):
+            rows[-1] += group
+        else:
+            rows.append(list(group))
+    return rows
 
 
 def _merge(lines: Sequence[Cells]) -> Row:
@@ -98,33 +146,20 @@ def _merge(lines: Sequence[Cells]) -> Row:
     for line in lines:
         for span, piece in line.items():
             row.setdefault(span, []).append(piece)
-    if any(sum(map(is_value, pieces)) > 1 for pieces in row.values()):
+    if sum(is_value(piece) and piece.text[0].isdigit() for piece in row.get(LABELS, [])) > 1:
         raise uncertain("a cell has numbers on several lines")
     return row
 
 
 def _widened(span: range, row: Row, width: int) -> range:
     """Words alone in the middle of a row are a heading for the rows below."""
-    is_heading = len(row) == 1 and span != range(1) and not is_value(row[span][0])
+    is_heading = len(row) == 1 and span != LABELS and not is_value(row[span][0])
     return range(width) if is_heading else span
 
 
-def _spanning(floating: Sequence[Cells], rows: Sequence[Row], start: int) -> list[Slot]:
-    slots = []
+def _spanning(floating: Sequence[Cells], rows: Sequence[Row], start: int) -> Iterator[Slot]:
+    middles = [around(piece for pieces in row.values() for piece in pieces).middle for row in rows]
     for line in floating:
         for span, piece in line.items():
-            below = start + sum(
-                around(p for pieces in row.values() for p in pieces).middle < piece.middle for row in rows
-            )
-            slots.append(Slot(range(below - 1, below + 1), span, [piece]))
-    return slots
-
-
-def _stretch_labels(slots: list[Slot], band: range) -> list[Slot]:
-    """A label that is alone in its column, and centred between two rules, is the label of every row between them."""
-    for slot in slots:
-        is_alone = sum(other.columns == slot.columns for other in slots) == 1
-        is_centred = slot.rows.start - band.start == band.stop - slot.rows.stop
-        if is_alone and is_centred and (len(slot.rows) > 1 or slot.columns == range(1)):
-            slot.rows = band
-    return slots
+            below = start + sum(middle < piece.middle for middle in middles)
+            yield Slot(range(below - 1, below + 1), span, [piece])

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 
 from hopweave.errors import ItemError
 from hopweave.sources.papers.grid import is_number
-from hopweave.sources.papers.pdf.geometry import Box, Page, Run, join
+from hopweave.sources.papers.pdf.geometry import Box, Page, Run, join, levels_of
 from hopweave.sources.papers.pdf.glyphs import shift_of
-from hopweave.sources.papers.text import RAISED, plain, raised
+from hopweave.sources.papers.pdf.visibility import COVERED
+from hopweave.sources.papers.text import LOST, RAISED, plain, raised
 
 Line = list[Run]
 
 _CELL_GAP = 0.62
 _SIGN = re.compile(r"[-+±\u2212\u2013—✓✗\xd7]+")
+_SPLIT_DECIMAL = re.compile(r"(?<![\d.,])\d+(?: ?\. ?| , ?)\d+(?![.,]?\d)")
 MAX_WRAP_LEADING = 1.4
 
 
@@ -34,15 +36,12 @@ class Ruling:
 
 
 def ruling_of(page: Page, box: Box) -> Ruling:
-    words = _with_marks([word for line in page.lines for word in line.words if box.holds(word)])
-    levels: list[list[Run]] = []
-    for word in sorted(words, key=lambda word: word.middle):
-        if not levels or word.middle - levels[-1][0].middle > 0.3 * word.size:
-            levels.append([])
-        levels[-1].append(word)
+    words = [word for line in (*page.lines, *page.furniture) for word in line.words if not _is_covered(word)]
+    signs = [symbol for symbol in page.symbols if symbol.text != LOST]
+    levels = levels_of(_join_touching([word for word in (*words, *signs) if box.holds(word)]))
     edges = [Box(shade.left, y, shade.right, y) for shade in page.shades for y in (shade.top, shade.bottom)]
     rules = sorted((rule for rule in (*page.rules, *edges) if box.grown(1).holds(rule)), key=lambda rule: rule.middle)
-    return Ruling(box, [_pieces(level, page.posts) for level in levels], rules)
+    return Ruling(box, [pieces_of(level, page.posts) for level in levels], rules)
 
 
 def is_value(piece: Run) -> bool:
@@ -55,8 +54,13 @@ def uncertain(detail: str) -> ItemError:
     return ItemError("uncertain table", detail)
 
 
-def _with_marks(words: Sequence[Run]) -> list[Run]:
-    """A mark or an exponent may be drawn long after the word that it is raised beside."""
+def _is_covered(word: Run) -> bool:
+    """A cell's word that is covered whole is not there, while a sentence would have a hole in its place."""
+    return COVERED in word.text and not word.text.replace(COVERED, "").strip(".!?")
+
+
+def _join_touching(words: Sequence[Run]) -> list[Run]:
+    """A sign, a mark or an exponent may be drawn long before or after the word that it touches."""
     joined: list[Run] = []
     for word in sorted(words, key=lambda word: word.left):
         for index, base in enumerate(joined):
@@ -64,12 +68,15 @@ def _with_marks(words: Sequence[Run]) -> list[Run]:
             if touches and shift_of(word, base) > 0:
                 joined[index] = replace(base, right=word.right, text=base.text + raised(word.text))
                 break
+            if abs(base.gap_to(word)) < base.size / 10 and abs(base.middle - word.middle) < 0.3 * base.size:
+                joined[index] = replace(base, right=word.right, text=base.text + word.text)
+                break
         else:
             joined.append(word)
     return joined
 
 
-def _pieces(words: Sequence[Run], posts: Sequence[Box]) -> Line:
+def pieces_of(words: Sequence[Run], posts: Sequence[Box]) -> Line:
     pieces: list[list[Run]] = []
     for word in sorted(words, key=lambda word: word.left):
         last = pieces[-1][-1] if pieces else None
@@ -80,4 +87,12 @@ def _pieces(words: Sequence[Run], posts: Sequence[Box]) -> Line:
         ):
             pieces.append([])
         pieces[-1].append(word)
-    return [join(piece) for piece in pieces]
+    return [piece_of(piece) for piece in pieces]
+
+
+def piece_of(words: Sequence[Run]) -> Run:
+    """Words as the text of one cell. A number that is aligned on its point may have a gap there."""
+    piece = join(words)
+    if not is_value(piece):
+        return piece
+    return replace(piece, text=_SPLIT_DECIMAL.sub(lambda number: number[0].replace(" ", ""), piece.text))

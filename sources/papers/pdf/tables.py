@@ -1,40 +1,87 @@
 """Reads the ruled part of a page as a table, or refuses to."""
 
 from collections.abc import Container, Sequence
+from itertools import pairwise
 
 from hopweave.sources.papers.base import Entry, Layout
 from hopweave.sources.papers.pdf.blocks import unwrap
-from hopweave.sources.papers.pdf.columns import find_columns
+from hopweave.sources.papers.pdf.columns import find_columns, span_of
 from hopweave.sources.papers.pdf.geometry import Box, Page
 from hopweave.sources.papers.pdf.header import header_length, read_header
 from hopweave.sources.papers.pdf.rows import read_body
-from hopweave.sources.papers.pdf.ruling import ruling_of, uncertain
+from hopweave.sources.papers.pdf.ruling import Line, Ruling, is_value, ruling_of, uncertain
 from hopweave.sources.papers.pdf.slots import Slot
 from hopweave.sources.papers.text import LOST
 
 Grid = dict[tuple[int, int], Slot]
 
 
-def read_table(page: Page, region: Box | None, vocabulary: Container[str]) -> Layout:
-    if region is None:
-        raise uncertain("no text between rules lies beside its caption")
-    ruling = ruling_of(page, region)
+def divide(ruling: Ruling) -> tuple[list[Line], list[Line], list[Box]]:
+    """A table's header lines, its body lines, and its columns."""
     length = header_length(ruling)
     head, body = ruling.lines[:length], ruling.lines[length:]
-    columns = find_columns(body, head)
+    if not body:
+        raise uncertain("no rule closes its rows, so it may be cut by the page")
+    return head, body, find_columns(body, head)
+
+
+def read_table(page: Page, region: Box, vocabulary: Container[str]) -> Layout:
+    ruling = ruling_of(page, region)
+    _check_print(page, ruling)
+    head, body, columns = divide(ruling)
     headings = read_header(head, columns, ruling)
     header_rows = max(slot.rows.stop for slot in headings)
     slots = [*headings, *read_body(body, columns, ruling, header_rows)]
     grid = _grid(slots)
     _check_labels(grid, header_rows)
+    _check_folding(headings)
 
     # A column with a character that cannot be read is left out, which takes nothing from the others.
     lost = {
         c for slot in slots if any(LOST in p.text for p in slot.pieces) and len(slot.columns) == 1 for c in slot.columns
     }
+    lost |= _drawn_columns(page, body, columns)
     kept = [column for column in range(len(columns)) if column == 0 or column not in lost]
     rows = [_entries(grid, row, kept, vocabulary) for row in range(max(slot.rows.stop for slot in slots))]
     return Layout(rows, header_rows, [column + 1 for column in range(len(columns)) if column not in kept])
+
+
+def _check_print(page: Page, ruling: Ruling) -> None:
+    if any(ruling.box.holds(line) and line.size < 2 * ruling.lines[0][0].size for line in page.turned):
+        raise uncertain("some of its text is set on its side")
+    for line in ruling.lines:
+        words = [word for piece in line for word in piece.words]
+        if any(
+            first.gap_to(second) < -0.7 * min(first.width, second.width) < -1.5 for first, second in pairwise(words)
+        ):
+            raise uncertain("text is printed over other text")
+        for rule in page.rules:
+            level = (piece for piece in line if abs(rule.middle - piece.middle) < 0.2 * piece.size)
+            crossed = [piece for piece in level if rule.left < piece.left and piece.right < rule.right]
+            if len(crossed) > 1 and any(map(is_value, crossed)):
+                raise uncertain("a line runs through a row, which may be deleted")
+
+
+def _check_folding(headings: Sequence[Slot]) -> None:
+    """A long, narrow table may be set as two halves side by side. Each half's columns then hold only some rows."""
+    texts = [
+        [p.text for slot in headings if c in slot.columns for p in slot.pieces]
+        for c in range(max(slot.columns.stop for slot in headings))
+    ]
+    if texts[0] and any(texts == texts[:width] * (len(texts) // width) for width in range(2, len(texts) // 2 + 1)):
+        raise uncertain("it is set in parts side by side, each with the same header")
+
+
+def _drawn_columns(page: Page, body: Sequence[Line], columns: Sequence[Box]) -> set[int]:
+    """The columns in which a cell holds only a drawing, such as a tick or a number that was turned into outlines."""
+    return {
+        column
+        for symbol in page.symbols
+        for line in body
+        if symbol.text == LOST and abs(symbol.middle - line[0].middle) < symbol.size / 2
+        for column in span_of(symbol, columns)
+        if not any(columns[column].shares_x(piece) for piece in line)
+    }
 
 
 def _grid(slots: Sequence[Slot]) -> Grid:
@@ -51,6 +98,11 @@ def _check_labels(grid: Grid, first: int) -> None:
     has_spans = any(len(grid[row, 0].rows) > 1 for row in rows if (row, 0) in grid)
     if unlabelled and (has_spans or (unlabelled[0] == first and len(unlabelled) > 1)):
         raise uncertain("it is unclear which rows a label belongs to")
+    # A cell that is centred on four rows lies between the middle two.
+    for (row, column), slot in grid.items():
+        edges = (slot.rows.start - 1, slot.rows.stop)
+        if row >= first and len(slot.rows) > 1 and all(edge in rows and (edge, column) not in grid for edge in edges):
+            raise uncertain("it is unclear which rows a cell belongs to")
 
 
 def _entries(grid: Grid, row: int, columns: Sequence[int], vocabulary: Container[str]) -> list[Entry]:

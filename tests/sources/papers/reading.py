@@ -89,17 +89,21 @@ def rule_at(y, left=70, right=430):
     return f"{left} {792 - y} m {right} {792 - y} l S\n"
 
 
-def pdf(*pages, trailer=""):
-    """Each page is its drawing commands. F1 is Helvetica, but for the character 1, which has no meaning."""
-    kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
+def pdf(*pages, trailer="", catalog="", fonts="", resources="", entries="", extra=()):
+    """Each page is its drawing commands. F1 is Helvetica, but for the character 1, which has no meaning.
+
+    `entries` go into each page's dictionary. The `extra` objects are numbered from 4.
+    """
+    kids = " ".join(f"{4 + len(extra) + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R {catalog} >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+        *extra,
     ]
     for page in pages:
-        resources = f"/Resources << /Font << /F1 3 0 R >> >> /Contents {len(objects) + 2} 0 R"
-        objects.append(f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] {resources} >>")
+        content = f"/Resources << /Font << /F1 3 0 R {fonts} >> {resources} >> /Contents {len(objects) + 2} 0 R"
+        objects.append(f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] {content} {entries} >>")
         objects.append(f"<< /Length {len(page)} >>\nstream\n{page}\nendstream")
     content, index = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
