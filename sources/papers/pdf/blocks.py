@@ -12,7 +12,10 @@ Block = list[Run]
 
 _MARGIN = 0.13
 _MAX_LEADING = 1.65
-_AFTER_LABEL = re.compile(r"\s*[.:|\u2013\u2014]\s|\s*[.:]?$")
+CONTINUED = r"(?:continue[ds]|continua(?:tion|ção|ción)?|cont['\u2019]?d|cont(?![\w-])|concluded|fortsetzung|suite)\b"
+_AFTER_LABEL = re.compile(rf"\s*[.:|\u2013\u2014-](\s|[A-Z])|\s*[.:]?$|\s*[A-ZÀ-Ý]|\W+(?i:{CONTINUED})")
+_SERIES = re.compile(r"((supplement(ary|al)|suppl?\.|extended ?data|appendix|online) ?)?", re.IGNORECASE)
+_SPACED_OUT = re.compile(r"^(T A B L E|F I G U R E)\b")
 
 
 def without_furniture(pages: Sequence[Page]) -> list[Page]:
@@ -33,7 +36,8 @@ def without_furniture(pages: Sequence[Page]) -> list[Page]:
             or label_of(line)
             or not (seen[key(line)] >= max(2, len(pages) // 3) or (len(numbers) == 1 and line.shares_y(numbers[0])))
         ]
-        cleaned.append(replace(page, lines=lines))
+        kept = set(map(id, lines))
+        cleaned.append(replace(page, lines=lines, furniture=[line for line in page.lines if id(line) not in kept]))
     return cleaned
 
 
@@ -49,8 +53,13 @@ def blocks_of(lines: Iterable[Run]) -> list[Block]:
 
 def label_of(line: Run) -> re.Match[str] | None:
     """The label, if the line starts like a caption. "Table 2 shows" does not, unless its label is bold."""
-    label = LABEL.match(line.text)
-    return label if label and (_AFTER_LABEL.match(line.text, label.end()) or line.words[0].is_bold) else None
+    text = _SPACED_OUT.sub(lambda word: word[0].replace(" ", ""), line.text)
+    label = LABEL.match(text, series.end() if (series := _SERIES.match(text)) else 0)
+    return label if label and (_AFTER_LABEL.match(text, label.end()) or _starts_bold(line)) else None
+
+
+def _starts_bold(line: Run) -> bool:
+    return any(word.is_bold for word in line.words[:1])
 
 
 def is_prose(line: Run) -> bool:
@@ -65,7 +74,7 @@ def unwrap(lines: Iterable[str], vocabulary: Container[str]) -> str:
         if head and tail and tail[0].islower() and f"{head[1]}-{tail[0]}".lower() not in vocabulary:
             text = text[:-1] + line
         else:
-            text += line if re.search(r"\S[-/\xad]$|^$", text[-2:]) else f" {line}"
+            text += line if re.search(r"\S[-/\xad]$|\d\u2013$|^$", text[-2:]) else f" {line}"
     return text
 
 
@@ -75,7 +84,9 @@ def _in_margin(line: Run, page: Page) -> bool:
 
 def _follows(block: Block, line: Run) -> bool:
     last = block[-1]
-    if abs(last.size - line.size) > 0.6 or (label_of(line) and (label_of(block[0]) or line.words[0].is_bold)):
+    if abs(last.size - line.size) > 0.6 or (label_of(line) and (label_of(block[0]) or _starts_bold(line))):
+        return False
+    if (label := label_of(line)) and last.text.endswith(".") and label.string.startswith((".", ":"), label.end()):
         return False
     if last.shares_y(line) and abs(line.middle - last.middle) < line.size / 2:
         return 0 < line.left - last.right < 4 * line.size

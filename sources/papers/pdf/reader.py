@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from hopweave.sources.papers.base import Bundle, Draft, Files, Manuscript
+from hopweave.sources.papers.base import Bundle, Files, Manuscript
 from hopweave.sources.papers.files import read_whole, stem_of, suffix_of
 from hopweave.sources.papers.identity import find_arxiv_id, find_dois, id_from_file
 from hopweave.sources.papers.pdf.blocks import blocks_of, unwrap, without_furniture
@@ -30,12 +30,11 @@ def read(main: str, files: Files) -> Iterator[Manuscript]:
     sizes = Counter(round(line.size, 1) for line in lines for _ in line.words[4:])
     body_size = max(sizes, key=sizes.__getitem__, default=10.0)
 
-    drafts: list[Draft] = []
-    running = []
-    for page in pages:
-        found, taken = find_drafts(page, body_size, vocabulary, partial(crop, content))
-        drafts += found
-        running.append(replace(page, lines=[line for line in page.lines if not any(box.holds(line) for box in taken)]))
+    drafts, taken = find_drafts(pages, body_size, vocabulary, partial(crop, content))
+    running = [
+        replace(page, lines=[line for line in page.lines if not any(box.holds(line) for box in boxes)])
+        for page, boxes in zip(pages, taken, strict=True)
+    ]
 
     front = pages[0].text
     title = _title(pages, body_size, vocabulary) or stem_of(main)

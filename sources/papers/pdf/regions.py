@@ -1,25 +1,36 @@
 """Finds the part of a page that a caption is the caption of."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from hopweave.sources.papers.pdf.blocks import is_prose, label_of
 from hopweave.sources.papers.pdf.geometry import Box, Page, Run, around
 
+OVERLAP = 3.5
+"""How far a table's top rule may reach into its caption. LaTeX sets it right on the baseline."""
 _MAX_GAP = 40
 _SAME_EDGE = 4
 _MIN_RULE = 60
 _MIN_FIGURE = 40
 
 
-def table_region(page: Page, caption: Box) -> Box | None:
+def table_region(page: Page, caption: Box, taken: Container[Box]) -> Box | None:
     """A table lies between rules of one length, below its caption or above it: whichever is nearer."""
     rules = [rule for rule in page.rules if rule.width > _MIN_RULE and rule.shares_x(caption)]
-    below = _ruled(page, [rule for rule in rules if rule.middle > caption.bottom - 2])
+    below = _ruled(page, [rule for rule in rules if rule.middle > caption.bottom - OVERLAP])
     above = _ruled(page, [rule for rule in reversed(rules) if rule.middle < caption.top + 2])
     gaps = {
-        region: max(region.top - caption.bottom, caption.top - region.bottom) for region in (below, above) if region
+        region: max(region.top - caption.bottom, caption.top - region.bottom)
+        for region in (below, above)
+        if region and region not in taken
     }
     return min((region for region in gaps if gaps[region] < _MAX_GAP), key=gaps.__getitem__, default=None)
+
+
+def region_from(page: Page, line: Box) -> Box | None:
+    """The ruled region that starts with this line."""
+    rules = [rule for rule in page.rules if rule.width > _MIN_RULE and rule.shares_x(line)]
+    region = _ruled(page, [rule for rule in rules if rule.middle > line.top - line.height])
+    return region if region and region.holds(line) else None
 
 
 def figure_region(page: Page, caption: Box, barriers: Sequence[Box]) -> Box | None:
@@ -55,7 +66,11 @@ def _ruled(page: Page, rules: Sequence[Box]) -> Box | None:
     region, last = None, frame
     for edge in edges[1:]:
         band = around([last, edge])
-        lines = [line for line in page.lines if band.top < line.middle < band.bottom and line.shares_x(band)]
+        lines = [
+            line
+            for line in (*page.lines, *page.furniture)
+            if band.top < line.middle < band.bottom and line.shares_x(band)
+        ]
         if _ends_table(lines, band):
             break
         # Notes may have a rule under them too, so the table ends with the last band that has cells side by side.
