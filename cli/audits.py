@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from hopweave.cli.terminal import complain, say, show_table
+from hopweave.services.tables import REBUILD
 from hopweave.tasks.audit import Audit
 from hopweave.tasks.audit_report import AuditReport
 
@@ -15,7 +16,8 @@ def show_audit(report: AuditReport) -> None:
         if cheats := [(cheat, f"{result.score:.1%}", result.questions) for cheat, result in audit.cheats.items()]:
             show_table("Cheats (lower is better)", ["cheat", "score", "questions"], cheats)
         _show_faults([f"{f.question_id} fails the proof: {f.reason} ({f.detail})" for f in audit.failures])
-    _show_faults([f"{path} is missing; build again to restore it" for path in report.missing_images])
+    _show_faults([f"{path} is missing; {REBUILD}" for path in report.missing_images])
+    _show_faults([f"{path} is damaged; delete it and {REBUILD}" for path in report.damaged_images])
     if report.passed and (unproven := sum(audit.unproven for audit in report.domains.values())):
         say(f"Version {report.version} has every image, but {unproven:,} questions have no graph, and are not proven.")
     elif report.passed:

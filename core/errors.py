@@ -17,6 +17,10 @@ class DatasetError(HopweaveError):
     """A dataset that is missing, damaged or written by a later release."""
 
 
+class DamageError(DatasetError):
+    """One stored file that is missing, or is not what was written. The rest of the dataset may be whole."""
+
+
 class ItemError(HopweaveError):
     """A fault that costs one item. It becomes a row of the rejects table."""
 

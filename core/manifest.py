@@ -1,14 +1,20 @@
 """What a version of a dataset consists of, and how it came to be."""
 
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hopweave.hashing import digest
 
 FORMAT = 1
 """Goes up when a release writes datasets that earlier releases would misread."""
+REMOVED = ""
+"""What stands for the content of a domain that a version does not have."""
+DELPHI = "delphi"
+"""The key of a manifest's settings that holds the method, if `hopweave delphi` made the version."""
 
 
 class TableFile(Struct, frozen=True, kw_only=True):
@@ -65,6 +71,15 @@ class Domain(Struct, kw_only=True):
     """The corpus's graph, in pieces that are `World` records. Questions are proven over all of them together."""
     stale: bool = False
     """Whether this is the last good data of a domain whose latest build failed or was held back."""
+    unreviewed: "Domain | None" = None
+    """The domain before verdicts were applied, if any were. `before_review` adds the corpus."""
+
+    @property
+    def before_review(self) -> "Domain":
+        """What the sources and settings gave."""
+        if self.unreviewed is None:
+            return self
+        return replace(self.unreviewed, documents=self.documents, images=self.images, entries=self.entries)
 
     @property
     def files(self) -> list[TableFile]:
@@ -108,6 +123,12 @@ class Manifest(Struct, kw_only=True):
     """The version that was rolled back to, if that is how this one was made."""
     withdrawn: dict[str, str] = {}
     """By domain, the content that a rollback took back, which a build must not simply publish again."""
+    also_withdrawn: dict[str, list[str]] = {}
+    """More such content: as it was before review, and from earlier rollbacks. It may be `REMOVED`."""
+
+    def taken_back(self, name: str) -> set[str]:
+        """Every content of a domain that rollbacks took back."""
+        return {*self.also_withdrawn.get(name, ()), *([self.withdrawn[name]] if name in self.withdrawn else ())}
 
     @property
     def world_count(self) -> int:
@@ -116,6 +137,11 @@ class Manifest(Struct, kw_only=True):
     @property
     def question_count(self) -> int:
         return sum(domain.question_count for domain in self.domains.values())
+
+
+def version_id(domains: Mapping[str, Domain], failed: Iterable[str]) -> str:
+    """It leaves out why a domain failed, so that a second failure in other words makes no version."""
+    return digest({name: domain.content for name, domain in domains.items()}, sorted(failed))
 
 
 class BuildReport(Struct, kw_only=True):
@@ -131,6 +157,10 @@ class BuildReport(Struct, kw_only=True):
     """The replies that this run paid for."""
     withheld: list[str] = []
     """The domains that gave just what a rollback took back, and so were not published."""
+    dropped: list[str] = []
+    """The domains that the version before had, and this one does not."""
+    notices: list[str] = []
+    """What was withheld or dropped, in sentences that say how to publish it or to get it back."""
     review_export: str | None = None
     """The folder with the questions that await review, if any do."""
     review_failure: str | None = None

@@ -1,20 +1,26 @@
 """A published dataset, for reading."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from hopweave.errors import DatasetError
+from hopweave.errors import DamageError
+from hopweave.hashing import digest_bytes
 from hopweave.manifest import Manifest, TableFile
 from hopweave.records import Document, Image, Question, Reject, World
 from hopweave.services.store import Store, open_store
-from hopweave.services.tables import read_table, read_verified, to_frame, to_parquet
+from hopweave.services.tables import REBUILD, read_table, read_verified, to_frame, to_parquet
 from hopweave.services.versions import all_versions, find_version
 
 if TYPE_CHECKING:
     import polars as pl
+
+_MEDIA = re.compile(r"media/([0-9a-f]{32})\.\w+")
+_READERS = 8
 
 
 class Dataset:
@@ -27,6 +33,7 @@ class Dataset:
         self._worlds = [file for domain in domains for file in domain.worlds]
         self._questions = [file for domain in domains for file in domain.questions]
         self._rejects = [file for domain in domains for file in domain.rejects]
+        self._images = [file for domain in domains for file in domain.images]
 
     def __repr__(self) -> str:
         return f"<Dataset {self.store.root}, version {self.manifest.number}>"
@@ -48,7 +55,7 @@ class Dataset:
 
     def images(self, columns: list[str] | None = None) -> "pl.DataFrame":
         """The images of the corpus. There are none unless the dataset is open-domain."""
-        return self._frame([file for one in self.manifest.domains.values() for file in one.images], Image, columns)
+        return self._frame(self._images, Image, columns)
 
     def entries(self, domain: str) -> list[World]:
         """The graph of a domain's corpus, in pieces. There are none unless the domain is open."""
@@ -71,26 +78,35 @@ class Dataset:
         """The file of an image, given as its record or its `path`."""
         path = image if isinstance(image, str) else image.path
         try:
-            return self.store.read(path)
+            content = self.store.read(path)
         except FileNotFoundError:
-            raise DatasetError(f"{self.store.locate(path)} is missing; build again to restore it") from None
+            raise DamageError(f"{self.store.locate(path)} is missing; {REBUILD}") from None
+        if not _is_named_after(path, content):
+            raise DamageError(f"{self.store.locate(path)} is damaged; delete it and {REBUILD}")
+        return content
 
     def missing_images(self) -> list[str]:
         """The paths of the images that a world or the corpus shows and the dataset lacks."""
-        stored = {f"media/{name}" for name in self.store.names("media")}
-        shown = {
-            image.path
-            for file in self._worlds
-            for world in read_table(self.store, file, World)
-            for image in world.images
-        }
-        listings = (file for domain in self.manifest.domains.values() for file in domain.images)
-        shown.update(image.path for file in listings for image in read_table(self.store, file, Image))
-        return sorted(shown - stored)
+        return sorted(self._shown_images().keys() - self._stored_images())
+
+    def damaged_images(self) -> list[str]:
+        """The paths of the images whose content is not what was stored. It reads every one."""
+        stored = self._stored_images()
+        # An image's id is the digest that it is stored under, unless the dataset was made elsewhere.
+        paths = sorted(path for path, id in self._shown_images().items() if id in path and path in stored)
+        with ThreadPoolExecutor(_READERS) as threads:
+            whole = threads.map(lambda path: _is_named_after(path, self.store.read(path)), paths)
+            return [path for path, is_whole in zip(paths, whole, strict=True) if not is_whole]
 
     def history(self) -> list[Manifest]:
-        """Every version in the same place, oldest first."""
+        """Every version in the same place, oldest first. One whose manifest is damaged is left out, with a warning."""
         return all_versions(self.store)
+
+    def _shown_images(self) -> dict[str, str]:
+        return images_of(self.store, self._worlds, self._images)
+
+    def _stored_images(self) -> set[str]:
+        return {f"media/{name}" for name in self.store.names("media")}
 
     def _frame(self, files: list[TableFile], kind: type[Struct], columns: list[str] | None) -> "pl.DataFrame":
         import polars as pl
@@ -103,3 +119,21 @@ def open_dataset(out: str | os.PathLike[str], version: int | None = None) -> Dat
     """The version with this number, or else the latest, in a folder or at an s3:// URL."""
     store = open_store(out)
     return Dataset(store, find_version(store, version))
+
+
+def images_of(store: Store, worlds: Iterable[TableFile], corpus: Iterable[TableFile]) -> dict[str, str]:
+    """The id of each image in these tables, by its path."""
+    found: dict[str, str] = {}
+    for file in (file for file in worlds if file.rows):
+        images = to_frame(read_verified(store, file), ["images"])["images"]
+        found.update(images.explode().drop_nulls().struct.unnest().select("path", "id").rows())
+    # A corpus image that no question rests on is still there to be searched.
+    for file in (file for file in corpus if file.rows):
+        found.update(to_frame(read_verified(store, file), ["path", "id"]).select("path", "id").rows())
+    return found
+
+
+def _is_named_after(path: str, content: bytes) -> bool:
+    """An image in a dataset from elsewhere may have any name, and then there is nothing to check."""
+    named = _MEDIA.fullmatch(path)
+    return not named or named[1] == digest_bytes(content)

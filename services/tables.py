@@ -12,7 +12,7 @@ import msgspec
 import pyarrow as pa
 import pyarrow.parquet
 
-from hopweave.errors import DatasetError
+from hopweave.errors import DamageError
 from hopweave.hashing import digest_bytes
 from hopweave.manifest import TableFile
 from hopweave.schemas import schema_of
@@ -20,6 +20,8 @@ from hopweave.services.store import Store
 
 if TYPE_CHECKING:
     import polars as pl
+
+REBUILD = "build again to restore it, with the sources and settings that made it, or copy it from a backup"
 
 Record = TypeVar("Record", bound=msgspec.Struct)
 
@@ -61,7 +63,7 @@ def read_verified(store: Store, file: TableFile) -> bytes:
     try:
         content = store.read(file.path)
     except FileNotFoundError:
-        raise DatasetError(f"{store.locate(file.path)} is missing; build again to restore it") from None
+        raise DamageError(f"{store.locate(file.path)} is missing; {REBUILD}") from None
     if digest_bytes(content) != file.digest:
-        raise DatasetError(f"{store.locate(file.path)} is damaged; delete it and build again")
+        raise DamageError(f"{store.locate(file.path)} is damaged; {REBUILD}")
     return content

@@ -1,20 +1,32 @@
-"""The manifests in `versions/`, and their pins. None is ever changed, so two builds cannot spoil each other's."""
+"""The manifests in `versions/`, and their pins. None is ever changed, so two builds cannot spoil each other's.
 
+The latest has a copy in `last-version/`. Without it, the loss of one file would quietly make an older version the
+latest, and so undo a rollback or a review.
+"""
+
+import logging
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
 
 import msgspec
 
-from hopweave.errors import DatasetError
-from hopweave.manifest import FORMAT, Manifest
+from hopweave.errors import DamageError, DatasetError
+from hopweave.manifest import FORMAT, Manifest, version_id
+from hopweave.services.checksums import decode_checked, encode_checked
+from hopweave.services.outages import StoreError
 from hopweave.services.store import Store
 
+COPIES = "last-version"
 _NAME = re.compile(r"\d{8}-[0-9a-f]+\.json")
 
 
 class _Header(msgspec.Struct):
-    """The one field that every format will have."""
+    """Every format will have the field `format`."""
 
     format: int
+    checksum: object = None
 
 
 def latest_version(store: Store) -> Manifest | None:
@@ -34,8 +46,23 @@ def find_version(store: Store, number: int | None = None) -> Manifest:
 
 
 def all_versions(store: Store) -> list[Manifest]:
-    """Oldest first, without those that lost their number to another build."""
-    return [_read(store, name) for name in {name[:8]: name for name in _names(store)}.values()]
+    """Oldest first, without those that lost their number to another build. A damaged one is only warned of."""
+    versions = []
+    for found in (found for _, found in try_versions(store)):
+        if isinstance(found, Manifest):
+            versions.append(found)
+        else:
+            _warn_once(f"A version is left out: {found}.")
+    return versions
+
+
+def try_versions(store: Store) -> Iterator[tuple[int, Manifest | DamageError]]:
+    """The number of each version, oldest first, with its manifest or with why that cannot be read."""
+    for number, name in {int(name[:8]): name for name in _names(store)}.items():
+        try:
+            yield number, _read(store, name)
+        except DamageError as error:
+            yield number, error
 
 
 def versions_from(store: Store, number: int) -> list[Manifest]:
@@ -44,12 +71,31 @@ def versions_from(store: Store, number: int) -> list[Manifest]:
 
 
 def path_of(manifest: Manifest) -> str:
-    return f"versions/{manifest.number:08d}-{manifest.id}.json"
+    return f"versions/{_name_of(manifest)}"
 
 
 def add_version(store: Store, manifest: Manifest) -> None:
-    content = msgspec.json.format(msgspec.json.encode(manifest))
+    content = msgspec.json.format(encode_checked(manifest))
     store.write(path_of(manifest), content)
+    # The version exists by now, and the next build writes a copy that is missing.
+    with suppress(StoreError):
+        store.write(f"{COPIES}/{_name_of(manifest)}", content)
+        for name in _names_in(store, COPIES)[:-1]:
+            store.delete(f"{COPIES}/{name}")
+
+
+def repair_latest(store: Store) -> None:
+    """Writes the latest manifest and its copy again from whichever of the two is whole."""
+    for name in _names(store)[-1:]:
+        try:
+            _read_file(store, "versions", name)
+            source, target = f"versions/{name}", f"{COPIES}/{name}"
+        except DamageError:
+            _read(store, name)
+            source, target = f"{COPIES}/{name}", f"versions/{name}"
+        content = store.read(source)
+        if not store.holds({target: len(content)}) or store.read(target) != content:
+            store.write(target, content)
 
 
 def pins(store: Store) -> set[int]:
@@ -64,19 +110,55 @@ def set_pin(store: Store, number: int, pinned: bool) -> None:
         store.delete(f"pins/{number:08d}")
 
 
+def _name_of(manifest: Manifest) -> str:
+    return f"{manifest.number:08d}-{manifest.id}.json"
+
+
 def _names(store: Store) -> list[str]:
-    return [name for name in store.names("versions") if _NAME.fullmatch(name)]
+    names = _names_in(store, "versions")
+    return names + [copy for copy in _names_in(store, COPIES)[-1:] if not names or copy > names[-1]]
+
+
+def _names_in(store: Store, folder: str) -> list[str]:
+    return [name for name in store.names(folder) if _NAME.fullmatch(name)]
 
 
 def _read(store: Store, name: str) -> Manifest:
-    path = f"versions/{name}"
-    content = store.read(path)
     try:
-        found = msgspec.json.decode(content, type=_Header).format
-        if found > FORMAT:
+        return _read_file(store, "versions", name)
+    except DamageError as error:
+        try:
+            copy = _read_file(store, COPIES, name)
+        except DamageError as other:
+            fault = error if name in store.names("versions") else other
+            raise DamageError(f"{fault}; restore it from a backup, or delete it to give that version up") from None
+        _warn_once(f"{error}, so its copy is read. The next build restores it.")
+        return copy
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger(__name__).warning(message)
+
+
+def _read_file(store: Store, folder: str, name: str) -> Manifest:
+    place = store.locate(f"{folder}/{name}")
+    try:
+        content = store.read(f"{folder}/{name}")
+        header = msgspec.json.decode(content, type=_Header)
+        if header.format > FORMAT:
+            # A changed digit can look like a later format.
+            decode_checked(content, _Header)
             raise DatasetError(
-                f"{store.locate(path)} is in format {found}, and this release reads up to {FORMAT}; upgrade hopweave"
+                f"{place} is in format {header.format}, and this release reads up to {FORMAT}; upgrade hopweave"
             )
-        return msgspec.json.decode(content, type=Manifest)
-    except msgspec.DecodeError as error:
-        raise DatasetError(f"{store.locate(path)} is damaged ({error}); delete it and build again") from None
+        manifest = decode_checked(content, Manifest)
+        # With no checksum, the id still covers the digest of every table.
+        is_whole = header.checksum or manifest.id == version_id(manifest.domains, manifest.failures)
+        if not is_whole or _name_of(manifest) != name:
+            raise ValueError("it does not match its name")
+        return manifest
+    except FileNotFoundError:
+        raise DamageError(f"{place} is missing") from None
+    except (msgspec.DecodeError, ValueError) as error:
+        raise DamageError(f"{place} is damaged ({error})") from None

@@ -1,4 +1,4 @@
-"""What `hopweave audit` reports: the audit of the tables, and whether the images are there."""
+"""What `hopweave audit` reports: the audit of the tables, and whether the images are whole."""
 
 from msgspec import Struct
 
@@ -11,10 +11,11 @@ class AuditReport(Struct):
     version: int
     domains: dict[str, Audit]
     missing_images: list[str]
+    damaged_images: list[str] = []
 
 
 def audit_dataset(dataset: Dataset) -> AuditReport:
     domains = audit(dataset.shards, dataset.entries)
-    missing = dataset.missing_images()
-    passed = not missing and not any(domain.failures for domain in domains.values())
-    return AuditReport(passed, dataset.manifest.number, domains, missing)
+    missing, damaged = dataset.missing_images(), dataset.damaged_images()
+    passed = not (missing or damaged) and not any(domain.failures for domain in domains.values())
+    return AuditReport(passed, dataset.manifest.number, domains, missing, damaged)

@@ -1,16 +1,19 @@
 """Clean-up: removes what no kept version and no coming build needs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 
-from hopweave.manifest import Manifest
+from hopweave.errors import DamageError
+from hopweave.manifest import Manifest, TableFile
+from hopweave.services.dataset import images_of
 from hopweave.services.leases import Holder, holding
 from hopweave.services.store import Store
-from hopweave.services.tables import read_verified, to_frame
-from hopweave.services.versions import all_versions, find_version, path_of, pins
+from hopweave.services.tables import read_verified
+from hopweave.services.verdicts import RECEIPTS
+from hopweave.services.versions import find_version, path_of, pins, try_versions
 from hopweave.tasks.notes import noted_files
 from hopweave.tasks.review.export import files_in_use, latest_export
 
@@ -25,6 +28,7 @@ _OURS = {
     "reviews/exports": re.compile(
         rf"reviews/exports/[0-9a-f]{{24}}/(tasks-\d+\.json|samples-\d+\.html|config\.xml|review\.csv|{_DRAFT})"
     ),
+    RECEIPTS: re.compile(rf"{RECEIPTS}/([0-9a-f]{{32}}\.json|{_DRAFT})"),
     "reviews/verdicts": re.compile(rf"reviews/verdicts/([0-9a-f]{{32}}\.jsonl|{_DRAFT})"),
 }
 _DELETERS = 16
@@ -39,6 +43,8 @@ class Sweep(msgspec.Struct):
     removed_versions: list[int] = []
     files: dict[str, int] = {}
     bytes: dict[str, int] = {}
+    damage: list[str] = []
+    """What hides which files are needed, and how to mend it. While there is any, every table and image is kept."""
 
 
 def clean(store: Store, keep: int, *, dry_run: bool = False, also: Sequence[str] = ()) -> Sweep:
@@ -48,36 +54,66 @@ def clean(store: Store, keep: int, *, dry_run: bool = False, also: Sequence[str]
         # A running build may come to use any job in the store, so nothing is safe to remove.
         if running := holder.others("build"):
             return Sweep(dry_run, builds_running=len(running))
-        versions, pinned = all_versions(store), pins(store)
-        kept = [version for version in versions if version.number in pinned or version in versions[-keep:]]
-        needed = {*_needs_of_versions(store, kept), *_needs_of_builds(store)}
+        versions = dict(try_versions(store))
+        wanted = {*pins(store), *list(versions)[-keep:]}
+        kept = {number: version for number, version in versions.items() if number in wanted}
+        sweep = Sweep(dry_run, 0, list(kept), [number for number in versions if number not in kept])
+        # A receipt goes before its file, which would otherwise seem lost.
+        folders = ("versions", "stages", "media", "reviews/exports", *[RECEIPTS] * ("reviews/verdicts" in also), *also)
+        ours = {
+            folder: {path: size for path, size in store.files_under(folder).items() if _OURS[folder].fullmatch(path)}
+            for folder in folders
+        }
+        needed = _needs_of_versions(store, kept, ours, sweep.damage) | _needs_of_builds(store, sweep.damage)
+        if sweep.damage:
+            needed.update(ours["stages"], ours["media"])
         if "reviews/verdicts" not in also:
             needed.update(files_in_use(store))
-        sweep = Sweep(dry_run, 0, [v.number for v in kept], [v.number for v in versions if v not in kept])
-        for folder in ("versions", "stages", "media", "reviews/exports", *also):
-            ours = {path: size for path, size in store.files_under(folder).items() if _OURS[folder].fullmatch(path)}
-            spare = sorted(ours.keys() - needed, key=lambda path: not path.endswith(".json"))
-            sweep.files[folder], sweep.bytes[folder] = len(spare), sum(ours[path] for path in spare)
+        for folder, sizes in ours.items():
+            spare = sorted(sizes.keys() - needed, key=lambda path: not path.endswith(".json"))
+            sweep.files[folder], sweep.bytes[folder] = len(spare), sum(sizes[path] for path in spare)
             if not dry_run:
                 _delete(store, spare, holder)
     return sweep
 
 
-def _needs_of_versions(store: Store, versions: Sequence[Manifest]) -> Iterator[str]:
-    domains = [domain for version in versions for domain in version.domains.values()]
-    yield from map(path_of, versions)
-    yield from (file.path for domain in domains for file in domain.files)
-    for file in {file for domain in domains for file in domain.worlds if file.rows}:
-        yield from to_frame(read_verified(store, file), ["images"])["images"].explode().struct.field("path")
-    # A corpus image that no question rests on is still there to be searched.
-    for file in {file for domain in domains for file in domain.images if file.rows}:
-        yield from to_frame(read_verified(store, file), ["path"])["path"]
+def _needs_of_versions(
+    store: Store, kept: Mapping[int, Manifest | DamageError], ours: Mapping[str, Collection[str]], damage: list[str]
+) -> set[str]:
+    """The paths of their manifests, tables and images. What keeps them from being known is added to `damage`."""
+    needed: set[str] = set()
+    read: set[TableFile] = set()
+    for number, version in kept.items():
+        if isinstance(version, DamageError):
+            needed.update(path for path in ours["versions"] if path.startswith(f"versions/{number:08d}-"))
+            damage.append(str(version))
+            continue
+        domains = version.domains.values()
+        tables = [file for domain in domains for file in domain.files]
+        # Verdicts are applied to a version that is restored, starting from its tables as they were before review.
+        unreviewed = (file for domain in domains for file in domain.before_review.files)
+        needed.update((file.path for file in (*tables, *unreviewed)), [path_of(version)])
+        worlds = {file for domain in domains for file in domain.worlds} - read
+        corpus = {file for domain in domains for file in domain.images} - read
+        try:
+            # Where a table seems missing, its path may be damaged in the manifest, and the table still be there.
+            for file in (file for file in tables if file.path not in ours["stages"]):
+                read_verified(store, file)
+            needed.update(images_of(store, worlds, corpus))
+            read |= worlds | corpus
+        except DamageError as error:
+            give_up = f". To give that version up, delete {store.locate(path_of(version))}"
+            damage.append(f"in version {number}, {error}{give_up if number < max(kept) else ''}")
+    return needed
 
 
-def _needs_of_builds(store: Store) -> Iterator[str]:
-    if export := latest_export(store):
-        yield from export.sizes
-    yield from noted_files(store)
+def _needs_of_builds(store: Store, damage: list[str]) -> set[str]:
+    needed = set(export.sizes if (export := latest_export(store)) else ())
+    try:
+        needed.update(noted_files(store))
+    except DamageError as error:
+        damage.append(str(error))
+    return needed
 
 
 def _delete(store: Store, paths: Sequence[str], holder: Holder) -> None:

@@ -4,11 +4,23 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+from hopweave.errors import DamageError
 from hopweave.hashing import digest_bytes
 from hopweave.manifest import TableFile
 from hopweave.services.store import Store
+from hopweave.services.tables import read_verified
 
 _READERS = 4
+
+
+def first_fault(store: Store, files: Iterable[TableFile]) -> DamageError | None:
+    """The error for the first table that is missing or damaged. It changes nothing."""
+    try:
+        for file in files:
+            read_verified(store, file)
+    except DamageError as error:
+        return error
+    return None
 
 
 def discard_damaged(store: Store, files: Iterable[TableFile]) -> list[str]:

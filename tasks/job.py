@@ -13,6 +13,7 @@ from hopweave.hashing import digest
 from hopweave.manifest import TableFile, Tally, Usage
 from hopweave.records import Reject
 from hopweave.requests import Models
+from hopweave.services.checksums import decode_checked, encode_checked
 from hopweave.services.gateway import Gateway
 from hopweave.services.store import Store
 from hopweave.services.tables import Record, read_table, write_table
@@ -34,8 +35,12 @@ class Outcome(msgspec.Struct, kw_only=True):
         return self.rejects.path.partition(".")[0] + ".json"
 
     @property
+    def files(self) -> list[TableFile]:
+        return [*self.tables.values(), self.rejects]
+
+    @property
     def sizes(self) -> dict[str, int]:
-        return {file.path: file.size for file in (*self.tables.values(), self.rejects)} | self.media
+        return {file.path: file.size for file in self.files} | self.media
 
 
 class Workspace:
@@ -97,7 +102,7 @@ class Workspace:
             ],
             usage=self._account.usage if self._account else [],
         )
-        self._store.write(outcome.marker, msgspec.json.encode(outcome))
+        self._store.write(outcome.marker, encode_checked(outcome))
         return outcome
 
 
@@ -141,8 +146,8 @@ class Job(ABC):
         """The outcome of an earlier run, if the store still holds all of it."""
         store = Store(self.settings.out)
         try:
-            outcome = msgspec.json.decode(store.read(f"stages/{self.stage}/{key}.json"), type=Outcome)
-        except (FileNotFoundError, msgspec.DecodeError):
+            outcome = decode_checked(store.read(f"stages/{self.stage}/{key}.json"), Outcome)
+        except (FileNotFoundError, ValueError):
             return None
         # The same content may have had another name, when its source stood elsewhere in the settings.
         return msgspec.structs.replace(outcome, shard=self.shard) if store.holds(outcome.sizes) else None

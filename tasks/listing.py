@@ -2,6 +2,7 @@
 
 from hopweave.errors import SourceError
 from hopweave.services.inputs import InputFile, files_at, files_under, is_folder, lies_in
+from hopweave.services.versions import COPIES
 from hopweave.settings import SourceSettings
 
 
@@ -19,7 +20,7 @@ def list_files(source: SourceSettings, out: str) -> tuple[dict[str, InputFile], 
         files = files_under(source.media) | files
     # `out` often lies among the source's files, and a build must not change its own input.
     holds_source = all(lies_in(file.location, out) for _, file in picked)
-    ours = [f"{out}/{folder}" for folder in ("media", "stages", "versions")] if holds_source else [out]
+    ours = [f"{out}/{folder}" for folder in ("media", "stages", "versions", COPIES)] if holds_source else [out]
     usable = {
         name: file
         for name, file in files.items()

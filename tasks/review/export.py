@@ -9,6 +9,7 @@ import msgspec
 from hopweave.errors import SettingsError
 from hopweave.exports.review.sheet import is_untouched
 from hopweave.hashing import digest
+from hopweave.services.checksums import decode_checked, encode_checked
 from hopweave.services.dataset import Dataset
 from hopweave.services.store import Store
 from hopweave.services.verdicts import verdict_files
@@ -31,8 +32,8 @@ class Export(msgspec.Struct):
 
 
 def latest_export(store: Store) -> Export | None:
-    with suppress(FileNotFoundError, msgspec.DecodeError):
-        return msgspec.json.decode(store.read(_MARKER), type=Export)
+    with suppress(FileNotFoundError, ValueError):
+        return decode_checked(store.read(_MARKER), Export)
     return None
 
 
@@ -44,7 +45,7 @@ def refresh_export(dataset: Dataset, plan: ReviewSettings) -> tuple[Export, bool
     if (last := latest_export(store)) and last.folder == folder and _is_whole(store, last):
         return last, False
     export = _write(dataset, store, folder, "", plan.size)
-    store.write(_MARKER, msgspec.json.encode(export))
+    store.write(_MARKER, encode_checked(export))
     return export, True
 
 
@@ -66,8 +67,8 @@ def files_in_use(store: Store) -> Iterator[str]:
 
 
 def _is_whole(store: Store, export: Export) -> bool:
-    """The sheet may have any size, since people fill it in."""
-    found = store.files_under(export.folder)
+    """The sheet may have any size but 0, since people fill it in."""
+    found = {path: size for path, size in store.files_under(export.folder).items() if size}
     return all(path in found and (found[path] == size or path.endswith(_SHEET)) for path, size in export.sizes.items())
 
 
@@ -77,7 +78,7 @@ def _write(dataset: Dataset, target: Store, folder: str, reviewer: str, size: in
     samples = review_queue(dataset, reviewer, size)
     export = Export(folder, len(samples), {})
     for name, content in review_files(samples, dataset.image, reviewer):
-        if name != _SHEET or name not in target.names(folder):
+        if name != _SHEET or not target.sizes(folder).get(name):
             target.write(f"{folder}/{name}", content)
         export.sizes[f"{folder}/{name}"] = len(content)
     return export

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from hopweave.errors import HopweaveError, SettingsError
 from hopweave.services.dataset import Dataset
-from hopweave.services.verdicts import add_verdicts, read_verdicts
+from hopweave.services.verdicts import add_verdicts, fingerprint, scan_verdicts
 from hopweave.sources.verdicts.entries import verdict_of
 from hopweave.sources.verdicts.reader import read_entries
 from hopweave.tasks.review.lookup import subjects_in
@@ -32,13 +32,15 @@ def import_verdicts(dataset: Dataset, files: Sequence[Path], reviewer: str = "",
     store, intake = dataset.store, Intake()
     faults: list[str] = []
     read = [placed for file in files for placed in _read(file, reviewer, intake, faults)]
-    stored = read_verdicts(store)
+    # A damaged file must not stop an import, since that is how its verdicts come back.
+    held = scan_verdicts(store)
+    stored, lost = held.verdicts, held.lost()
     ids = {verdict.question_id for _, verdict in read}
     current = list(subjects_in(store, [dataset.manifest], ids))
     alive = {subject.content for subject in current}
     is_old = any(verdict.content not in alive for _, verdict in read)
     contents: defaultdict[str, list[str]] = defaultdict(list)
-    older = subjects_in(store, reversed(dataset.history()) if is_old else (), ids)
+    older = subjects_in(store, reversed(dataset.history()) if is_old else (), ids, skip_damaged=True)
     named: list[Subject | Verdict] = [*current, *older, *stored]
     for one in named:
         contents[one.question_id].append(one.content)
@@ -52,6 +54,9 @@ def import_verdicts(dataset: Dataset, files: Sequence[Path], reviewer: str = "",
             continue
         # A row with only an id is about the latest content, unless it was imported when that was another.
         meant = [verdict] if verdict.content else [replace(verdict, content=c) for c in contents[verdict.question_id]]
+        if regained := [one for one in meant if fingerprint(one) in lost]:
+            # It gets its first time back, so that it supersedes no later verdict.
+            meant = [replace(one, created=one.created or lost[fingerprint(one)]) for one in regained]
         if known.isdisjoint(meant):
             known.add(meant[0])
             added.append(meant[0])
@@ -87,5 +92,5 @@ def _fault(verdict: Verdict, contents: Sequence[str], keep_unknown: bool) -> str
     unknown = f"content {verdict.content!r} for question_id" if contents else "question_id"
     return (
         f"no version has the {unknown} {verdict.question_id!r}; "
-        "restore the cell, or pass --keep-unknown if its version was cleaned up"
+        "restore the cell, or pass --keep-unknown if its version was cleaned up or is damaged"
     )

@@ -2,10 +2,12 @@
 
 import io
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING
 
 import msgspec
 
+from hopweave.errors import DamageError
 from hopweave.identity import content_digest, context_digest
 from hopweave.manifest import Manifest, TableFile
 from hopweave.records import Question, World
@@ -47,15 +49,20 @@ def subject_of(world: World, question: Question) -> Subject:
     )
 
 
-def subjects_in(store: Store, versions: Iterable[Manifest], ids: Collection[str]) -> Iterator[Subject]:
+def subjects_in(
+    store: Store, versions: Iterable[Manifest], ids: Collection[str], *, skip_damaged: bool = False
+) -> Iterator[Subject]:
     """What these ids stand for in each version: first as published, then as it was before reviewers overruled it."""
     seen: set[Shard] = set()
+    tolerating = suppress(DamageError) if skip_damaged else nullcontext()
     for version in versions if ids else ():
         for shard in [shard for shard in shards_of(version) if shard not in seen]:
             seen.add(shard)
-            yield from (subject_of(*sample) for sample in samples_in(store, shard, ids))
+            with tolerating:
+                yield from (subject_of(*sample) for sample in samples_in(store, shard, ids))
         for file in (file for domain in version.domains.values() for file in domain.overruled):
-            yield from (subject for subject in read_table(store, file, Subject) if subject.question_id in ids)
+            with tolerating:
+                yield from (subject for subject in read_table(store, file, Subject) if subject.question_id in ids)
 
 
 def _records(store: Store, file: TableFile, kind: type[Record], ids: Collection[str]) -> list[Record]:

@@ -1,22 +1,26 @@
 """The `[review]` settings of the last build. A manifest would not do: changing them need not make a version."""
 
-from pydantic import ValidationError
+from typing import Any
 
-from hopweave.errors import DatasetError
+from hopweave.errors import DamageError
+from hopweave.services.checksums import decode_checked, encode_checked
 from hopweave.services.store import Store
+from hopweave.services.versions import latest_version
 from hopweave.settings import ReviewSettings
 
 _PATH = "reviews/settings.json"
 
 
 def read_plan(store: Store) -> ReviewSettings:
+    """If the file has gone, the latest version's settings are the nearest that is left."""
     try:
-        return ReviewSettings.model_validate_json(store.read(_PATH))
+        return ReviewSettings.model_validate(decode_checked(store.read(_PATH), dict[str, Any]))
     except FileNotFoundError:
-        return ReviewSettings()
-    except ValidationError:
-        raise DatasetError(f"{store.locate(_PATH)} is damaged; build again to restore it") from None
+        latest = latest_version(store)
+        return ReviewSettings.model_validate(latest.settings.get("review", {}) if latest else {})
+    except ValueError:
+        raise DamageError(f"{store.locate(_PATH)} is damaged; build again to restore it, or delete it") from None
 
 
 def write_plan(store: Store, plan: ReviewSettings) -> None:
-    store.write(_PATH, plan.model_dump_json().encode())
+    store.write(_PATH, encode_checked(plan.model_dump(mode="json")))

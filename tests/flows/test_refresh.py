@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 
 import hopweave
+from hopweave.tasks.audit_report import audit_dataset
 from hopweave.tasks.job import Job
 from tests.builds import rows, settings_for, write_gallery
+from tests.damage import altered
 
 pytestmark = pytest.mark.usefixtures("prefect_server")
 
@@ -165,3 +167,20 @@ def test_a_passing_fault_is_tried_again(tmp_path):
 def test_a_lasting_fault_is_not(tmp_path):
     with pytest.raises(hopweave.SourceError):
         run_alone(FailsOnce(settings_for(tmp_path, "x"), "natural", "all", hopweave.SourceError("gone")))
+
+
+def test_a_job_whose_marker_was_altered_is_run_again(first_build, built, gallery):
+    marker = min(built.glob("stages/filter/*.json"))
+    marker.write_text(marker.read_text().replace('"kept":', '"kept":1', 1))
+    report = hopweave.build(settings_for(built, gallery, shard_size=24))
+    assert (report.tasks_run, report.version) == (1, first_build.version)
+
+
+def test_an_overwritten_image_is_refused_to_readers_and_fails_the_audit(built):
+    dataset = hopweave.open_dataset(built)
+    path = next(dataset.samples())[0].images[0].path
+    altered(built / path)
+    with pytest.raises(hopweave.DatasetError, match="is damaged; delete it and build again"):
+        dataset.image(path)
+    report = audit_dataset(dataset)
+    assert (report.passed, report.damaged_images) == (False, [path])
