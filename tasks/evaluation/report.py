@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 
+from hopweave.errors import DatasetError
 from hopweave.exports.report import Summary, write_report
 from hopweave.scoring.completions import parse_to_score
 from hopweave.scoring.results import Result
@@ -57,6 +58,10 @@ def _unread(runs: list[Finished], samples: list[list[Sample]], results: list[Res
 def _samples(folder: Folder, exam: Exam, done: Finished, metrics: MetricSettings) -> list[Sample]:
     run = done.run
     predictions = folder.predictions(done)
+    if lost := len({question.id for _, question in exam.samples} - {row.id for row in predictions}):
+        raise DatasetError(
+            f"{folder.path / done.predictions} has lost {lost:,} of its predictions; run {run.model} again"
+        )
     parse = partial(parse_to_score, normalisation=metrics.normalisation, pattern=run.answer_pattern)
     replies = {row.id: parse(row.completion, cut_off=row.fault == "reply cut off") for row in predictions}
     found = {row.id: row.evidence_found for row in predictions if row.evidence_found is not None}

@@ -7,6 +7,7 @@ import hopweave
 from hopweave.cli.main import app
 from hopweave.errors import SettingsError
 from hopweave.prompts.asking import reply_of
+from tests.damage import emptied, truncated
 from tests.exports.samples import files_in, lines_of
 from tests.scripted import ScriptedServer, completion, prompt_of
 
@@ -123,3 +124,14 @@ def test_a_folder_of_the_users_is_left_alone(evaluate, tmp_path):
     with pytest.raises(SettingsError, match="neither an empty folder nor an evaluation's"):
         evaluate("--model", "sage")
     assert files_in(tmp_path / "out") == {"report.html": b"mine"}
+
+
+@pytest.mark.parametrize("damage", [emptied, truncated])
+def test_lost_predictions_are_not_scored_as_wrong_answers(damage, evaluate, server, tmp_path):
+    evaluate("--model", "sage")
+    damage(*(tmp_path / "out/predictions").iterdir())
+    result = evaluate("--model", "mute")
+    assert result.exit_code == 1
+    assert "of its predictions; run sage again" in " ".join(result.output.split())
+    assert evaluate("--model", "sage").exit_code == 0
+    assert (scores_in(tmp_path / "out")["sage both cot"], len(server.requests)) == (1, 2 * ASKED)
