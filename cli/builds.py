@@ -61,7 +61,7 @@ def build(
     if estimate and preview:
         raise SettingsError("--preview may ask a model, and --estimate sends nothing; give one of them")
     domains, accepted = domain or [], accept or []
-    settings = prepare(config, domains + accepted)
+    settings = prepare(config, domains, accepted)
     if estimate:
         from hopweave.cli.estimates import show_estimate
         from hopweave.tasks.estimate import estimate as predict
@@ -87,7 +87,7 @@ def backfill(
     from hopweave.tasks.preflight import prepare
 
     domains, accepted = domain or [], accept or []
-    settings = prepare(config, domains + accepted)
+    settings = prepare(config, domains, accepted)
     if not (domains or accepted or unfinished_domains(settings)):
         terminal.say("No domain has failed, so there is nothing to backfill.")
         return

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from hopweave.cli import terminal
-from hopweave.cli.options import CapDollars, CapTokens, Splits, Verbose, option
+from hopweave.cli.builds import Accept
+from hopweave.cli.options import FAILED, CapDollars, CapTokens, Splits, Verbose, option
 
 
 def delphi(
@@ -30,6 +31,7 @@ def delphi(
     cap_dollars: CapDollars = None,
     cap_tokens: CapTokens = None,
     verbose: Verbose = False,
+    accept: Accept = None,
 ) -> None:
     """Have several models write reference steps for questions that have no graph."""
     from hopweave.cli.reports import show_build
@@ -55,8 +57,10 @@ def delphi(
         models={"concurrency": concurrency, "cap_dollars": cap_dollars, "cap_tokens": cap_tokens},
     )
     with terminal.progress() as listener:
-        report = launch(settings, flow="delphi", listener=listener, verbose=verbose)
+        report = launch(settings, accept=accept or [], flow="delphi", listener=listener, verbose=verbose)
     show_build(report)
+    if report.failures:
+        raise typer.Exit(FAILED)
     where = shlex.quote(to)
     terminal.say("\nThe steps are model-written, and not proven. Have people pass them:", "bold")
     terminal.say(f"  hopweave view {where} --review")

@@ -30,8 +30,8 @@ def show_build(report: BuildReport) -> None:
             complain(f"the review export could not be written: {report.review_failure}", "warning")
     elif report.spent:
         _show_spent(report.spent)
-    for name in report.withheld:
-        complain(f"{name} gave what was rolled back; `--accept {name}` publishes it again", "warning")
+    for notice in report.notices:
+        complain(notice, "warning")
     for name, why in report.failures.items():
         is_stale = report.version is not None and name in report.version.domains
         complain(f"the {name} domain failed{', and keeps its last good data' if is_stale else ''}: {why}")

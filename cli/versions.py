@@ -78,9 +78,17 @@ def unpin(out: Out, number: Number) -> None:
 def rollback(out: Out, number: Number) -> None:
     """Publish an earlier version's data again, as the latest."""
     from hopweave.services.store import open_store
-    from hopweave.tasks.versions import roll_back
+    from hopweave.tasks.versions import count_rejected, roll_back
 
-    terminal.say(f"Published version {roll_back(open_store(out), number).number}, with the data of version {number}.")
+    store = open_store(out)
+    version = roll_back(store, number)
+    terminal.say(f"Published version {version.number}, with the data of version {number}.")
+    if rejected := count_rejected(store, version):
+        terminal.complain(
+            f"reviewers have since rejected {rejected:,} of its questions; the next build drops them, "
+            "unless that would give just what was rolled back",
+            "warning",
+        )
 
 
 def clean(
@@ -104,10 +112,12 @@ def clean(
     else:
         if rows := [(name, count, decimal(sweep.bytes[name])) for name, count in sweep.files.items() if count]:
             terminal.show_table("Would be removed" if dry_run else "Removed", ["folder", "files", "size"], rows)
-        else:
+        elif not sweep.damage:
             terminal.say("There is nothing to remove.")
         for label, numbers in {"kept": sweep.kept_versions, "not kept": sweep.removed_versions}.items():
             terminal.say(f"Versions {label}: {', '.join(map(str, numbers)) or 'none'}")
+    for damage in sweep.damage:
+        terminal.complain(f"every table and image is kept, since it is not known which are needed: {damage}", "warning")
 
 
 def show_versions(versions: Sequence["VersionStatus"]) -> None:

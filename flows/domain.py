@@ -38,7 +38,7 @@ def refresh_domain(domain: str) -> Domain:
     runner = current_runner()
     store = Store(runner.settings.out)
     try:
-        built = _build_whole(runner, store, domain)
+        built = build_whole(runner, store, lambda: _build(DOMAINS[domain](runner.settings, domain)))
     except Exception:
         # If the store is what failed, the first error is the one to report.
         with suppress(Exception):
@@ -48,17 +48,17 @@ def refresh_domain(domain: str) -> Domain:
     return built
 
 
-def _build_whole(runner: Runner, store: Store, domain: str) -> Domain:
+def build_whole(runner: Runner, store: Store, build: Callable[[], Domain]) -> Domain:
     """Goes through the stages again, if a table that a job read or that is to be published proves damaged."""
     remade: set[str] = set()
     while True:
         runner.finished = []
         try:
-            built = _build(DOMAINS[domain](runner.settings, domain))
+            built = build()
         except StoreError:
             raise
         except DatasetError:
-            tables = (file for outcome in runner.finished for file in (*outcome.tables.values(), outcome.rejects))
+            tables = (file for outcome in runner.finished for file in outcome.files)
             if not (damaged := discard_damaged(store, tables)):
                 raise
         else:

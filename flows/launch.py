@@ -26,7 +26,7 @@ def build(
 
     The domains in `accept` are published even if the gate would hold them back.
     """
-    report = launch(prepare(settings, [*domains, *accept]), domains, accept)
+    report = launch(prepare(settings, domains, accept), domains, accept)
     if report.failures:
         raise BuildError("\n".join(f"{domain}: {why}" for domain, why in report.failures.items()))
     return report
@@ -53,7 +53,7 @@ def launch(
             if flow == "delphi":
                 from hopweave.flows.delphi import delphi
 
-                state = delphi.with_options(task_runner=runner.task_runner())(return_state=True)
+                state = delphi.with_options(task_runner=runner.task_runner())(list(accept), return_state=True)
             else:
                 state = (backfill if flow == "backfill" else refresh)(**parameters, return_state=True)
         task_runs += runner.task_runs

@@ -19,6 +19,7 @@ from hopweave.services.store import Store
 from hopweave.settings import DomainName, Settings
 from hopweave.tasks.backfill import unfinished_domains
 from hopweave.tasks.briefing import TOPICS, briefing
+from hopweave.tasks.notices import notices
 from hopweave.tasks.publish import Publication, publish
 
 
@@ -37,7 +38,7 @@ def refresh(
         domains: The domains to build. All of them, if none is chosen.
         accept: Domains to publish even if their question count has collapsed, or a rollback took them back.
     """
-    with running(config, [*domains, *accept]) as runner:
+    with running(config, domains, accept=accept) as runner:
         return _build(runner, domains or runner.settings.domains, accept)
 
 
@@ -52,13 +53,13 @@ def backfill(
         domains: The domains to build. Those that failed, if none is chosen.
         accept: Domains to publish even if their question count has collapsed, or a rollback took them back.
     """
-    with running(config, [*domains, *accept]) as runner:
+    with running(config, domains, accept=accept) as runner:
         return _build(runner, domains or unfinished_domains(runner.settings), accept)
 
 
 def _build(runner: Runner, domains: Sequence[str], accept: Sequence[str]) -> State[BuildReport]:
     settings, log = runner.settings, get_run_logger()
-    domains = list(dict.fromkeys([*domains, *accept]))
+    domains = [domain for domain in dict.fromkeys([*domains, *accept]) if domain in settings.domains]
     log.info("Building in %s: %s.", settings.out, ", ".join(domains) or "nothing, since no domain has failed")
     built: dict[str, Domain] = {}
     failures: dict[str, str] = {}
@@ -74,7 +75,13 @@ def _build(runner: Runner, domains: Sequence[str], accept: Sequence[str]) -> Sta
         lease.check()
         result = runner.submit(_publish, settings, built, failures, accept).result()
         _attach_briefing(runner, result)
-        review_export, review_failure = export_for_review(runner, result.version)
+        return conclude(runner, result)
+
+
+def conclude(runner: Runner, result: Publication) -> State[BuildReport]:
+    """Writes the review export, and gives the run its last state, which holds the report."""
+    settings, log = runner.settings, get_run_logger()
+    review_export, review_failure = export_for_review(runner, result.version)
     report = BuildReport(
         out=settings.out,
         version=result.version,
@@ -84,13 +91,17 @@ def _build(runner: Runner, domains: Sequence[str], accept: Sequence[str]) -> Sta
         tasks_cached=runner.jobs_cached,
         spent=runner.spent,
         withheld=result.withheld,
+        dropped=result.dropped,
+        notices=notices(Store(settings.out), result),
         review_export=review_export,
         review_failure=review_failure,
     )
     log.info("%s Tasks: %d run, %d cached.", _news(result), report.tasks_run, report.tasks_cached)
-    if report.failures:
-        return Failed(message="\n".join(f"{domain}: {why}" for domain, why in report.failures.items()), data=report)
-    return Completed(message=_news(result), data=report)
+    for notice in report.notices:
+        log.warning("%s", notice)
+    if failures := [f"{domain}: {why}" for domain, why in report.failures.items()]:
+        return Failed(message="\n".join([*failures, *report.notices]), data=report)
+    return Completed(message="\n".join([_news(result), *report.notices]), data=report)
 
 
 @retryable("publish")

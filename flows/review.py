@@ -11,15 +11,13 @@ from hopweave.services.dataset import Dataset
 from hopweave.services.store import Store
 from hopweave.settings import Settings
 from hopweave.tasks.job import Outcome
-from hopweave.tasks.review.apply import review_jobs
+from hopweave.tasks.review.apply import reviewed_shards
 from hopweave.tasks.review.export import refresh_export
 
 
 def apply_verdicts(steps: Steps, shards: list[Outcome]) -> list[Outcome]:
     """The same shards, but for those that have a question with a verdict."""
-    jobs = dict(review_jobs(*steps.scope, shards))
-    reviewed = dict(zip(jobs, steps.run(list(jobs.values())), strict=True))
-    return [reviewed.get(place, shard) for place, shard in enumerate(shards)]
+    return reviewed_shards(*steps.scope, shards, steps.run)
 
 
 def export_for_review(runner: Runner, version: Manifest | None) -> tuple[str | None, str | None]:

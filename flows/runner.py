@@ -140,12 +140,14 @@ def current_runner() -> Runner:
 
 
 @contextmanager
-def running(config: Settings | str, domains: Sequence[str] = (), listener: Listener | None = None) -> Iterator[Runner]:
+def running(
+    config: Settings | str, domains: Sequence[str] = (), listener: Listener | None = None, accept: Sequence[str] = ()
+) -> Iterator[Runner]:
     """The runner that a caller has set up, or else a new one, as when a deployment starts the flow."""
     if (runner := _current.get(None)) is not None:
         yield runner
         return
-    settings = config if isinstance(config, Settings) else check_all(prepare(config, domains))
+    settings = config if isinstance(config, Settings) else check_all(prepare(config, domains, accept))
     address = settings.cluster.address
     runner = Runner(settings, Cluster(address, settings.workers) if address else Pool(settings.workers), listener)
     token = _current.set(runner)

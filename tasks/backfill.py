@@ -10,6 +10,7 @@ def unfinished_domains(settings: Settings) -> list[str]:
     """Those that failed, were held back, were never published, or belong to a build that has not reached its end."""
     store = Store(settings.out)
     latest = latest_version(store)
-    done = latest.domains.keys() - latest.failures.keys() if latest else set()
+    # A domain that a rollback took out is meant to have no data.
+    done = {*latest.domains, *latest.withdrawn} - latest.failures.keys() if latest else set()
     done -= {domain for lease in leases(store) for domain in lease.domains}
     return [domain for domain in settings.domains if domain not in done]

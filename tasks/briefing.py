@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from hopweave.errors import DamageError
 from hopweave.manifest import Manifest, Usage
 from hopweave.records import Question
 from hopweave.services.store import Store
 from hopweave.services.tables import read_table
 from hopweave.tasks.compare import compare
+from hopweave.tasks.notices import notices
 from hopweave.tasks.publish import Publication
 
 TOPICS = {
@@ -39,21 +41,29 @@ def _changes(store: Store, result: Publication) -> Iterator[str]:
     elif not result.is_new:
         yield f"**Nothing has changed since version {result.version.number}.**"
     else:
-        comparison = compare(store, result.previous, result.version)
-        yield f"**Published version {comparison.after}**, with {result.version.question_count:,} questions."
-        yield _table(
-            ["domain", "questions", "added", "removed", "changed", "unchanged", "state"],
-            (
-                (name, c.after, c.added, c.removed, c.changed, c.unchanged, _state(name, result.version))
-                for name, c in comparison.domains.items()
-            ),
-        )
-        if comparison.settings:
-            yield _table(["setting", "was", "is"], ((key, *map(str, two)) for key, two in comparison.settings.items()))
+        yield f"**Published version {result.version.number}**, with {result.version.question_count:,} questions."
+        yield from _comparison(store, result.previous, result.version)
     yield from (f"**{name} failed:** {_text(why)}" for name, why in result.failures.items())
     if result.failures:
         yield "Mend the cause, and then run the backfill, which builds only what failed."
-    yield from (f"**{name}** gave what was rolled back, and was not published." for name in result.withheld)
+    yield from (f"**Note:** {_text(notice)}" for notice in notices(store, result))
+
+
+def _comparison(store: Store, before: Manifest | None, after: Manifest) -> Iterator[str]:
+    try:
+        comparison = compare(store, before, after)
+    except DamageError as error:
+        yield f"It cannot be compared with the version before: {_text(str(error))}"
+        return
+    yield _table(
+        ["domain", "questions", "added", "removed", "changed", "unchanged", "state"],
+        (
+            (name, c.after, c.added, c.removed, c.changed, c.unchanged, _state(name, after))
+            for name, c in comparison.domains.items()
+        ),
+    )
+    if comparison.settings:
+        yield _table(["setting", "was", "is"], ((key, *map(str, two)) for key, two in comparison.settings.items()))
 
 
 def _state(name: str, version: Manifest) -> str:

@@ -28,13 +28,19 @@ def load_settings(file: str | os.PathLike[str] = "hopweave.toml") -> Settings:
     return settings
 
 
-def prepare(given: Settings | str | os.PathLike[str], domains: Sequence[str] = ()) -> Settings:
+def prepare(
+    given: Settings | str | os.PathLike[str], domains: Sequence[str] = (), accept: Sequence[str] = ()
+) -> Settings:
     """Settings from a file or from code, checked and with absolute paths."""
     if isinstance(given, Settings):
         settings = anchored(given, Path.cwd())
         _check_formats(settings, "")
     else:
         settings = load_settings(given)
+    # To accept a published domain that has no source is to drop it.
+    latest = latest_version(Store(settings.out)) if set(accept) - set(settings.domains) else None
+    droppable = latest.domains.keys() - settings.domains if latest else set()
+    domains = [*domains, *(name for name in accept if name not in droppable)]
     if settings.prompts:
         from hopweave.prompts.templates import Prompts
 

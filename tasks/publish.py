@@ -8,15 +8,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from hopweave.hashing import digest
-from hopweave.manifest import Domain, Manifest
+from hopweave.manifest import Domain, Manifest, version_id
 from hopweave.services.store import Store
-from hopweave.services.versions import add_version, latest_version, versions_from
+from hopweave.services.versions import add_version, latest_version, repair_latest, versions_from
 from hopweave.settings import Settings
 from hopweave.tasks.funnel import add_up, add_up_usage
-from hopweave.tasks.gate import collapse
+from hopweave.tasks.heal import first_fault
 from hopweave.tasks.job import Outcome
-from hopweave.tasks.review.apply import ApplyVerdicts
+from hopweave.tasks.merge import Run, merge
+from hopweave.tasks.review.apply import ApplyVerdicts, Reviewed
 from hopweave.tasks.rounds import Trim
 
 _OF_ONE_MACHINE = {"out", "workers", "models", "prompts", "schedule", "cluster"}
@@ -30,10 +30,17 @@ class Publication:
     version: Manifest | None
     failures: dict[str, str]
     withheld: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    """The domains that have no source, and stay because a rollback restored them."""
 
     @property
     def is_new(self) -> bool:
         return self.version is not self.previous
+
+    @property
+    def dropped(self) -> list[str]:
+        before, after = (version.domains if version else {} for version in (self.previous, self.version))
+        return [name for name in before if name not in after]
 
 
 def assemble(final: Sequence[Outcome], every: Sequence[Outcome], rounds: int, shortfall: str | None) -> Domain:
@@ -45,6 +52,11 @@ def assemble(final: Sequence[Outcome], every: Sequence[Outcome], rounds: int, sh
         if tally.stage in (Trim.stage, ApplyVerdicts.stage):
             tally.kept = passing[tally.unit]
             passing[tally.unit] = tally.entered
+    unreviewed = None
+    if any(isinstance(outcome, Reviewed) for outcome in final):
+        shards = [outcome.unreviewed if isinstance(outcome, Reviewed) else outcome for outcome in final]
+        earlier = [outcome for outcome in every if not outcome.marker.startswith(f"stages/{ApplyVerdicts.stage}/")]
+        unreviewed = assemble(shards, earlier, rounds, shortfall)
     return Domain(
         worlds=[outcome.tables["worlds"] for outcome in final],
         questions=[outcome.tables["questions"] for outcome in final],
@@ -54,6 +66,7 @@ def assemble(final: Sequence[Outcome], every: Sequence[Outcome], rounds: int, sh
         rounds=rounds,
         shortfall=shortfall,
         usage=add_up_usage(every),
+        unreviewed=unreviewed,
     )
 
 
@@ -61,8 +74,14 @@ def publish(
     settings: Settings, built: Mapping[str, Domain], failures: Mapping[str, str], accept: Collection[str] = ()
 ) -> Publication:
     """Adds a version if anything has changed. A domain that was not built keeps its data, stale if it failed."""
-    store = Store(settings.out)
-    result = _on_top_of(latest_version(store), settings, built, failures, accept)
+    recorded = _portable(settings.model_dump(mode="json", exclude=_OF_ONE_MACHINE))
+    return publish_run(Run(settings, recorded, settings.domains, built, failures, accept))
+
+
+def publish_run(run: Run) -> Publication:
+    store = Store(run.settings.out)
+    repair_latest(store)
+    result = _on_top_of(latest_version(store), run)
     if not (result.is_new and result.version):
         return result
     mine = result.version
@@ -71,19 +90,18 @@ def publish(
         # Of two builds that took one number, at least one sees the other here, and publishes the work of both.
         since = versions_from(store, mine.number)
         rivals = [rival for rival in since if rival.id != mine.id]
-        merged = _on_top_of(rivals[-1], settings, built, failures, accept) if rivals else result
+        merged = _on_top_of(rivals[-1], run) if rivals else result
         if not rivals or not merged.version or merged.version.id == since[-1].id:
-            return Publication(result.previous, since[-1], merged.failures, merged.withheld)
+            return Publication(result.previous, since[-1], merged.failures, merged.withheld, merged.kept)
         mine = replace(merged.version, number=since[-1].number + 1)
 
 
 def new_version(
     number: int, settings: dict[str, Any], domains: dict[str, Domain], failures: dict[str, str]
 ) -> Manifest:
-    """Its id leaves out why a domain failed, so that a second failure in other words makes no version."""
     return Manifest(
         number=number,
-        id=digest({name: domain.content for name, domain in domains.items()}, sorted(failures)),
+        id=version_id(domains, failures),
         created=datetime.now(UTC).replace(microsecond=0),
         release=version("hopweave"),
         settings=settings,
@@ -92,45 +110,34 @@ def new_version(
     )
 
 
-def _on_top_of(
-    base: Manifest | None,
-    settings: Settings,
-    built: Mapping[str, Domain],
-    failures: Mapping[str, str],
-    accept: Collection[str],
-) -> Publication:
-    result = Publication(base, base, dict(failures))
-    domains, marked, withdrawn = ({**base.domains}, {**base.failures}, {**base.withdrawn}) if base else ({}, {}, {})
-    for name, domain in built.items():
-        marked.pop(name, None)
-        if name not in accept and withdrawn.get(name) == domain.content:
-            result.withheld.append(name)
-        elif name not in accept and name in domains and (why := collapse(name, domains[name], domain, settings)):
-            result.failures[name] = why
-        else:
-            domains[name] = domain
-            withdrawn.pop(name, None)
-    marked |= {name: _without_places(why, settings) for name, why in result.failures.items()}
-    # A run in which nothing worked may have had the wrong settings file, so it drops no domain.
-    names = settings.domains if built else tuple(dict.fromkeys([*domains, *settings.domains]))
-    domains = {name: domains[name] for name in names if name in domains}
-    if not domains:
+def _on_top_of(base: Manifest | None, run: Run) -> Publication:
+    merged = merge(base, run)
+    result = Publication(base, base, merged.failures, merged.withheld, merged.kept)
+    if not merged.domains:
         return result
+    marked = {
+        name: why for name, why in (base.failures if base else {}).items() if name not in {*run.built, *merged.kept}
+    }
+    marked |= {name: _without_places(why, run.settings) for name, why in merged.failures.items()}
     manifest = new_version(
         base.number + 1 if base else 1,
-        _portable(settings.model_dump(mode="json", exclude=_OF_ONE_MACHINE)) if built or not base else base.settings,
-        domains,
-        {name: marked[name] for name in names if name in marked},
+        run.recorded if merged.taken or not base else base.settings,
+        merged.domains,
+        {name: marked[name] for name in merged.names if name in marked},
     )
-    if not (base and base.id == manifest.id and _holds_tables(Store(settings.out), base, built.keys() - marked.keys())):
-        result.version = replace(manifest, withdrawn=withdrawn)
+    if not base:
+        result.version = manifest
+        return result
+    # The same rows may have been made again under other paths. Only for such a domain would a new version help.
+    moved = (file for name in merged.taken for file in {*base.domains[name].files} - {*run.built[name].files})
+    if base.id != manifest.id or first_fault(Store(run.settings.out), moved):
+        held = {*base.withdrawn, *base.also_withdrawn} - {*merged.taken, *run.accept}
+        result.version = replace(
+            manifest,
+            withdrawn={name: content for name, content in base.withdrawn.items() if name in held},
+            also_withdrawn={name: more for name, more in base.also_withdrawn.items() if name in held},
+        )
     return result
-
-
-def _holds_tables(store: Store, version: Manifest, names: Collection[str]) -> bool:
-    """The same rows may have been made again under other paths. Only for such a domain would a new version help."""
-    domains = [domain for name, domain in version.domains.items() if name in names]
-    return store.holds({file.path: file.size for domain in domains for file in domain.files})
 
 
 def _without_places(reason: str, settings: Settings) -> str:

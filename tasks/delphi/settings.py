@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError, model_validator
 from hopweave.config import anchored
 from hopweave.errors import SettingsError
 from hopweave.exports.selection import SPLITS
+from hopweave.manifest import DELPHI
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Split
 from hopweave.sections import WORD, Endpoint, Integer, ModelName, Section
@@ -19,8 +20,7 @@ from hopweave.settings import Settings, SourceSettings
 from hopweave.validation import flag, only_given, option_error
 
 PANEL = 4
-SECTION = "delphi"
-"""Where a manifest's settings hold the method."""
+SECTION = DELPHI
 
 
 class Panelist(Section):

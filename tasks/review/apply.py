@@ -2,16 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from hopweave.manifest import TableFile
 from hopweave.records import Question, World
 from hopweave.services.store import Store
 from hopweave.services.tables import read_verified, to_frame
-from hopweave.services.verdicts import read_verdicts
+from hopweave.services.verdicts import scan_verdicts, write_receipts
 from hopweave.settings import Settings
 from hopweave.tasks.job import Job, Outcome, Workspace
 from hopweave.tasks.review.lookup import ids_among, subject_of
@@ -93,17 +93,43 @@ def corrected(question: Question, answer: str) -> Question:
     )
 
 
+class Reviewed(Outcome, kw_only=True):
+    """The outcome of this stage for a shard, with the outcome that it started from."""
+
+    unreviewed: Outcome
+
+
+def reviewed_shards(
+    settings: Settings, domain: str, shards: Sequence[Outcome], run: Callable[[Sequence[Job]], list[Outcome]]
+) -> list[Outcome]:
+    """The same shards, but for those that have a question with a verdict."""
+    jobs, final = dict(review_jobs(settings, domain, shards)), list(shards)
+    for place, outcome in zip(jobs, run(list(jobs.values())), strict=True):
+        final[place] = Reviewed(**asdict(outcome), unreviewed=shards[place])
+    return final
+
+
 def review_jobs(settings: Settings, domain: str, shards: Sequence[Outcome]) -> Iterator[tuple[int, ApplyVerdicts]]:
     """A job for each shard that has a question with a verdict, after that shard's place in the list."""
+    tables = [(shard.shard, shard.tables["worlds"], shard.tables["questions"]) for shard in shards]
+    return jobs_for_tables(settings, domain, tables)
+
+
+def jobs_for_tables(
+    settings: Settings, domain: str, shards: Sequence[tuple[str, TableFile, TableFile]]
+) -> Iterator[tuple[int, ApplyVerdicts]]:
+    """As `review_jobs`, for shards that are each a name, a table of worlds and a table of questions."""
     store = Store(settings.out)
+    files = scan_verdicts(store)
+    files.check()
+    write_receipts(files)
     standing: defaultdict[str, list[Verdict]] = defaultdict(list)
-    for panel in panels_of(read_verdicts(store)).values():
+    for panel in panels_of(files.verdicts).values():
         for verdict in panel:
             standing[verdict.question_id].append(verdict)
-    for place, shard in enumerate(shards if standing else ()):
-        worlds, questions = shard.tables["worlds"], shard.tables["questions"]
+    for place, (shard, worlds, questions) in enumerate(shards if standing else ()):
         if verdicts := tuple(verdict for id in ids_among(store, questions, standing) for verdict in standing[id]):
-            yield place, ApplyVerdicts(settings, domain, shard.shard, worlds, questions, verdicts)
+            yield place, ApplyVerdicts(settings, domain, shard, worlds, questions, verdicts)
 
 
 def count_verified(store: Store, questions: TableFile) -> int:

@@ -38,3 +38,19 @@ def test_a_builds_sheet_is_filled_in_and_the_next_build_applies_it(first_build, 
     assert json.loads(run("review", "status", built, "--json"))["total"]["rejected"] == 1
     run("clean", built, "--verdicts")
     assert "no verdicts yet" in run("review", "status", built)
+
+
+def test_a_verdict_after_a_rollback_leaves_the_rollback_in_force(built, gallery, tmp_path):
+    few, more = (settings_for(built, gallery, shard_size=24, questions={"count": count}) for count in (40, 60))
+    number = hopweave.build(few).version.number
+    restored = set(hopweave.open_dataset(built).questions()["id"])
+    hopweave.build(more)
+    rejected = min(restored.intersection(hopweave.open_dataset(built).questions()["id"]))
+    run("versions", "rollback", built, number)
+    (tmp_path / "filled.csv").write_text(f"question_id,valid,unambiguous,cross_modal\n{rejected},no,yes,yes\n")
+    run("review", "import", built, tmp_path / "filled.csv", "--reviewer", "ann")
+
+    report = hopweave.build(more)
+    assert (report.version.question_count, report.withheld) == (39, ["natural"])
+    assert set(hopweave.open_dataset(built).questions()["id"]) == restored - {rejected}
+    assert hopweave.build(more, accept=["natural"]).version.question_count == 59

@@ -11,6 +11,8 @@ from hopweave.tasks import publish as stage
 from hopweave.tasks.backfill import unfinished_domains
 from hopweave.tasks.briefing import briefing
 from hopweave.tasks.compare import compare
+from hopweave.tasks.notices import notices
+from hopweave.tasks.preflight import prepare
 from hopweave.tasks.publish import publish
 from hopweave.tasks.versions import list_versions, roll_back
 from tests.builds import settings_for
@@ -132,3 +134,61 @@ def test_a_briefing_keeps_text_from_becoming_markup(settings, store, domain):
     pages = briefing(store, result, [])
     assert r"\<b\>\|\!\[x\]\(y\)" in pages["samples"]
     assert r"**video failed:** \<script\>" in pages["changes"]
+
+
+def test_a_dropped_domain_is_named_with_the_way_back(store, domain, first):
+    result = publish(settings_for(store.root, "x"), {"natural": domain(range(10))}, {})
+    assert (list(result.version.domains), result.dropped) == (["natural"], ["video"])
+    (notice,) = notices(store, result)
+    assert "version 2 drops the video domain (10 questions)" in notice
+    assert f"`hopweave versions rollback {store.root} 1`" in notice
+    assert "drops the video domain" in briefing(store, result, [])["changes"]
+    assert notices(store, publish(settings_for(store.root, "x"), {"natural": domain(range(10))}, {})) == []
+
+
+def test_a_dropped_corpus_is_named(settings, store, domain):
+    closed = domain(range(10))
+    publish(settings, {"natural": msgspec.structs.replace(closed, entries=closed.worlds)}, {})
+    (notice,) = notices(store, publish(settings, {"natural": closed}, {}))
+    assert "drops the natural domain's corpus" in notice
+
+
+def test_a_domain_that_a_rollback_brought_back_stays_until_its_loss_is_accepted(store, domain, first):
+    photos, built = settings_for(store.root, "x"), {"natural": domain(range(10))}
+    publish(photos, built, {})
+    roll_back(store, 1)
+    night = publish(photos, built, {})
+    assert (night.is_new, night.version.question_count) == (False, 20)
+    assert "`--accept video` drops it" in notices(store, night)[0]
+    assert prepare(photos, accept=["video"]).domains == ("natural",)
+    assert publish(photos, built, {}, accept=["video"]).dropped == ["video"]
+
+
+def test_a_backfill_leaves_out_a_domain_that_a_rollback_took_out(settings, store, domain):
+    publish(settings_for(store.root, "x"), {"natural": domain(range(10))}, {})
+    publish(settings, {"video": domain(range(10, 20))}, {})
+    roll_back(store, 1)
+    assert unfinished_domains(settings) == []
+
+
+def test_a_second_rollback_still_holds_off_what_the_first_took_back(settings, store, domain, first):
+    nights = [{"natural": domain(range(10), answer)} for answer in ("wrong", "worse")]
+    for built in nights:
+        publish(settings, built, {})
+    roll_back(store, 2)
+    roll_back(store, 1)
+    assert [publish(settings, built, {}).withheld for built in nights] == [["natural"], ["natural"]]
+
+
+def test_a_version_with_an_overwritten_table_is_not_restored(settings, store, domain, first):
+    publish(settings, {"natural": domain(range(11))}, {})
+    file = first.domains["natural"].questions[0]
+    store.write(file.path, bytes(file.size))
+    with pytest.raises(DatasetError, match=r"cannot be restored: .* is damaged"):
+        roll_back(store, 1)
+
+
+def test_damage_to_the_version_before_does_not_stop_a_briefing(settings, store, domain, first):
+    store.write(first.domains["natural"].questions[0].path, b"")
+    result = publish(settings, {"natural": domain(range(11))}, {})
+    assert "cannot be compared with the version before" in briefing(store, result, [])["changes"]
