@@ -1,5 +1,8 @@
 """Takes out of an article what a reader does not see: text that is struck out, hidden or white."""
 
+from collections.abc import Mapping
+from functools import lru_cache
+
 from lxml import etree
 
 from hopweave.sources.encyclopedia.styles import Appearance, cascade, declarations
@@ -19,24 +22,31 @@ def remove_hidden(element: etree._Element, outer: Appearance | None = None) -> N
     for child in list(element.iterchildren(etree.Element)):
         if not outer.shows_text:
             child.tail = _gap(child.tail)
-        style = _style(child)
         tag = str(child.tag)
-        is_struck = tag == "menclose" and "strike" in child.get("notation", "")
-        inner = None if tag in _UNPRINTED or is_struck else outer.inside(tag, dict(child.items()), style)
-        if inner is not None:
+        if (inner := _appearance(outer, tag, tuple(child.items()))) is not None:
             remove_hidden(child, inner)
             continue
         # The emptied element stays, to hold its place in a row or a formula.
         kept = {name: value for name, value in child.items() if name in ("rowspan", "colspan", "span")}
+        if _style(dict(child.items())).get("display") == "none":
+            kept[UNDISPLAYED] = "yes"
         child.clear(keep_tail=True)
-        child.attrib.update(kept | ({UNDISPLAYED: "yes"} if style.get("display") == "none" else {}))
+        child.attrib.update(kept)
         child.tag = tag if tag in ("td", "th", "tr", "col") else "mrow"
 
 
-def _style(element: etree._Element) -> dict[str, str]:
-    written = [f"{name}:{element.get(key)}" for key, name in _MATHML_STYLES.items() if element.get(key)]
+@lru_cache(maxsize=1024)
+def _appearance(outer: Appearance, tag: str, pairs: tuple[tuple[str, str], ...]) -> Appearance | None:
+    attributes = dict(pairs)
+    if tag in _UNPRINTED or (tag == "menclose" and "strike" in attributes.get("notation", "")):
+        return None
+    return outer.inside(tag, attributes, _style(attributes))
+
+
+def _style(attributes: Mapping[str, str]) -> dict[str, str]:
+    written = [f"{name}:{attributes[key]}" for key, name in _MATHML_STYLES.items() if attributes.get(key)]
     # Publishers' styled-content often has a bare word for its style.
-    style = element.get("style", "")
+    style = attributes.get("style", "")
     return cascade(declarations(";".join([*written, style] if ":" in style else written)))
 
 
