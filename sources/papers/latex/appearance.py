@@ -120,14 +120,7 @@ class Printer:
         if (collected := _find(before, "collected")) and not _text(self.printed(collected.last.nodes, style)):
             return []
         content = column.content(_trimmed(nodes), style.numbers)
-        # A column's own commands mostly choose a font. Those that are not known are taken to print nothing.
-        before, after = (
-            [node for node in part if LOST not in _text([node]) or (isinstance(node, Command) and node.name in SILENT)]
-            if _text(nodes)
-            else []
-            for part in (before, after)
-        )
-        return self.printed([*before, *content, *after], style)
+        return self.printed([*_known(before), *content, *_known(after)] if _text(nodes) else content, style)
 
     def _fill(self, nodes: Sequence[Node], name: str) -> Colour | None:
         return self._palette.colour(*command.sources[:2]) if (command := _find(nodes, name)) else None
@@ -139,6 +132,13 @@ def _find(nodes: Sequence[Node], name: str) -> Command | None:
 
 def _text(nodes: Sequence[Node]) -> str:
     return plain(Renderer().text(nodes))
+
+
+def _known(decoration: Sequence[Node]) -> Sequence[Node]:
+    """A column's own commands mostly choose a font. One that is not known is taken to print nothing, nor its values."""
+    unknown = next((index for index, node in enumerate(decoration) if LOST in _text([node])), len(decoration))
+    settings = (node for node in decoration[unknown:] if isinstance(node, Command) and node.name in SILENT)
+    return [*decoration[:unknown], *settings]
 
 
 def _trimmed(nodes: Sequence[Node]) -> list[Node]:

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from hopweave.papers import Paragraph
 from hopweave.sources.papers.latex.inline import REFERENCES, Renderer
+from hopweave.sources.papers.latex.meanings import is_standard
 from hopweave.sources.papers.latex.outline import DISPLAYS, FLOATS, SECTIONS, TABULARS
 from hopweave.sources.papers.latex.syntax import Command, Group, Node, walk
+from hopweave.sources.papers.text import DISPLAY
 
 _BREAK = Command("par", [], r"\par")
 _RUN_IN_HEADINGS = {"paragraph", "subparagraph"}
@@ -30,7 +32,13 @@ def paragraphs(nodes: Sequence[Node], renderer: Renderer) -> Iterator[Paragraph]
 
 def _flatten(nodes: Sequence[Node]) -> Iterator[Node]:
     """The nodes with the groups around them opened, and a break for each blank line."""
+    is_argument = False
     for node in nodes:
+        if is_argument and isinstance(node, Group) and node.name == "{" and not _has_structure(node):
+            # A command that is not known may hide its arguments, so its hole takes in all of their sentences.
+            yield DISPLAY if node.source.rstrip("} \n").endswith(".") else ""
+            continue
+        is_argument = isinstance(node, Command) and not is_standard(node.name) and "abstract" not in node.name.lower()
         if isinstance(node, str):
             first, *rest = re.split(r"\n\s*\n", node)
             yield first
@@ -44,6 +52,10 @@ def _flatten(nodes: Sequence[Node]) -> Iterator[Node]:
             yield _heading("Abstract") if node.name == "abstract" else _BREAK
             yield from _flatten(node.nodes)
             yield _BREAK
+
+
+def _has_structure(group: Group) -> bool:
+    return any(node.name in ("abstract", *SECTIONS) for node in walk(group.nodes))
 
 
 def _heading(title: str) -> Command:

@@ -119,7 +119,9 @@ class _Expander:
             line = self._stream.take(rf"[^\n{FILE_END}]*")
             self._leave_file(line[0] if line else "")
         elif name == "documentclass" and self._work.has_begun:
-            self._subfiles[-1] = self._stream.until(r"\\begin\s*\{document\}") is not None
+            is_input = len(self._subfiles) > 1
+            self._subfiles[-1] = is_input and self._stream.until(r"\\begin\s*\{document\}") is not None
+            self._write("" if self._subfiles[-1] else LOST)
         elif name == "documentclass":
             options = self._stream.option() or ""
             for option in options.split(","):

@@ -31,6 +31,9 @@ class _Separator:
 def join_columns(rows: Sequence[Sequence[Entry]], tabular: Tabular, renderer: Renderer) -> list[list[Entry]]:
     columns = tabular.columns
     separators = [_read(left, right, renderer) for left, right in zip(columns, [*columns[1:], None], strict=False)]
+    # Where the whole row would become one cell, as in r@{ = }l, the separator stands between a label and its value.
+    if separators and all(separator.joint is not None for separator in separators[:-1]):
+        separators[0] = replace(separators[0], joint=None)
     separators += [_Separator()] * max((sum(entry.columns for entry in row) for row in rows), default=0)
     places = [0, *accumulate(separator.joint is None for separator in separators)]
     joined = []

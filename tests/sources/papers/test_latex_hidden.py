@@ -58,6 +58,7 @@ DELETIONS = [
     (r"\providecommand{\DIFdel}[1]{{\color{red}#1}}", r"\DIFdelbegin\DIFdel{no}\DIFdelend\DIFadd{yes}"),
     ("", r"\sout{No. No.}\st{no}\xout{no}$\cancel{2}$yes"),
     ("", r"\todo[inline]{No. No.}\fxnote{no}yes"),
+    ("", r"\remove[A]{No. No.}\change{no}{y}\add{es}"),
 ]
 
 
@@ -193,3 +194,19 @@ def test_switches_reach_across_inputs_and_the_authors_style_file():
 def test_a_file_that_includeonly_leaves_out_is_not_read():
     files = {"main.tex": document("\\include{a}\\include{b}", r"\includeonly{b}"), "a.tex": "No.", "b.tex": "Yes."}
     assert read(files).texts == ["Yes."]
+
+
+@pytest.mark.parametrize(
+    "doubt", [r"\hide{One. Two. Three.}", "\\opt{long}{One.\n\nTwo. Three.}", r"At the \nth{9} Fair."]
+)
+def test_what_an_unknown_command_encloses_is_not_read(doubt):
+    assert read_body(f"It rained. {doubt} It snowed.").texts == ["It rained. It snowed."]
+
+
+def test_a_colour_may_be_set_as_an_environment():
+    assert read_body(r"\begin{color}{white}No.\end{color}\begin{color}{red}Yes.\end{color}").texts == ["Yes."]
+
+
+def test_a_document_that_is_shown_as_a_listing_is_not_the_paper():
+    body = rf"It rained. \begin{{code}}{document('No.')}\end{{code}} It snowed."
+    assert " ".join(read_body(body, r"\lstnewenvironment{code}[1][]{}{}").texts) == "It rained. It snowed."

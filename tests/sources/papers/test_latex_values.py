@@ -27,6 +27,8 @@ from tests.sources.papers.tex import cell_of, float_of, grid_of, read_body
         (r"l>{0.}r", "25", "0.25"),
         (r"l>{$}r<{$}", r"2\times10^{-3}", "2\u00d710⁻³"),
         (r"l>{\raggedright\let\newline\\\arraybackslash\hspace{0pt}}p{2cm}", r"7\newline (2)", "7 (2)"),
+        (r"l>{\raggedright\hangindent=1em}p{3cm}", "7.5", "7.5"),
+        (r"l>{\setfont{serif}\color{red}}r", "7.5", "7.5"),
         (r"l>{\hsize=.5\hsize\rowfont}X", "7.5", "7.5"),
         (r"@{\extracolsep{\fill}}l@{\hskip 1em plus 1fil}r@{}", "7.5", "7.5"),
         (r"l!{\vrule width 1pt}r", "7.5", "7.5"),
@@ -100,3 +102,7 @@ def test_split_columns_keep_their_headings_and_their_neighbours():
 @pytest.mark.parametrize(("columns", "dry"), [("lc@{}c", "71"), (r"lr@{\quad}l", "71"), (r"lr@{\%\quad}l", "71%")])
 def test_columns_that_are_only_close_stay_apart(columns, dry):
     assert grid_of(r"Clay & Dry & Wet \\ Red & 71 & 5", columns)[1] == ["Red", dry, "5"]
+
+
+def test_a_label_is_not_joined_to_its_only_value():
+    assert grid_of(r"Clay & Yield \\ Red & 71", "r@{ = }l") == [["Clay", "Yield"], ["Red", "71"]]

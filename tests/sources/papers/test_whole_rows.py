@@ -108,6 +108,18 @@ def test_a_long_table_has_its_head_once_and_its_last_foot():
     assert (table.label, table.caption, table.header_rows) == ("Table 1", "Yields.", 1)
 
 
+@pytest.mark.parametrize("environment", ["supertabular", "xtabular"])
+@pytest.mark.parametrize("head", [rf"\tablehead{{{HEAD}}}", rf"\tablefirsthead{{{HEAD}}}\tablehead{{More & \\}}"])
+def test_a_supertabular_is_one_table(environment, head):
+    reading = read_body(rf"""
+        \tablecaption{{Yields.\label{{a}}}} {head} \tabletail{{See next page & \\}} \tablelasttail{{Total & 3 \\}}
+        \begin{{{environment}}}{{lr}} Red & 1 \\ Grey & 2 \\ \end{{{environment}}} See Table~\ref{{a}}.
+    """)
+    [table] = reading.paper.exhibits
+    assert rows_of(table) == [["Clay", "Yield"], ["Red", "1"], ["Grey", "2"], ["Total", "3"]]
+    assert (table.label, table.caption, reading.texts) == ("Table 1", "Yields.", ["See Table 1."])
+
+
 @pytest.mark.parametrize("head", [HEAD, ""])
 @pytest.mark.parametrize(
     "caption",
