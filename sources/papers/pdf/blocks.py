@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from hopweave.sources.papers.labels import LABEL
 from hopweave.sources.papers.pdf.geometry import Page, Run
+from hopweave.sources.papers.wording import CONTINUED
 
 Block = list[Run]
 
 _MARGIN = 0.13
 _MAX_LEADING = 1.65
-CONTINUED = r"(?:continue[ds]|continua(?:tion|ção|ción)?|cont['\u2019]?d|cont(?![\w-])|concluded|fortsetzung|suite)\b"
 _AFTER_LABEL = re.compile(rf"\s*[.:|\u2013\u2014-](\s|[A-Z])|\s*[.:]?$|\s*[A-ZÀ-Ý]|\W+(?i:{CONTINUED})")
 _SERIES = re.compile(r"((supplement(ary|al)|suppl?\.|extended ?data|appendix|online) ?)?", re.IGNORECASE)
 _SPACED_OUT = re.compile(r"^(T A B L E|F I G U R E)\b")

@@ -5,13 +5,12 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from hopweave.sources.papers.labels import is_table
-from hopweave.sources.papers.pdf.blocks import CONTINUED, Block, label_of, unwrap
+from hopweave.sources.papers.pdf.blocks import Block, label_of, unwrap
 from hopweave.sources.papers.pdf.geometry import Box, Page, around
 from hopweave.sources.papers.pdf.regions import OVERLAP
+from hopweave.sources.papers.wording import CONTINUED
 
-_SAYS_CONTINUED = re.compile(
-    rf"^[(\[]{CONTINUED}[.)\]]|(^|[(\[,.\u2013\u2014-] ?){CONTINUED}( from [\w ]+)?\W*$", re.IGNORECASE
-)
+_SAYS_CONTINUED = re.compile(rf"^[(\[]{CONTINUED}[)\]]|(^|[(\[,.\u2013\u2014-] ?){CONTINUED}\W*$", re.IGNORECASE)
 
 
 @dataclass

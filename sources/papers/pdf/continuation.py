@@ -7,13 +7,14 @@ from itertools import takewhile
 
 from hopweave.errors import ItemError
 from hopweave.sources.papers.labels import is_table
-from hopweave.sources.papers.pdf.blocks import CONTINUED, is_prose, label_of
+from hopweave.sources.papers.pdf.blocks import is_prose, label_of
 from hopweave.sources.papers.pdf.columns import span_of
 from hopweave.sources.papers.pdf.geometry import Box, Page, Run, around, levels_of
 from hopweave.sources.papers.pdf.parts import Part, Table
 from hopweave.sources.papers.pdf.regions import region_from
 from hopweave.sources.papers.pdf.ruling import Line, is_value, pieces_of, ruling_of, uncertain
 from hopweave.sources.papers.pdf.tables import divide
+from hopweave.sources.papers.wording import CONTINUED
 
 GOES_ON = re.compile(
     rf"\W*((tab\w+\.?( \S+)?|to be)\W+)?{CONTINUED}( (on|in|overleaf|na|en)\b[\w ]*)?\W*", re.IGNORECASE

@@ -6,7 +6,7 @@ from itertools import pairwise
 from hopweave.sources.papers.pdf.geometry import Run, around
 from hopweave.sources.papers.pdf.ruling import MAX_WRAP_LEADING, Ruling, is_value, uncertain
 from hopweave.sources.papers.pdf.slots import Slot
-from hopweave.sources.papers.pdf.wraps import LABELS, Cells, has_values, is_dangling, middle_of
+from hopweave.sources.papers.pdf.wraps import LABELS, Cells, has_values, middle_of, stops_short
 
 _NAMES = range(1, 2)
 
@@ -35,7 +35,7 @@ def join_labels(slots: Sequence[Slot], ruling: Ruling, *, has_groups: bool) -> l
     joined = labels[:1]
     for label in labels[1:]:
         last, upper, lower = joined[-1], joined[-1].pieces[-1], label.pieces[0]
-        runs_on = is_dangling(upper) or (has_groups and lower.text.islower() and last.pieces[0].text[0].isupper())
+        runs_on = stops_short(upper) or (has_groups and lower.text.islower() and last.pieces[0].text[0].isupper())
         is_next = label.rows.start == last.rows.stop and runs_on and {last.rows.start, label.rows.start} <= named
         if label.rows.start < last.rows.stop or (is_next and not ruling.rule_between(upper, lower)):
             joined[-1] = Slot(range(last.rows.start, label.rows.stop), LABELS, last.pieces + label.pieces)

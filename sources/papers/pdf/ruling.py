@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from hopweave.errors import ItemError
-from hopweave.sources.papers.grid import is_number
 from hopweave.sources.papers.pdf.geometry import Box, Page, Run, join, levels_of
 from hopweave.sources.papers.pdf.glyphs import shift_of
 from hopweave.sources.papers.pdf.visibility import COVERED
 from hopweave.sources.papers.text import LOST, RAISED, plain, raised
+from hopweave.sources.papers.wording import is_number
 
 Line = list[Run]
 

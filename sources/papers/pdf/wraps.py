@@ -6,15 +6,12 @@ from itertools import pairwise, starmap
 
 from hopweave.sources.papers.pdf.geometry import Box, Run, around
 from hopweave.sources.papers.pdf.ruling import MAX_WRAP_LEADING, Ruling, is_value, uncertain
+from hopweave.sources.papers.wording import is_aside, is_dangling, starts_small
 
 Cells = dict[range, Run]
 """A line's text by the columns that it lies in."""
 LABELS = range(1)
 
-_DANGLING = re.compile(
-    r"(\s(of|the|and|or|for|from|with|without|in|on|at|to|by|per|an|vs\.?|de|d[aeo]s?|del|e|y|et|und|com|con|&)"
-    r"|\w[-/,]|\([^)]*)$"
-)
 _OPEN_VALUE = re.compile(r"\d ?([-\u2013±,;/]|to)$")
 # How much speaks for a wrap: the upper line is full, the lines are closer than rows are, or the wording runs on.
 _FULL, _CLOSE, _RUNS_ON = 1, 2, 4
@@ -28,9 +25,8 @@ def middle_of(line: Cells) -> float:
     return around(line.values()).middle
 
 
-def is_dangling(piece: Run) -> bool:
-    """Whether a text stops where none can end, as after "of" or a hyphen."""
-    return bool(_DANGLING.search(piece.text[-80:])) and not is_value(piece)
+def stops_short(piece: Run) -> bool:
+    return is_dangling(piece.text) and not is_value(piece)
 
 
 def is_tail(upper: Cells, lower: Cells) -> bool:
@@ -38,13 +34,15 @@ def is_tail(upper: Cells, lower: Cells) -> bool:
     shared = [span for span in lower if span in upper and span != LABELS and is_value(lower[span])]
     if LABELS in upper and LABELS in lower:
         first, second = upper[LABELS], lower[LABELS]
-        if not (is_dangling(first) or second.text[0] == "(" or (_starts_small(second) and not _starts_small(first))):
+        if not (
+            stops_short(first) or second.text[0] == "(" or (starts_small(second.text) and not starts_small(first.text))
+        ):
             return False
     return bool(shared) and all(_completes(upper[span].text, lower[span].text) for span in shared)
 
 
 def _completes(upper: str, lower: str) -> bool:
-    return bool(_OPEN_VALUE.search(upper) or (lower[0] in "([±" and upper[0] != lower[0]))
+    return bool(_OPEN_VALUE.search(upper) or is_aside(upper, lower))
 
 
 def ends_of(row: Sequence[Cells], end: int) -> Cells:
@@ -59,10 +57,10 @@ class Wraps:
         self._columns, self._ruling = columns, ruling
         self._is_sectioned = _is_sectioned(bands)
         # The columns whose cells may start with a small letter.
-        self._small = {span for band in bands for span, piece in band[0].items() if _starts_small(piece)}
+        self._small = {span for band in bands for span, piece in band[0].items() if starts_small(piece.text)}
         pairs = [pair for band in bands for pair in pairwise(band)]
         rows = [pair for pair in pairs if self.are_rows(*pair)]
-        self._small |= {span for _, lower in rows for span, piece in lower.items() if _starts_small(piece)}
+        self._small |= {span for _, lower in rows for span, piece in lower.items() if starts_small(piece.text)}
         self.pitch = min(starmap(_step, rows), default=max(starmap(_step, pairs), default=0))
         # Whether a row's fuller line is its upper one, wherever the wording shows a wrap.
         self._alignments = {
@@ -82,8 +80,8 @@ class Wraps:
         return is_complete and not any(self.runs_on(span, upper[span], lower[span]) for span in upper if span in lower)
 
     def runs_on(self, span: range, upper: Run, lower: Run) -> bool:
-        is_small = _starts_small(lower) and span not in self._small
-        return is_dangling(upper) or is_small or (lower.text[0] == "(" and upper.text[0] != "(")
+        is_small = starts_small(lower.text) and span not in self._small
+        return stops_short(upper) or is_small or is_aside(upper.text, lower.text)
 
     def join(self, rows: list[list[Cells]]) -> list[list[Cells]]:
         """Joins neighbours that a cell is wrapped over, the surest first. A row never gets two lines of values."""
@@ -164,7 +162,7 @@ class Wraps:
 def _is_sectioned(bands: Sequence[Sequence[Cells]]) -> bool:
     """Whether the body is, from its start, a series of lone labels that each have several rows under them."""
     shape = "".join(
-        "h" if line.keys() == {LABELS} and not _starts_small(line[LABELS]) else "r" if len(line) > 1 else ""
+        "h" if line.keys() == {LABELS} and not starts_small(line[LABELS].text) else "r" if len(line) > 1 else ""
         for band in bands
         for line in band
     )
@@ -173,11 +171,6 @@ def _is_sectioned(bands: Sequence[Sequence[Cells]]) -> bool:
 
 def _step(upper: Cells, lower: Cells) -> float:
     return middle_of(lower) - middle_of(upper)
-
-
-def _starts_small(piece: Run) -> bool:
-    """A name such as pH or mRNA starts small wherever it stands."""
-    return piece.text[0].islower() and not piece.text[1:2].isupper()
 
 
 def _unclear(line: Cells) -> Exception:
