@@ -44,12 +44,22 @@ def join_labels(slots: Sequence[Slot], ruling: Ruling, *, has_groups: bool) -> l
     return [*joined, *(slot for slot in slots if slot.columns != LABELS)]
 
 
-def stretch_labels(slots: list[Slot], band: range) -> list[Slot]:
-    """A label that is alone in its column, and centred between two rules, is the label of every row between them."""
+def has_one_label(band: Sequence[Cells]) -> bool:
+    """Whether the rows between two rules have one label among them, and the next column tells them apart."""
+    rows = [line for line in band if line.keys() != {LABELS}]
+    return sum(LABELS in line for line in band) == 1 and all(_NAMES in row for row in rows)
+
+
+def stretch_labels(slots: list[Slot], band: range, *, labels_each_band: bool) -> list[Slot]:
+    """A label that is alone in its column, and centred between two rules, is the label of every row between them.
+
+    Where each band has one label, it need not be centred: its author may have miscounted the rows.
+    """
     for slot in slots:
         is_alone = sum(other.columns == slot.columns for other in slots) == 1
         is_centred = slot.rows.start - band.start == band.stop - slot.rows.stop
-        if is_alone and is_centred and (len(slot.rows) > 1 or slot.columns == LABELS):
+        is_adrift = labels_each_band and slot.columns == LABELS and slot.rows != band[:1]
+        if is_adrift or (is_alone and is_centred and (len(slot.rows) > 1 or slot.columns == LABELS)):
             slot.rows = band
     first = min((slot.rows.start for slot in slots if slot.columns.start == 0), default=band.start)
     if first > band.start and any(slot.rows.start == first and slot.columns == LABELS for slot in slots):

@@ -7,7 +7,13 @@ from itertools import pairwise
 
 from hopweave.sources.papers.pdf.columns import place
 from hopweave.sources.papers.pdf.geometry import Box, Run, around
-from hopweave.sources.papers.pdf.groups import centred_label, join_labels, stretch_labels, with_labels_on_top
+from hopweave.sources.papers.pdf.groups import (
+    centred_label,
+    has_one_label,
+    join_labels,
+    stretch_labels,
+    with_labels_on_top,
+)
 from hopweave.sources.papers.pdf.ruling import Line, Ruling, is_value, piece_of, uncertain
 from hopweave.sources.papers.pdf.slots import Slot
 from hopweave.sources.papers.pdf.wraps import LABELS, Cells, Wraps, ends_of, has_values, is_tail, middle_of
@@ -23,6 +29,7 @@ def read_body(lines: Sequence[Line], columns: Sequence[Box], ruling: Ruling, sta
     wraps = Wraps(bands, columns, ruling)
     rules_each_row = len(bands) > 2 and all(_is_one_row(band, wraps) for band in bands)
     has_groups = any(has_values(line) and LABELS not in line for band in bands for line in band)
+    labels_each_band = len(bands) > 1 and all(map(has_one_label, bands))
     slots: list[Slot] = []
     for band in bands:
         label = centred_label(band, ruling) if len(bands) > 1 and not rules_each_row else []
@@ -37,7 +44,7 @@ def read_body(lines: Sequence[Line], columns: Sequence[Box], ruling: Ruling, sta
         ]
         found += [Slot(places, LABELS, label)] if label else []
         found = join_labels([*found, *_spanning(floating, rows, start)], ruling, has_groups=has_groups)
-        slots += stretch_labels(found, places) if len(bands) > 1 else found
+        slots += stretch_labels(found, places, labels_each_band=labels_each_band) if len(bands) > 1 else found
         start += len(rows)
     return with_labels_on_top(slots)
 

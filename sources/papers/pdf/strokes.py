@@ -72,8 +72,8 @@ def with_drawn_signs(glyphs: Sequence[Glyph], marks: Sequence[Box]) -> tuple[lis
             symbols += [sign] if text not in ".·" else []
         elif host is first and (text not in (LOST, ".", "·") or (leads and first.text in "0123456789.")):
             # A sign's ink is narrower than its glyph would be.
-            is_tight = text in ".·" or not (last and box.gap_to(last) < _CELL_GAP * host.size)
-            left = last.right if last and follows and text in ".·" else box.left
+            is_tight = text in ".·_" or not (last and box.gap_to(last) < _CELL_GAP * host.size)
+            left = last.right if last and follows and text in ".·_" else box.left
             before[id(host)].append(replace(sign, left=left, right=host.left if is_tight else box.right))
         elif text not in (LOST, ".", "·"):
             after[id(host)].append(sign)
@@ -109,6 +109,9 @@ def _sign(parts: Sequence[Box], host: Glyph) -> str:
     if box.width <= thin:
         return "" if box.height > thin else "." if rise < 0.2 else "·" if rise < _MIDWAY[1] else ""
     if box.height <= thin:
+        # TeX draws its underscore as a rule on the baseline.
+        if abs(rise) < 0.1 and box.width < 0.6 * em and box.gap_to(host) < 0.15 * em:
+            return "_"
         return _MINUS if box.width < 1.2 * em and _MIDWAY[0] <= rise <= _MIDWAY[1] else ""
     if box.height > 1.1 * em:
         return ""

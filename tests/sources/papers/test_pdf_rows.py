@@ -133,12 +133,12 @@ def test_a_top_rule_on_the_baseline_of_the_caption_does_not_cost_the_header():
     assert body_of(read_pages(text_at(70, 221.6, "Table 1: Yields") + rules + rows)) == [RED, GREY]
 
 
-def groups(label, size, is_ruled):
-    """Two groups of rows, each with the lines of a label centred beside it."""
+def groups(label, size, is_ruled, shortfall=0):
+    """Two groups of rows, each with the lines of a label centred beside all of its rows but the last `shortfall`."""
     drawing, kilns = "", ["Gas", "Wood", "Coal", "Oil"][:size]
     for top in (250, 250 + 16 * size):
         drawing += "".join(row_at(top + 16 * number, ["", kiln, "3.1"]) for number, kiln in enumerate(kilns))
-        first = top + 8 * (size - 1) - 6 * (len(label) - 1)
+        first = top + 8 * (size - shortfall - 1) - 6 * (len(label) - 1)
         drawing += "".join(text_at(75, first + 12 * number, line) for number, line in enumerate(label))
     expected = [["^" if number else " ".join(label), kiln, "3.1"] for number, kiln in enumerate(kilns)] * 2
     return drawing + rule_at(238 + 16 * size, 70, 380) * is_ruled + frame(242 + 32 * size), expected
@@ -148,6 +148,12 @@ def groups(label, size, is_ruled):
 @pytest.mark.parametrize("label", [["Red"], ["Red clay from", "the river"]], ids=["one line", "wrapped"])
 def test_a_label_spans_the_rows_of_its_group(label, size):
     drawing, expected = groups(label, size, is_ruled=True)
+    assert body_of(read_pages(drawing)) == expected
+
+
+@pytest.mark.parametrize(("size", "shortfall"), [(3, 1), (4, 1), (4, 2)])
+def test_a_label_that_is_centred_on_too_few_rows_spans_all_between_its_rules(size, shortfall):
+    drawing, expected = groups(["Red"], size, is_ruled=True, shortfall=shortfall)
     assert body_of(read_pages(drawing)) == expected
 
 

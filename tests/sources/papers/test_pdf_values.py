@@ -92,8 +92,9 @@ def test_a_drawn_sign_is_read_and_a_ruling_is_not(drawing, value):
         (text_at(220, 250, "\\(") + rule_at(247, 224, 228) + text_at(229, 250, "3\\)"), f"({MINUS}3)"),
         (rule_at(247, 222, 232), MINUS),
         (text_at(220, 250, "12") + text_at(232.8, 250, "345"), "12 345"),
+        (text_at(220, 250, "d") + rule_at(249.8, 226.2, 229.2) + text_at(229.2, 250, "model"), "d_model"),
     ],
-    ids=["point", "leading point", "exponent", "in brackets", "no value", "thin space"],
+    ids=["point", "leading point", "exponent", "in brackets", "no value", "thin space", "underscore"],
 )
 def test_a_value_in_pieces_is_read_whole(drawing, value):
     assert body_of(read_pages(table([["Red", "", "3.1"], GREY]) + drawing))[0] == ["Red", value, "3.1"]
