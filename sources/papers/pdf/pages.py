@@ -76,7 +76,8 @@ def _is_scan(sheet: Sheet) -> bool:
     """A page that is one picture is a scan even if it has text, since that text was recognised and may be wrong."""
     page = sheet.box
     covered = any(box.width > 0.9 * page.width and box.height > 0.9 * page.height for box in sheet.pictures)
-    return covered or sum(not glyph.is_hidden for glyph in sheet.glyphs) < _MIN_CHARACTERS_A_PAGE
+    readable = sum(not glyph.is_hidden and abs(glyph.angle) < _MAX_TILT for glyph in sheet.glyphs)
+    return covered or readable < _MIN_CHARACTERS_A_PAGE
 
 
 def _page(number: int, sheet: Sheet, misleading: set[str]) -> Page:

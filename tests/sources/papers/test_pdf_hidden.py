@@ -127,6 +127,11 @@ def test_a_hidden_doi_or_licence_is_not_the_papers():
     assert (paper.id.startswith("clay"), paper.licence) == (True, None)
 
 
+@pytest.mark.parametrize("setting", ["3 Tr", "0 1 -1 0 792 0 cm"], ids=["invisible", "on its side"])
+def test_a_pdf_with_no_readable_text_is_rejected(setting):
+    assert read({"clay.pdf": pdf(f"{setting}\n{PROSE}")}).losses == [("paper", "scanned paper")]
+
+
 def test_a_watermark_is_no_part_of_a_table():
     watermark = "q 0.8 g BT /F1 40 Tf 0.8 0.6 -0.6 0.8 150 490 Tm (DRAFT) Tj ET Q\n"
     assert body_of(read_pages(watermark + table([RED, GREY]))) == [RED, GREY]
