@@ -6,10 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import hopweave
+from hopweave.cli.main import app
+from hopweave.services.store import Store
+from hopweave.services.versions import add_version
 from hopweave.tasks.audit_report import audit_dataset
 from hopweave.tasks.job import Job
+from hopweave.tasks.publish import new_version
 from tests.builds import rows, settings_for, write_gallery
 from tests.damage import altered
 
@@ -184,3 +189,15 @@ def test_an_overwritten_image_is_refused_to_readers_and_fails_the_audit(built):
         dataset.image(path)
     report = audit_dataset(dataset)
     assert (report.passed, report.damaged_images) == (False, [path])
+
+
+def test_a_build_says_that_it_dropped_a_domain_and_its_advice_brings_it_back(first_build, built, gallery, tmp_path):
+    photos = first_build.version.domains["natural"]
+    add_version(Store(str(built)), new_version(2, first_build.version.settings, {"video": photos}, {}))
+    config = tmp_path / "photos.toml"
+    config.write_text(f"out = '{built}'\nshard_size = 24\n[[sources]]\npath = '{gallery}'\n")
+    result = CliRunner().invoke(app, ["build", str(config)])
+    said = " ".join(result.output.split())
+    assert (result.exit_code, "version 3 drops the video domain" in said) == (0, True)
+    assert CliRunner().invoke(app, said.partition("run `hopweave ")[2].partition("`")[0]).exit_code == 0
+    assert hopweave.open_dataset(built).manifest.domains == {"video": photos}

@@ -19,6 +19,7 @@ from hopweave.tasks.export import export
 from hopweave.tasks.publish import assemble, new_version
 from hopweave.tasks.review.apply import review_jobs
 from hopweave.tasks.review.lookup import subject_of
+from hopweave.tasks.versions import roll_back
 from hopweave.verdicts import Verdict
 from tests.panels import CHAINS, KEPT, REJECTED, place_of, reply, write_benchmark
 from tests.scripted import ScriptedServer, prompt_of
@@ -140,3 +141,10 @@ def test_a_built_dataset_is_not_published_over(configure, tmp_path):
     add_version(Store(str(tmp_path / "references")), new_version(1, {"seed": 0}, {}, {}))
     with pytest.raises(SettingsError, match="holds a dataset that `hopweave build` made"):
         configure()
+
+
+def test_a_rollback_outlasts_the_same_run(configure):
+    first = run(configure()).manifest
+    run(configure(limit=1))
+    roll_back(Store(configure().out), 1)
+    assert run(configure(limit=1)).manifest.domains == first.domains
