@@ -10,7 +10,7 @@ from hopweave.services.store import Store
 from hopweave.settings import Settings
 from hopweave.tasks.gate import collapse
 from hopweave.tasks.heal import first_fault
-from hopweave.tasks.review.restored import review_again
+from hopweave.tasks.review.restored import is_taken_back, review_again
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def merge(base: Manifest | None, run: Run) -> Merged:
     for name, domain in run.built.items():
         taken_back = base.taken_back(name) if base and name not in run.accept else set()
         before = merged.domains.get(name) if run.has_gate and name not in run.accept else None
-        if {domain.content, domain.before_review.content} & taken_back:
+        if is_taken_back(Store(run.settings.out), name, domain, taken_back):
             _keep_restored(merged, run, name, taken_back)
             # Where a rollback took back only verdicts, newer ones bring the restored data level with this run's.
             if name not in merged.domains or merged.domains[name].content != domain.content:

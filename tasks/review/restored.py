@@ -1,14 +1,37 @@
-"""Applies the verdicts to data that a rollback restored, which the sources and settings do not give."""
+"""Keeps verdicts from undoing a rollback: knows what it took back under any verdicts, and reviews what it restored."""
+
+from collections.abc import Collection
+from contextlib import suppress
 
 from msgspec.structs import replace
 
+from hopweave.errors import DamageError
 from hopweave.manifest import Domain
+from hopweave.records import Question, World
 from hopweave.services.store import Store
+from hopweave.services.tables import read_table
+from hopweave.services.versions import all_versions
 from hopweave.settings import Settings
 from hopweave.tasks.funnel import add_up
 from hopweave.tasks.heal import discard_damaged, first_fault
 from hopweave.tasks.job import Outcome
 from hopweave.tasks.review.apply import ApplyVerdicts, jobs_for_tables
+from hopweave.tasks.review.lookup import subject_of
+from hopweave.verdicts import Subject
+
+
+def is_taken_back(store: Store, name: str, domain: Domain, taken_back: Collection[str]) -> bool:
+    """Whether the domain has one of these contents, or differs from one only by verdicts."""
+    if any(content in taken_back for content in (domain.content, domain.before_review.content)):
+        return True
+    # Earlier releases did not record a domain as it was before review, so its questions have to be compared.
+    history = (version.domains.get(name) for version in (all_versions(store) if taken_back else ()))
+    for old in {old.content: old for old in history if old and old.content in taken_back}.values():
+        if not old.unreviewed and any(tally.stage == ApplyVerdicts.stage for tally in old.funnel):
+            with suppress(DamageError):
+                if _questions_before_review(store, old) == _questions_before_review(store, domain):
+                    return True
+    return False
 
 
 def review_again(settings: Settings, name: str, domain: Domain) -> Domain:
@@ -42,3 +65,15 @@ def _run(store: Store, job: ApplyVerdicts) -> Outcome:
     key = job.key()
     outcome = job.recall(key)
     return outcome if outcome and not discard_damaged(store, outcome.files) else job.run(key)
+
+
+def _questions_before_review(store: Store, domain: Domain) -> dict[str, str]:
+    """The content that each question had at first, by its id."""
+    contents: dict[str, str] = {}
+    for subject in (subject for file in domain.overruled for subject in read_table(store, file, Subject)):
+        contents.setdefault(subject.question_id, subject.content)
+    for worlds_file, questions_file in zip(domain.worlds, domain.questions, strict=True):
+        worlds = {world.id: world for world in read_table(store, worlds_file, World)}
+        for question in read_table(store, questions_file, Question):
+            contents.setdefault(question.id, subject_of(worlds[question.world_id], question).content)
+    return contents

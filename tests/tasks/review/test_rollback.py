@@ -1,9 +1,11 @@
 """Verdicts that are given before and after a rollback."""
 
 import pytest
+from msgspec.structs import replace
 
 from hopweave.errors import DatasetError
 from hopweave.services.verdicts import add_verdicts
+from hopweave.services.versions import add_version
 from hopweave.tasks.clean import clean
 from hopweave.tasks.review.status import review_status
 from hopweave.tasks.versions import count_rejected, roll_back
@@ -114,3 +116,19 @@ def test_damage_to_restored_data_fails_its_domain_and_names_the_way_out(nights):
     with pytest.raises(DatasetError, match="is damaged"):
         nights.build()
     assert "--accept natural" in nights.dataset.manifest.failures["natural"]
+
+
+@pytest.mark.parametrize("is_mended", [False, True])
+def test_a_rollback_of_a_reviewed_version_from_an_earlier_release_holds_too(nights, is_mended):
+    """Its manifest does not say what the domain was before review."""
+    one, other, *_ = nights.first
+    nights.judge(one, valid=False, correction="teal")
+    manifest = nights.build().manifest
+    add_version(
+        nights.store, replace(manifest, domains={"natural": replace(manifest.domains["natural"], unreviewed=None)})
+    )
+    roll_back(nights.store, 1)
+    nights.judge(other, valid=False)
+    left_out = {nights.shards[-1][1].pop().id} if is_mended else nights.later.keys()
+    nights.build()
+    assert set(nights.samples) == {*nights.first, *nights.later} - {other, *left_out}
