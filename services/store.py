@@ -13,13 +13,19 @@ from hopweave.hashing import digest_bytes
 from hopweave.sections import check_location
 from hopweave.services.outages import explained
 
+_CHECKSUM_SETTINGS = ("request_checksum_calculation", "response_checksum_validation")
+
 
 def filesystem(location: str) -> fsspec.AbstractFileSystem:
     """The file system of a local path or an s3:// URL."""
     if is_local(location):
         return fsspec.filesystem("file")
+    # Of the AWS clients, only Python's ignores AWS_REGION.
+    client = {"region_name": region} if (region := os.environ.get("AWS_REGION")) else {}
+    # Google Cloud Storage and other stores refuse the checksums that AWS's clients add by default.
+    config = {name: os.environ.get(f"AWS_{name.upper()}", "when_required") for name in _CHECKSUM_SETTINGS}
     # A cached listing would miss what other workers have written.
-    return fsspec.filesystem("s3", use_listings_cache=False)
+    return fsspec.filesystem("s3", use_listings_cache=False, client_kwargs=client, config_kwargs=config)
 
 
 def is_local(location: str) -> bool:
