@@ -1,5 +1,6 @@
 """docker-compose.yml and the image, as far as they can be checked without an engine."""
 
+import json
 import re
 import tomllib
 
@@ -33,3 +34,11 @@ def test_no_secret_has_a_default(secret, tmp_path):
     done = compose("config", "-q", HOPWEAVE_PROJECT=str(tmp_path), **others)
     assert done.returncode != 0
     assert secret in done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("given", [{}, {"HOPWEAVE_API_KEY": ""}, {"HOPWEAVE_API_KEY": "mine"}])
+def test_the_worker_gets_a_servers_own_key_and_an_empty_one_is_not_a_missing_one(given, tmp_path):
+    done = compose("config", "--format", "json", HOPWEAVE_PROJECT=str(tmp_path), **SECRETS, **given)
+    environment = json.loads(done.stdout)["services"]["worker"]["environment"]
+    assert environment["HOPWEAVE_API_KEY"] == given.get("HOPWEAVE_API_KEY")
