@@ -9,9 +9,11 @@ import signal
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import loky
+import psutil
 from loky.process_executor import ShutdownExecutorError
 
 from hopweave.errors import BuildError
@@ -76,8 +78,11 @@ def _follow(parent: int) -> None:
     """Leaves Ctrl-C to the parent, and ends this worker if the parent is killed."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        # On Windows an orphan keeps its parent's number, so the parent itself is asked. A zombie has ended too.
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,5 +1,6 @@
 """The page's static files, and the JSON that it reads and writes."""
 
+import mimetypes
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
@@ -43,6 +44,8 @@ class _Named(msgspec.Struct):
 
 
 def application(dataset: Dataset, review_queue: ReviewQueue, audit: Auditor) -> Starlette:
+    # The system's table may call a script plain text, as Windows' often does, and a browser would not run it.
+    mimetypes.add_type("text/javascript", ".js")
     api = _Api(Index(dataset), review_queue, audit)
     readers = api.dataset, api.questions, api.rejects, api.sample, api.evidence, api.image, api.figures, api.cheats
     return Starlette(
