@@ -13,6 +13,10 @@ class SourceError(HopweaveError):
     """A source that is missing, in another format or empty. It fails its own domain only."""
 
 
+class SourceChangedError(SourceError):
+    """A file that is no longer as it was listed. That may pass, so it is never a reject, and a task is tried again."""
+
+
 class DatasetError(HopweaveError):
     """A dataset that is missing, damaged or written by a later release."""
 
@@ -35,6 +39,10 @@ class ItemError(HopweaveError):
 
 class ModelError(HopweaveError):
     """A model that cannot be used now: a wrong key or name, a spent quota or cap, or a server that stays down."""
+
+
+class RefusedError(ModelError):
+    """A model whose provider refuses most of a stage's requests."""
 
 
 class BuildError(HopweaveError):

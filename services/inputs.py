@@ -1,6 +1,7 @@
 """Finds a source's files, locally or on S3, without reading them."""
 
 import glob
+import os
 import posixpath
 import re
 from pathlib import Path, PurePosixPath
@@ -8,6 +9,7 @@ from typing import Any, BinaryIO
 
 from msgspec import Struct
 
+from hopweave.errors import SourceChangedError, SourceError
 from hopweave.services.store import filesystem, is_local
 
 # A leading dot, a control character, or a byte that is not UTF-8, which Python spells as half of a surrogate pair.
@@ -23,12 +25,28 @@ class InputFile(Struct, frozen=True):
     link_to: str | None = None
 
     def open(self) -> BinaryIO:
-        stream: BinaryIO = filesystem(self.location).open(self.location, "rb")
+        """A job's key holds the listing, so what it reads must be what was listed."""
+        advice = "during the build; build again once the source is at rest"
+        try:
+            stream: BinaryIO = filesystem(self.location).open(self.location, "rb")
+        except (FileNotFoundError, NotADirectoryError):
+            raise SourceChangedError(f"{self.location} was moved or removed {advice}") from None
+        if stream.seek(0, os.SEEK_END) != self.size:
+            stream.close()
+            raise SourceChangedError(f"{self.location} was changed {advice}")
+        stream.seek(0)
         return stream
 
 
 def is_folder(location: str) -> bool:
     return bool(filesystem(location).isdir(location))
+
+
+def check_media(media: str) -> None:
+    if filesystem(media).isfile(media):
+        raise SourceError(f"{media}: is a file; set `media` in [[sources]] to its folder, and unpack any archive first")
+    if not is_folder(media):
+        raise SourceError(f"{media}: no such folder; check `media` in [[sources]]")
 
 
 def lies_in(location: str, folder: str) -> bool:

@@ -72,9 +72,6 @@ def ingest_photo(entry: Entry, source: SourceSettings, splits: SplitSettings, sa
 def _content(entry: Entry) -> bytes:
     if entry.file.size > MAX_PHOTO_BYTES:
         raise ItemError("photo too large", f"the limit is {MAX_PHOTO_BYTES >> 20} MiB")
-    try:
-        with entry.file.open() as stream:
-            return stream.read()
-    except FileNotFoundError:
-        raise ItemError("missing photo", "it was removed during the build") from None
-    # Any other failure to read may pass, so it fails the job instead of being cached as a reject.
+    # A failure to read may pass, so it fails the job instead of being cached as a reject.
+    with entry.file.open() as stream:
+        return stream.read()

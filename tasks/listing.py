@@ -1,13 +1,19 @@
 """The files of a source whose items draw on other files, as papers and articles do."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 from hopweave.errors import SourceError
-from hopweave.services.inputs import InputFile, files_at, files_under, is_folder, lies_in
+from hopweave.services.inputs import InputFile, check_media, files_at, files_under, is_folder, lies_in
 from hopweave.services.versions import COPIES
 from hopweave.settings import SourceSettings
+from hopweave.tasks.job import Job
+
+Listing = tuple[dict[str, InputFile], set[str]]
+"""The files that a source's items may draw on, by name, and the names of those that `path` picks."""
 
 
-def list_files(source: SourceSettings, out: str) -> tuple[dict[str, InputFile], set[str]]:
-    """The files that the source's items may draw on, by name, and the names of those that `path` picks."""
+def list_files(source: SourceSettings, out: str) -> Listing:
     root, picked = files_at(source.path)
     if not picked:
         raise SourceError(f"{source.path}: no file is there; check `path` in [[sources]]")
@@ -15,8 +21,7 @@ def list_files(source: SourceSettings, out: str) -> tuple[dict[str, InputFile], 
     alone = is_folder(source.path) or all(name.lower().endswith((".pdf", ".zip", ".gz", ".tgz")) for name, _ in picked)
     files = dict(picked) if alone else files_under(root)
     if source.media:
-        if not is_folder(source.media):
-            raise SourceError(f"{source.media}: no such folder; check `media` in [[sources]]")
+        check_media(source.media)
         files = files_under(source.media) | files
     # `out` often lies among the source's files, and a build must not change its own input.
     holds_source = all(lies_in(file.location, out) for _, file in picked)
@@ -28,3 +33,17 @@ def list_files(source: SourceSettings, out: str) -> tuple[dict[str, InputFile], 
         and (file.link_to is None or any(lies_in(file.link_to, folder) for folder in (root, source.media or root)))
     }
     return usable, {name for name, _ in picked if name in usable}
+
+
+@dataclass(frozen=True)
+class ReadListing(Job):
+    """A read stage whose key needs only a listing, so that a rerun opens no file."""
+
+    stage = "read"
+
+    source: SourceSettings
+
+    @cached_property
+    def listing(self) -> Listing:
+        """Listed once, so that the work sees the files that the key names."""
+        return list_files(self.source, self.settings.out)

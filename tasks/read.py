@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from hopweave.services.spool import into_shards
 from hopweave.settings import SourceSettings
@@ -19,8 +20,13 @@ class Read(Job):
 
     source: SourceSettings
 
+    @cached_property
+    def _found(self) -> Source:
+        """Listed once, so that the work sees the files that the key names."""
+        return Source(self.source, self.settings.out)
+
     def depends_on(self) -> object:
-        found = Source(self.source, self.settings.out)
+        found = self._found
         return found.files, found.photos, self.source.format, sorted(self.source.exclude), self.settings.shard_size
 
     def work(self, space: Workspace) -> None:
@@ -31,7 +37,7 @@ class Read(Job):
         space.account(photo=kept)
 
     def _readable(self, space: Workspace) -> Iterator[tuple[str, Entry]]:
-        for item in Source(self.source, self.settings.out).entries():
+        for item in self._found.entries():
             if isinstance(item, Unreadable):
                 space.reject("photo", item.id, item.reason, item.detail)
             else:

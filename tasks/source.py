@@ -6,7 +6,16 @@ from msgspec import Struct
 
 from hopweave.errors import ItemError, SourceError
 from hopweave.items import Annotation
-from hopweave.services.inputs import InputFile, files_at, files_under, is_folder, lies_in, match_files, parent_of
+from hopweave.services.inputs import (
+    InputFile,
+    check_media,
+    files_at,
+    files_under,
+    is_folder,
+    lies_in,
+    match_files,
+    parent_of,
+)
 from hopweave.settings import IMAGES, SourceSettings
 from hopweave.sources.base import SourceFile, Unreadable
 from hopweave.sources.names import NameIndex
@@ -72,8 +81,7 @@ class Source:
         if media is None:
             nested = [f"{folder}/images" for folder in beside if is_folder(f"{folder}/images")]
             return [(folder, None) for folder in nested] + [(folder, 1) for folder in beside]
-        if not is_folder(media):
-            raise SourceError(f"{media}: no such folder; check `media` in [[sources]]")
+        check_media(media)
         return [(media, None)]
 
     def _pair(self, annotation: Annotation, index: NameIndex[tuple[str, InputFile]]) -> Entry:

@@ -78,11 +78,8 @@ def file_key(name: str) -> str:
 
 
 def store_picture(picture: Picture, file: SourceFile, save: Save) -> Picture:
-    try:
-        with file.open() as stream:
-            loaded = decode(stream.read(MAX_PHOTO_BYTES + 1))
-    except FileNotFoundError:
-        raise ItemError("missing picture", "it was removed during the build") from None
+    with file.open() as stream:
+        loaded = decode(stream.read(MAX_PHOTO_BYTES + 1))
     width, height = loaded.size
     if min(width, height) < SMALLEST_SIDE:
         raise ItemError("icon", f"it is {width}x{height}, and a picture needs {SMALLEST_SIDE} pixels each way")

@@ -19,7 +19,7 @@ from hopweave.sources.encyclopedia.pictures import store_picture
 from hopweave.sources.encyclopedia.registry import Source, read_articles
 from hopweave.splits import split_of
 from hopweave.tasks.job import Job, Workspace
-from hopweave.tasks.listing import list_files
+from hopweave.tasks.listing import Listing, ReadListing, list_files
 
 
 class Listed(Struct):
@@ -30,7 +30,11 @@ class Listed(Struct):
 
 
 def list_articles(source: SourceSettings, out: str) -> Iterator[Listed | Skipped]:
-    files, picked = list_files(source, out)
+    return _articles_in(source, list_files(source, out))
+
+
+def _articles_in(source: SourceSettings, listing: Listing) -> Iterator[Listed | Skipped]:
+    files, picked = listing
     if first := min(picked, default=None):
         # A table may name a file in `media` by the way there from its own folder.
         root = files[first].location.removesuffix(first)
@@ -65,16 +69,13 @@ def ingest_article(
 
 
 @dataclass(frozen=True)
-class ReadArticles(Job):
-    """Writes one table of listed articles per shard. Its key needs only a listing, so a rerun opens no file."""
+class ReadArticles(ReadListing):
+    """Writes one table of listed articles per shard."""
 
-    stage = "read"
     version = 3
 
-    source: SourceSettings
-
     def depends_on(self) -> object:
-        files, picked = list_files(self.source, self.settings.out)
+        files, picked = self.listing
         layout = self.source.values_of("format", "files", "columns", "fields", "separator", "language")
         return files, sorted(picked), layout, list(self.source.fields), self.settings.shard_size
 
@@ -86,7 +87,7 @@ class ReadArticles(Job):
         space.account(article=articles, picture=pictures)
 
     def _listed(self, space: Workspace) -> Iterator[tuple[str, Listed]]:
-        for found in list_articles(self.source, self.settings.out):
+        for found in _articles_in(self.source, self.listing):
             if isinstance(found, Skipped):
                 space.reject(found.unit, found.id, found.reason, found.detail)
             else:

@@ -18,7 +18,7 @@ from hopweave.sources.papers.base import Bundle
 from hopweave.sources.papers.registry import find_bundles, read_bundle
 from hopweave.splits import split_of
 from hopweave.tasks.job import Job, Workspace
-from hopweave.tasks.listing import list_files
+from hopweave.tasks.listing import Listing, ReadListing, list_files
 
 _PHOTOS_PER_PAPER = 50
 """About how much more work a paper is. `shard_size` counts photos."""
@@ -44,7 +44,11 @@ def papers_per_shard(settings: Settings) -> int:
 
 
 def find_entries(source: SourceSettings, out: str) -> Iterator[Entry]:
-    files, picked = list_files(source, out)
+    return _entries_in(source, list_files(source, out))
+
+
+def _entries_in(source: SourceSettings, listing: Listing) -> Iterator[Entry]:
+    files, picked = listing
     for bundle in find_bundles(_openable(files), source.format):
         if bundle.main in picked:
             yield Entry(bundle, [files[name] for name in bundle.members])
@@ -67,19 +71,16 @@ def _openable(files: Mapping[str, InputFile]) -> dict[str, SourceFile]:
 
 
 @dataclass(frozen=True)
-class ReadPapers(Job):
-    """Writes one table of entries per shard. Its key needs only a listing, so a rerun opens no file."""
+class ReadPapers(ReadListing):
+    """Writes one table of entries per shard."""
 
-    stage = "read"
     version = 2
 
-    source: SourceSettings
-
     def depends_on(self) -> object:
-        return list_files(self.source, self.settings.out), self.source.format, papers_per_shard(self.settings)
+        return self.listing, self.source.format, papers_per_shard(self.settings)
 
     def work(self, space: Workspace) -> None:
-        entries = [(entry.bundle.name, entry) for entry in find_entries(self.source, self.settings.out)]
+        entries = [(entry.bundle.name, entry) for entry in _entries_in(self.source, self.listing)]
         for shard, part in into_shards(entries, Entry, papers_per_shard(self.settings)):
             space.write(shard, part, Entry)
         space.account(bundle=len(entries))

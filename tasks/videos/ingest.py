@@ -74,15 +74,12 @@ class Ingester:
         return clips
 
     def _open(self, video: Described) -> tuple[Signature, _Taken, _Lost]:
-        try:
-            with video.entry.file.open() as stream:
-                head = digest(video.entry.file.size, digest_bytes(stream.read(HEAD_BYTES)))
-                stream.seek(0)
-                with open_footage(stream) as footage:
-                    return signature_of(footage, head), *self._take(footage, video)
-        except FileNotFoundError:
-            raise ItemError("missing video", "it was removed during the build") from None
-        # Any other failure to read may pass, so it fails the job instead of being cached as a reject.
+        # A failure to read may pass, so it fails the job instead of being cached as a reject.
+        with video.entry.file.open() as stream:
+            head = digest(video.entry.file.size, digest_bytes(stream.read(HEAD_BYTES)))
+            stream.seek(0)
+            with open_footage(stream) as footage:
+                return signature_of(footage, head), *self._take(footage, video)
 
     def _take(self, footage: Footage, video: Described) -> tuple[_Taken, _Lost]:
         taken: _Taken = []

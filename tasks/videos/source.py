@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 
 from hopweave.errors import ItemError, SourceError
-from hopweave.services.inputs import InputFile, files_at, files_under, is_folder, lies_in, parent_of
+from hopweave.services.inputs import InputFile, check_media, files_at, files_under, is_folder, lies_in, parent_of
 from hopweave.settings import SourceSettings
 from hopweave.sources.base import SourceFile, Unreadable
 from hopweave.sources.videos.base import Track
@@ -36,8 +36,8 @@ class VideoSource:
         self.tracks = [(name, file) for name, file in found if is_named or name.lower().endswith(TRACK_SUFFIXES)]
         if not self.tracks:
             raise SourceError(f"{settings.path}: no JSON, WebVTT or SRT file is there; check `path` in [[sources]]")
-        if settings.media and not is_folder(settings.media):
-            raise SourceError(f"{settings.media}: no such folder; check `media` in [[sources]]")
+        if settings.media:
+            check_media(settings.media)
         self._folders = [root, settings.media or root]
         self.videos = [(name, file) for name, file in self._media() if _is_video(name)]
 

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 from hopweave.manifest import TableFile
 from hopweave.prompts.templates import Prompts
@@ -45,12 +46,17 @@ class ReadTracks(_VideoJob):
 
     source: SourceSettings
 
+    @cached_property
+    def _found(self) -> VideoSource:
+        """Listed once, so that the work sees the files that the key names."""
+        return VideoSource(self.source)
+
     def depends_on(self) -> object:
-        found = VideoSource(self.source)
+        found = self._found
         return found.tracks, found.videos, self.source.format, sorted(self.source.exclude), self.settings.shard_size
 
     def fill(self, space: Workspace, ledger: Ledger) -> None:
-        named = ((entry.id, entry) for entry in VideoSource(self.source).entries(ledger))
+        named = ((entry.id, entry) for entry in self._found.entries(ledger))
         for shard, entries in into_shards(named, Entry, max(1, self.settings.shard_size // _VIDEO_COST)):
             space.write(shard, entries, Entry)
 
