@@ -51,7 +51,9 @@ def evaluate(
     concurrency: Annotated[int | None, option("N", "Requests at once; 16 if left out.")] = None,
     cap_dollars: CapDollars = None,
     cap_tokens: CapTokens = None,
-    config: Annotated[Path | None, option("FILE", "A settings file whose [models] table gives limits.")] = None,
+    config: Annotated[
+        Path | None, option("FILE", "A settings file whose [models] table gives limits and options.")
+    ] = None,
     normalisation: metrics.Normalisation = None,
     encoder: metrics.Encoder = None,
     threshold: metrics.Threshold = None,

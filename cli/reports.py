@@ -15,6 +15,8 @@ def show_build(report: BuildReport) -> None:
             _show_funnel(name, domain.funnel, domain.rounds)
             if domain.shortfall:
                 complain(f"{name}: {domain.shortfall}", "warning")
+            for row in (row for row in domain.turnout if row.unanswered):
+                complain(f"{name}: {row}{'. The next build asks again' if row.refused else ''}", "warning")
         if report.spent or any(domain.usage for domain in version.domains.values()):
             _show_spent(report.spent)
         if report.tasks_run:
@@ -49,6 +51,8 @@ def show_status(status: Status) -> None:
             say(f"{domain.verified:,} of them are verified by people.")
         if domain.shortfall:
             say(domain.shortfall, "yellow")
+        for row in (row for row in domain.turnout if row.unanswered):
+            say(str(row), "yellow")
     for name, why in status.failures.items():
         say(f"{name} {'is stale' if name in status.domains else 'has no data'}: {why}", "bold yellow")
 

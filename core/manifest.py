@@ -50,6 +50,28 @@ class Usage(Struct, frozen=True, kw_only=True):
     dollars: float | None
 
 
+class Turnout(Struct, frozen=True, kw_only=True):
+    """How many of a stage's requests one model left unanswered.
+
+    The provider would not take those that are `refused`. The others got replies that were all `unusable`.
+    """
+
+    stage: str
+    model: str
+    asked: int
+    refused: int = 0
+    unusable: int = 0
+    example: str = ""
+
+    @property
+    def unanswered(self) -> int:
+        return self.refused + self.unusable
+
+    def __str__(self) -> str:
+        share = f"{self.unanswered:,} of {self.asked:,} {self.stage} requests"
+        return f"{self.model} gave no usable reply to {share} ({self.example})"
+
+
 class Domain(Struct, kw_only=True):
     """One domain's part of a version. `worlds[i]` holds the worlds of `questions[i]`."""
 
@@ -62,6 +84,7 @@ class Domain(Struct, kw_only=True):
     """Why `questions.count` was not reached, if it was not."""
     usage: list[Usage] = []
     """The replies that this data rests on, whichever run paid for them."""
+    turnout: list[Turnout] = []
     overruled: list[TableFile] = []
     """What reviewers rejected or corrected, as it was when they saw it."""
     documents: list[TableFile] = []

@@ -146,7 +146,7 @@ class Vote(Struct, kw_only=True):
     """How one judge fared on a question. `answers` has one entry for each try, which is null if it abstained.
 
     It is `right` only if every try was. It is `lucky` if it was right on some, or with an answer that it gives wrongly
-    elsewhere in the world.
+    elsewhere in the world. A judge that gave no usable reply has no `answers`.
     """
 
     judge: str

@@ -1,7 +1,8 @@
 """What a stage asks of a model, and the interface through which it asks."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Protocol, TypeVar
+from dataclasses import dataclass, field
+from typing import Protocol, Self, TypeVar
 
 from msgspec import Struct
 from pydantic import BaseModel
@@ -11,12 +12,31 @@ from hopweave.errors import ItemError
 Reply = TypeVar("Reply", bound=BaseModel)
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Size = tuple[int, int]
 
 
-class Picture(Struct, frozen=True):
-    """An image in a request, by its path in the store. The path holds a hash of the content."""
+class Stored(Protocol):
+    """Any record of an image in the store."""
 
     path: str
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An image in a request, by its path in the store. The path holds a hash of the content.
+
+    `size` tells what it will cost. If that `is_exact`, the picture is resized to it.
+    """
+
+    path: str
+    size: Size | None = field(default=None, compare=False)
+    is_exact: bool = False
+
+    @classmethod
+    def of(cls, image: Stored) -> Self:
+        return cls(image.path, (image.width, image.height))
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -28,6 +48,10 @@ class Request(Struct, frozen=True, kw_only=True):
     parts: tuple[str | Picture, ...]
     max_tokens: int
     temperature: float = 0.0
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [part for part in self.parts if isinstance(part, Picture)]
 
 
 class Prose(Struct, frozen=True):

@@ -19,7 +19,7 @@ from hopweave.errors import HopweaveError
 from hopweave.flows.runner import retryable
 from hopweave.manifest import Usage
 from hopweave.scoring.settings import MetricSettings
-from hopweave.services.gateway import Gateway
+from hopweave.services.gateway import Gateway, check_turnout
 from hopweave.tasks.evaluation.asking import Prediction, ask, shards_of
 from hopweave.tasks.evaluation.plan import Plan, plan_of
 from hopweave.tasks.evaluation.report import Report, report
@@ -107,13 +107,16 @@ def _score(watch: Watch, metrics: MetricSettings) -> Report | None:
 def _predict(watch: Watch, gateway: Gateway, run: Run) -> Sequence[Prediction]:
     shards = shards_of(watch.plan.exam.samples)
     watch.tell(run.name, 0, len(shards))
-    asking = gateway, watch.plan.exam.library, run
+    account = gateway.account()
+    asking = account, watch.plan.exam.library, run
     futures = [watch.submit(_ask, f"{run.name}, {n}", *asking, shard) for n, shard in enumerate(shards, 1)]
     # All of them end before a failure is raised, so that none is left with a closed gateway.
     ended = (future.result(raise_on_failure=False) for future in as_completed(list(futures)))
     for done, _ in enumerate((shard for shard in ended if isinstance(shard, list)), 1):
         watch.tell(run.name, done, len(shards))
-    return [prediction for future in futures for prediction in future.result()]
+    predictions = [prediction for future in futures for prediction in future.result()]
+    check_turnout(account.turnout)
+    return predictions
 
 
 def _literal(name: str) -> str:

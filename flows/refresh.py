@@ -36,7 +36,7 @@ def refresh(
     Args:
         config: The settings file, on the worker. It is read anew for each run.
         domains: The domains to build. All of them, if none is chosen.
-        accept: Domains to publish even if their question count has collapsed, or a rollback took them back.
+        accept: Domains to publish even if the gate holds them back, or a rollback took them back.
     """
     with running(config, domains, accept=accept) as runner:
         return _build(runner, domains or runner.settings.domains, accept)
@@ -51,7 +51,7 @@ def backfill(
     Args:
         config: The settings file, on the worker. It is read anew for each run.
         domains: The domains to build. Those that failed, if none is chosen.
-        accept: Domains to publish even if their question count has collapsed, or a rollback took them back.
+        accept: Domains to publish even if the gate holds them back, or a rollback took them back.
     """
     with running(config, domains, accept=accept) as runner:
         return _build(runner, domains or unfinished_domains(runner.settings), accept)

@@ -19,14 +19,15 @@ from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 from prefect.utilities.annotations import quote
 
 from hopweave.callbacks import Listener
-from hopweave.errors import BuildError, HopweaveError
+from hopweave.errors import BuildError, HopweaveError, RefusedError, SourceChangedError
 from hopweave.flows.cluster import Cluster, ClusterError
 from hopweave.manifest import Usage
-from hopweave.services.gateway import Gateway
+from hopweave.services.gateway import Gateway, check_turnout
 from hopweave.services.outages import StoreError
 from hopweave.services.pool import Pool
 from hopweave.services.store import Store
 from hopweave.settings import Settings
+from hopweave.tasks.funnel import add_up_turnout
 from hopweave.tasks.job import Job, Outcome
 from hopweave.tasks.preflight import check_all, prepare
 
@@ -34,6 +35,7 @@ CACHED = "Cached"
 MANY_JOBS = 16
 """A stage with this many is looked up by one task, so that a quiet night costs no task run for each shard."""
 RETRY_DELAYS_SECONDS = [1.0, 5.0]
+_OUTAGES = (StoreError, ClusterError, RefusedError, SourceChangedError)
 
 Result = TypeVar("Result")
 
@@ -86,7 +88,7 @@ class Runner:
             if not waiting:
                 self._tell(jobs, len(jobs))
             for done, future in enumerate(as_completed(futures), len(jobs) - len(waiting) + 1):
-                if isinstance(error := future.result(raise_on_failure=False), StoreError | ClusterError):
+                if isinstance(error := future.result(raise_on_failure=False), _OUTAGES):
                     self.outage = error
                 self._tell(jobs, done)
         except BaseException:
@@ -101,6 +103,7 @@ class Runner:
         cached = len(jobs) - sum(future.state.name != CACHED for future in futures)
         self.jobs_cached += cached
         self.jobs_run += len(jobs) - cached
+        check_turnout(add_up_turnout(outcomes))
         return outcomes
 
     def work_on(self, job: Job, key: str) -> Outcome:
@@ -160,7 +163,7 @@ def running(
 
 def _may_pass(task: Task[..., Any], run: TaskRun, state: State[Any]) -> bool:
     error = state.result(raise_on_failure=False)
-    return isinstance(error, StoreError) or not isinstance(error, HopweaveError)
+    return isinstance(error, StoreError | SourceChangedError) or not isinstance(error, HopweaveError)
 
 
 def retryable(name: str) -> Callable[[Callable[..., Result]], Task[..., Result]]:

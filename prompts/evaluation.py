@@ -29,7 +29,7 @@ def parts_of(
 ) -> tuple[str | Picture, ...]:
     """The prompt that training uses, over what the setting shows."""
     prompt = prompt_of(SETTINGS[setting](world, question), question, form, instruction)
-    return tuple(part if isinstance(part, str) else Picture(part.path) for part in prompt)
+    return tuple(part if isinstance(part, str) else Picture.of(part) for part in prompt)
 
 
 def parts_from_corpus(
@@ -40,6 +40,6 @@ def parts_from_corpus(
     texts = [as_text(f"{one.title}\n{one.text}".strip()) for one in items if isinstance(one, Document)]
     for number, image in enumerate((one for one in items if isinstance(one, Image)), 1):
         label = f" ({as_text(image.label)})" if image.label else ""
-        parts += ["\n\n".join([*texts, f"Image {number}{label}:"]), Picture(image.path)]
+        parts += ["\n\n".join([*texts, f"Image {number}{label}:"]), Picture.of(image)]
         texts = [""]
     return *parts, "\n\n".join([*texts, request_of(question, form, instruction)])

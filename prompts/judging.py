@@ -27,7 +27,7 @@ def show_world(world: World, shown: Evidence, prompts: Prompts, *, vision: bool)
     for number in range(len(world.images) + 1):
         if number and shown != "text":
             yield heading_of(world, number)
-            yield Picture(world.images[number - 1].path) if vision else _describe(world, number, prompts)
+            yield Picture.of(world.images[number - 1]) if vision else _describe(world, number, prompts)
         if shown != "images":
             yield from (text_of(passage) for passage in world.passages if passage.after_image == number)
 

@@ -49,7 +49,7 @@ def _plans(world: World, questions: Sequence[Question], settings: Settings) -> I
                     model=image.annotator,
                     api_base=sources[image.annotator].api_base,
                     stage=Confirm.stage,
-                    parts=(Picture(image.path), prompts.render("confirm", probe=check.probe, nouns=lexicon.TYPE_NOUNS)),
+                    parts=(Picture.of(image), prompts.render("confirm", probe=check.probe, nouns=lexicon.TYPE_NOUNS)),
                     max_tokens=MAX_TOKENS,
                 )
                 looks.append((check, request))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from hopweave.errors import SourceError
-from hopweave.manifest import Tally, Usage
+from hopweave.manifest import Tally, Turnout, Usage
 from hopweave.records import Reject
 from hopweave.services.store import Store
 from hopweave.services.tables import read_table
@@ -39,6 +39,24 @@ def add_up_usage(outcomes: Iterable[Outcome]) -> list[Usage]:
             input_tokens=sum(row.input_tokens for row in rows),
             output_tokens=sum(row.output_tokens for row in rows),
             dollars=None if any(row.dollars is None for row in rows) else sum(row.dollars or 0.0 for row in rows),
+        )
+        for (stage, model), rows in groups.items()
+    ]
+
+
+def add_up_turnout(outcomes: Iterable[Outcome]) -> list[Turnout]:
+    """One row per stage and model. Its example is a refusal, if there was one."""
+    groups: dict[tuple[str, str], list[Turnout]] = {}
+    for row in (row for outcome in outcomes for row in outcome.turnout):
+        groups.setdefault((row.stage, row.model), []).append(row)
+    return [
+        Turnout(
+            stage=stage,
+            model=model,
+            asked=sum(row.asked for row in rows),
+            refused=sum(row.refused for row in rows),
+            unusable=sum(row.unusable for row in rows),
+            example=max(rows, key=lambda row: (row.refused, row.unusable)).example,
         )
         for (stage, model), rows in groups.items()
     ]

@@ -10,7 +10,7 @@ from typing import ClassVar
 import msgspec
 
 from hopweave.hashing import digest
-from hopweave.manifest import TableFile, Tally, Usage
+from hopweave.manifest import TableFile, Tally, Turnout, Usage
 from hopweave.records import Reject
 from hopweave.requests import Models
 from hopweave.services.checksums import decode_checked, encode_checked
@@ -29,6 +29,7 @@ class Outcome(msgspec.Struct, kw_only=True):
     media: dict[str, int]
     tallies: list[Tally]
     usage: list[Usage] = []
+    turnout: list[Turnout] = []
 
     @property
     def marker(self) -> str:
@@ -101,6 +102,7 @@ class Workspace:
                 for unit in dict.fromkeys([*self._kept, *(reject.unit for reject in rejects)])
             ],
             usage=self._account.usage if self._account else [],
+            turnout=self._account.turnout if self._account else [],
         )
         self._store.write(outcome.marker, encode_checked(outcome))
         return outcome
@@ -140,14 +142,17 @@ class Job(ABC):
         return space.models if self.uses_models else None
 
     def key(self) -> str:
-        return digest(self.stage, self.version, self.domain, self.depends_on())
+        asking = [self.settings.models.all_options] if self.uses_models else []
+        return digest(self.stage, self.version, self.domain, self.depends_on(), *asking)
 
     def recall(self, key: str) -> Outcome | None:
-        """The outcome of an earlier run, if the store still holds all of it."""
+        """The outcome of an earlier run, if the store still holds all of it and none of its requests was refused."""
         store = Store(self.settings.out)
         try:
             outcome = decode_checked(store.read(f"stages/{self.stage}/{key}.json"), Outcome)
         except (FileNotFoundError, ValueError):
+            return None
+        if any(row.refused for row in outcome.turnout):
             return None
         # The same content may have had another name, when its source stood elsewhere in the settings.
         return msgspec.structs.replace(outcome, shard=self.shard) if store.holds(outcome.sizes) else None

@@ -94,6 +94,8 @@ async def _hold(models: Models, trial: _Trial) -> Tries:
             # Without its number, a later try would be answered from the reply cache.
             request = replace(request, parts=(*request.parts, f"(Sample {number})"))
         attempt = await reply_or_none(models, Attempt, request)
+        if attempt is None and not tries:
+            break
         answer = attempt.answer if attempt and attempt.answer else None
         tries.append(answer)
         if not answers_question(answer, trial.question):

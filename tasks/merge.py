@@ -8,7 +8,7 @@ from hopweave.errors import DamageError
 from hopweave.manifest import REMOVED, Domain, Manifest
 from hopweave.services.store import Store
 from hopweave.settings import Settings
-from hopweave.tasks.gate import collapse
+from hopweave.tasks.gate import objection
 from hopweave.tasks.heal import first_fault
 from hopweave.tasks.review.restored import is_taken_back, review_again
 
@@ -43,14 +43,14 @@ def merge(base: Manifest | None, run: Run) -> Merged:
     merged = Merged({**base.domains} if base else {}, dict(run.failures))
     for name, domain in run.built.items():
         taken_back = base.taken_back(name) if base and name not in run.accept else set()
-        before = merged.domains.get(name) if run.has_gate and name not in run.accept else None
+        is_gated = run.has_gate and name not in run.accept
         if is_taken_back(Store(run.settings.out), name, domain, taken_back):
             _keep_restored(merged, run, name, taken_back)
             # Where a rollback took back only verdicts, newer ones bring the restored data level with this run's.
             if name not in merged.domains or merged.domains[name].content != domain.content:
                 merged.withheld.append(name)
                 continue
-        elif before and (why := collapse(name, before, domain, run.settings)):
+        elif is_gated and (why := objection(name, merged.domains.get(name), domain, run.settings)):
             merged.failures[name] = why
             continue
         merged.domains[name] = domain

@@ -12,7 +12,7 @@ from hopweave.manifest import Domain, Manifest, version_id
 from hopweave.services.store import Store
 from hopweave.services.versions import add_version, latest_version, repair_latest, versions_from
 from hopweave.settings import Settings
-from hopweave.tasks.funnel import add_up, add_up_usage
+from hopweave.tasks.funnel import add_up, add_up_turnout, add_up_usage
 from hopweave.tasks.heal import first_fault
 from hopweave.tasks.job import Outcome
 from hopweave.tasks.merge import Run, merge
@@ -66,6 +66,7 @@ def assemble(final: Sequence[Outcome], every: Sequence[Outcome], rounds: int, sh
         rounds=rounds,
         shortfall=shortfall,
         usage=add_up_usage(every),
+        turnout=add_up_turnout(every),
         unreviewed=unreviewed,
     )
 

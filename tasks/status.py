@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from hopweave.manifest import Tally, Usage
+from hopweave.manifest import Tally, Turnout, Usage
 from hopweave.services.dataset import Dataset
 from hopweave.tasks.review.apply import count_verified
 from hopweave.tasks.versions import VersionStatus, list_versions
@@ -18,6 +18,7 @@ class DomainStatus(Struct):
     funnel: list[Tally]
     usage: list[Usage]
     stale: bool
+    turnout: list[Turnout] = []
 
 
 class Status(Struct):
@@ -42,6 +43,7 @@ def status_of(dataset: Dataset) -> Status:
             funnel=domain.funnel,
             usage=domain.usage,
             stale=domain.stale,
+            turnout=domain.turnout,
         )
         for name, domain in dataset.manifest.domains.items()
     }

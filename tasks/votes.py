@@ -12,7 +12,7 @@ from hopweave.records import Evidence, Question, Vote
 from hopweave.settings import JudgeSettings
 
 Tries = list[str | None]
-"""One judge's answers to one question. None is an abstention."""
+"""One judge's answers to one question. None is an abstention. There is none if the judge gave no usable reply."""
 
 
 def cast_votes(judge: str, shown: Evidence, sitting: Sequence[tuple[Question, Tries]]) -> Iterator[Vote]:

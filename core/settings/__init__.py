@@ -3,7 +3,15 @@
 from hopweave.sections import BUILTIN
 from hopweave.settings.build import Settings
 from hopweave.settings.domains import EncyclopediaSettings, PaperSettings, VideoSettings, WorldSettings
-from hopweave.settings.models import STYLES, JudgeModel, JudgeSettings, ModelSettings, Price, WriterSettings
+from hopweave.settings.models import (
+    STYLES,
+    JudgeModel,
+    JudgeSettings,
+    ModelOptions,
+    ModelSettings,
+    Price,
+    WriterSettings,
+)
 from hopweave.settings.questions import CORPUS_HOPS, MAX_HOPS, MODES, QuestionSettings, ReviewSettings
 from hopweave.settings.running import ClusterSettings, GateSettings, ScheduleSettings
 from hopweave.settings.sources import IMAGES, Column, Companion, DomainName, SourceSettings, SplitSettings
@@ -23,6 +31,7 @@ __all__ = [
     "GateSettings",
     "JudgeModel",
     "JudgeSettings",
+    "ModelOptions",
     "ModelSettings",
     "PaperSettings",
     "Price",

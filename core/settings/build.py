@@ -78,7 +78,11 @@ class Settings(Section):
     @classmethod
     def _one_way_per_annotator(cls, sources: tuple[SourceSettings, ...]) -> tuple[SourceSettings, ...]:
         """Once the sources are mixed, a photo knows only the name of its model."""
-        ways = {(source.model, source.api_base, source.check_colours) for source in sources if source.model}
-        if len(ways) > len({model for model, _, _ in ways}):
-            raise ValueError("those that name the same model must have the same api_base and check_colours")
+        ways = {
+            (source.model, source.api_base, source.check_colours, source.boxes) for source in sources if source.model
+        }
+        if len(ways) > len({model for model, *_ in ways}):
+            raise ValueError(
+                "those that name the same model must have the same api_base and check_colours, and the same boxes"
+            )
         return sources

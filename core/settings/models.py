@@ -1,13 +1,15 @@
 """The writer, the judges, and the limits on all requests."""
 
-from typing import Annotated, Literal, Self
+import re
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, JsonValue, field_validator, model_validator
 
 from hopweave.sections import BUILTIN, WORD, Endpoint, Integer, ModelName, Section, Weight
 
 Style = Literal["story", "diary", "documentary", "script", "catalogue", "letter", "report"]
 STYLES: tuple[Style, ...] = ("story", "diary", "documentary", "script", "catalogue", "letter", "report")
+_OWN_FIELDS = ("model", "messages", "stream", "n", "max_tokens", "max_completion_tokens", "response_format")
 
 
 class WriterSettings(Section):
@@ -80,8 +82,31 @@ class Price(Section):
     output: Weight
 
 
-class ModelSettings(Section):
-    """`[models]`: the limits on all of a run's requests together. None of them can change a reply."""
+class ModelOptions(Section):
+    """What goes with every request to a model. It can change a reply, so it is part of the cache keys."""
+
+    reasoning_effort: Annotated[str | None, WORD] = Field(default=None, min_length=1)
+    thinking_tokens: Integer | None = Field(default=None, ge=0)
+    chat_template_kwargs: dict[str, JsonValue] | None = None
+    extra_body: dict[str, JsonValue] | None = None
+
+    @field_validator("extra_body")
+    @classmethod
+    def _adds_only(cls, body: dict[str, JsonValue] | None) -> dict[str, JsonValue] | None:
+        for key in body or ():
+            if key in _OWN_FIELDS:
+                raise ValueError(f"must not hold {key}, which Hopweave sets itself")
+            if re.search(r"(api.?key|authorization|password|secret)$", key, re.IGNORECASE):
+                raise ValueError("must not hold credentials; keys come from the environment")
+        return body
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(include=set(ModelOptions.model_fields), exclude_none=True)
+
+
+class ModelSettings(ModelOptions):
+    """`[models]`: the limits on all of a run's requests together, and the options of every model or of one."""
 
     concurrency: Integer = Field(default=16, ge=1)
     requests_per_minute: Integer | None = Field(default=None, ge=1)
@@ -90,3 +115,14 @@ class ModelSettings(Section):
     cap_dollars: Weight | None = None
     cap_tokens: Integer | None = Field(default=None, ge=0)
     prices: dict[str, Price] = Field(default_factory=dict)
+    options: dict[str, ModelOptions] = Field(default_factory=dict)
+
+    @property
+    def all_options(self) -> object:
+        """As JSON values, for a job's key."""
+        return self.given, {model: options.given for model, options in self.options.items()}
+
+    def options_of(self, model: str) -> ModelOptions:
+        """A model's own options go over those for every model, key by key."""
+        own = self.options[model].given if model in self.options else {}
+        return ModelOptions.model_construct(**self.given | own)

@@ -9,9 +9,10 @@ from hopweave.sections import Section, Weight
 
 
 class GateSettings(Section):
-    """`[gate]`: the share of its questions that a domain may lose in one build."""
+    """`[gate]`: the share of its questions that a domain may lose in one build, and that a judge may leave out."""
 
     max_drop: Weight = Field(default=0.5, le=1)
+    max_unjudged: Weight = Field(default=0.1, le=1)
 
 
 class ScheduleSettings(Section):

@@ -32,6 +32,7 @@ class SourceSettings(Section):
     check_colours: bool = True
     model: ModelName | None = None
     api_base: Endpoint | None = None
+    boxes: Annotated[Literal["grid", "pixels"] | None, WORD] = None
     kind: Annotated[Name | None, WORD] = None
     language: Annotated[Name, WORD] = "en"
     files: dict[Companion, Name] = Field(default_factory=dict)
@@ -54,8 +55,10 @@ class SourceSettings(Section):
     @model_validator(mode="after")
     def _annotated_somehow(self) -> Self:
         if self.format != IMAGES:
-            if self.model or self.api_base:
-                raise ValueError(f'model and api_base are for photos with no annotations; set format = "{IMAGES}"')
+            if self.model or self.api_base or self.boxes:
+                raise ValueError(
+                    f'model, api_base and boxes are for photos with no annotations; set format = "{IMAGES}"'
+                )
         elif self.model in (None, BUILTIN):
             raise ValueError(f'format = "{IMAGES}" needs a vision model to annotate the photos; add model = "<name>"')
         elif self.media:

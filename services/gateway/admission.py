@@ -69,7 +69,7 @@ class Admission:
 
     async def _reserve(self, call: Call) -> Cost:
         try:
-            most = self._budget.cost(call.request.model, input_tokens(call), call.request.max_tokens)
+            most = self._budget.cost(call.request.model, input_tokens(call), call.max_tokens)
             await self._tokens.take(most.tokens)
             await self._requests.take(1)
             await self._budget.reserve(most)

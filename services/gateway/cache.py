@@ -21,12 +21,17 @@ _log = logging.getLogger(__name__)
 _decode = msgspec.json.Decoder(RawReply).decode
 
 
+def _is_rejection(reply: bytes) -> bool:
+    """Caches of the first release hold these. They are asked again."""
+    return b'"rejection"' in reply and bool(_decode(reply).rejection)
+
+
 class ReplyCache:
     """Any thread may call any method."""
 
     def __init__(self, store: Store) -> None:
         self._root = store.root
-        self._shelf = Shelf(store)
+        self._shelf = Shelf(store, _is_rejection)
         self._unsaved: dict[bytes, bytes] = {}
         self._failures: list[Exception] = []
         self._has_written = False
@@ -43,7 +48,7 @@ class ReplyCache:
 
     def get(self, key: bytes) -> RawReply | None:
         found = self._unsaved.get(key) or self._shelf.get(key)
-        return _decode(found) if found else None
+        return _decode(found) if found and not _is_rejection(found) else None
 
     def put(self, key: bytes, raw: RawReply) -> None:
         self._unsaved[key] = msgspec.json.encode(raw)

@@ -8,11 +8,16 @@ from msgspec.structs import replace
 from pydantic import BaseModel
 
 from hopweave.hashing import digest
-from hopweave.requests import Request
+from hopweave.requests import Picture, Request
+from hopweave.services.gateway.catalogue import longest_reply, thinks_unasked
 from hopweave.services.gateway.schemas import ReplyFormat, format_of
+from hopweave.settings import ModelOptions
 
 # At temperature 0 a model would give the same useless reply again.
 _RETRY_TEMPERATURE = 0.4
+THINKING_TOKENS = 8192
+_NO_OPTIONS = ModelOptions()
+_NO_EFFORT = ("none", "disable")
 
 
 @dataclass(frozen=True)
@@ -22,10 +27,22 @@ class Call:
     request: Request
     format: ReplyFormat | None
     attempt: int
+    options: ModelOptions = _NO_OPTIONS
 
     @classmethod
-    def first(cls, request: Request, schema: type[BaseModel]) -> Self:
-        return cls(request, format_of(schema), attempt=0)
+    def first(cls, request: Request, schema: type[BaseModel], options: ModelOptions = _NO_OPTIONS) -> Self:
+        return cls(request, format_of(schema), 0, options)
+
+    @cached_property
+    def max_tokens(self) -> int:
+        """A stage allows for its answer, and a model's thoughts come on top. Free text has the user's own limit."""
+        wanted, options, model = self.request.max_tokens, self.options, self.request.model
+        if options.thinking_tokens is not None:
+            return wanted + options.thinking_tokens
+        effort = options.reasoning_effort
+        if self.format is None or not (effort not in _NO_EFFORT if effort else thinks_unasked(model)):
+            return wanted
+        return max(wanted, min(wanted + THINKING_TOKENS, longest_reply(model)))
 
     def again(self, *, longer: bool) -> "Call":
         """The attempt that follows a reply that could not be used."""
@@ -34,11 +51,18 @@ class Call:
             max_tokens=self.request.max_tokens * (2 if longer else 1),
             temperature=max(self.request.temperature, _RETRY_TEMPERATURE),
         )
-        return Call(request, self.format, self.attempt + 1)
+        return Call(request, self.format, self.attempt + 1, self.options)
 
     @cached_property
     def key(self) -> bytes:
         """It leaves out the server's dialect, which a later run does not know until it has sent something."""
         request = self.request
-        asked = request.model, request.parts, request.max_tokens, float(request.temperature)
-        return bytes.fromhex(digest(*asked, self.format.digest if self.format else None, self.attempt))
+        asked = request.model, [*map(_keyed, request.parts)], request.max_tokens, float(request.temperature)
+        options = [given] if (given := self.options.given) else []
+        return bytes.fromhex(digest(*asked, self.format.digest if self.format else None, self.attempt, *options))
+
+
+def _keyed(part: str | Picture) -> object:
+    if isinstance(part, str):
+        return part
+    return {"path": part.path, "size": part.size} if part.is_exact else {"path": part.path}

@@ -1,5 +1,6 @@
 """Sends to a plain OpenAI-compatible endpoint with aiohttp, at a fraction of litellm's CPU time."""
 
+import json
 import os
 from functools import cache
 from urllib.parse import urlsplit
@@ -13,7 +14,6 @@ from hopweave.services.gateway.secrets import Secrets
 from hopweave.services.gateway.wire import Body, Completion
 
 _CONNECT_SECONDS = 20
-_decode = msgspec.json.Decoder(Completion, strict=False).decode
 
 
 class _Trouble(msgspec.Struct):
@@ -40,7 +40,9 @@ class Direct:
 
     async def post(self, model: str, api_base: str | None, body: Body) -> Completion:
         url = f"{api_base}/chat/completions"
-        data = msgspec.json.encode({"model": model.removeprefix("openai/"), **body})
+        fields = {"model": model.removeprefix("openai/"), **body}
+        extra = fields.pop("extra_body", {})
+        data = msgspec.json.encode(fields | extra)
         try:
             # A redirect is not followed, since it would carry the prompt to a server that the user did not name.
             async with self._session.post(url, data=data, proxy=self._proxy(url), allow_redirects=False) as response:
@@ -51,13 +53,14 @@ class Direct:
             raise Fault(Kind.TRANSIENT, f"no reply within {self._timeout:g} s") from None
         except aiohttp.ClientError as error:
             raise Fault(Kind.TRANSIENT, self._secrets.clean_error(f"{type(error).__name__}: {error}")) from None
-        status = response.status
+        status, text = response.status, content.decode(errors="replace")
         if status == 200:
             try:
-                return _decode(content)
-            except (msgspec.DecodeError, UnicodeDecodeError):
+                # msgspec's own decoder refuses half of a surrogate pair, which a model that is cut off may end on.
+                return msgspec.convert(json.loads(text), Completion, strict=False)
+            except (ValueError, RecursionError, msgspec.ValidationError):
                 status = _status_in(content)
-        raise fault_of(status, self._secrets.clean_error(content.decode(errors="replace")), response.headers)
+        raise fault_of(status, self._secrets.clean_error(text), response.headers)
 
     async def close(self) -> None:
         await self._session.close()

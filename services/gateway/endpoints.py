@@ -17,7 +17,6 @@ _EXPLANATIONS = {
         'Write "provider/name", or "openai/name" with api_base for an OpenAI-compatible server',
     ),
     Kind.BLIND: ("does not take images", "Choose a vision model"),
-    Kind.INVALID: ("does not accept the requests", "Check the model's name and its server"),
     Kind.UNREACHABLE: ("cannot be reached", "Check api_base, and that the server is running"),
     Kind.THROTTLED: ("keeps saying too many requests", f"Lower the limits under [models]. {_GO_ON}"),
     Kind.TRANSIENT: ("keeps failing", f"If it is only slow, raise models.timeout. {_GO_ON}"),

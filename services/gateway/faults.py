@@ -43,10 +43,16 @@ def _words(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
 
 
-_NO_CREDIT = _words(r"insufficient[ _](quota|credits?|balance|funds)", "credit balance", "budget has been exceeded")
-# Gemini says this of a limit per minute too, and then adds when to try again.
-_OVER_QUOTA = _words("exceeded your current quota")
-_COMES_BACK = _words("retry in", "retryDelay", "per.?minute", "RESOURCE_EXHAUSTED")
+_NO_CREDIT = _words(
+    r"insufficient[ _](quota|credits?|balance|funds)",
+    r"credit balance|(out of|no more|more|not enough) credits|payment required",
+    r"budget (has been )?exceeded|(spend|spending|credit) (limit|cap)",
+    r"billing[ _](hard[ _]limit|not[ _]active|is not|account)",
+    r"account.{0,30}(suspended|deactivated|disabled|not active)",
+)
+# These are said of a limit per minute too, and then with when to try again.
+_OVER_QUOTA = _words("exceeded your current quota", r"usage[ _]limit", r"(monthly|key) limit")
+_COMES_BACK = _words("retry in", "try again in", "retryDelay", "per.?minute", "RESOURCE_EXHAUSTED")
 _BY_WORDS = {
     Kind.TOO_LONG: _words(
         r"context[ _]?(length|window|size)(?! ?deadline)", "(prompt|input) is too long", "maximum model length"

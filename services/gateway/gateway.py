@@ -2,21 +2,25 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from functools import cache
 from typing import Self
 
 from hopweave.errors import BuildError, ItemError
-from hopweave.manifest import Usage
+from hopweave.manifest import Turnout, Usage
 from hopweave.requests import Item, Prose, Reply, Request, Result
 from hopweave.services.gateway.cache import ReplyCache
 from hopweave.services.gateway.calls import Call
 from hopweave.services.gateway.concurrency import Loop, Shared, map_bounded
 from hopweave.services.gateway.meter import Meter
 from hopweave.services.gateway.replies import RawReply, parse, prose_in
-from hopweave.services.gateway.sender import Sender
+from hopweave.services.gateway.sender import REJECTIONS, Sender
 from hopweave.services.gateway.settings import GatewaySettings
+from hopweave.services.gateway.turnout import Register
 from hopweave.services.store import Store
 
 ATTEMPTS = 3
+
+_Note = Callable[[Call, RawReply], None]
 
 
 class Gateway:
@@ -26,6 +30,7 @@ class Gateway:
         """Replies are cached in `out`. Pictures are read from there too, unless they have a store of their own."""
         store = Store(out)
         self._settings = settings
+        self._options = cache(settings.models.options_of)
         self._cache = ReplyCache(store)
         self._sender = Sender(pictures or store, self._cache, settings)
         self._fetches: Shared[bytes, RawReply] = Shared()
@@ -47,11 +52,9 @@ class Gateway:
     def account(self) -> "Account":
         return Account(self, Meter(self._settings))
 
-    async def ask(
-        self, request: Request, schema: type[Reply], note: Callable[[Call, RawReply], None] | None = None
-    ) -> Reply:
+    async def ask(self, request: Request, schema: type[Reply], note: _Note | None = None) -> Reply:
         """The validated reply. `note` is shown each raw reply on the way to it. Call this from the work of `map`."""
-        call = Call.first(request, schema)
+        call = Call.first(request, schema, self._options(request.model))
         while True:
             raw = await self._fetches.join(call.key, self._fetch, call)
             if note:
@@ -65,11 +68,8 @@ class Gateway:
 
     async def complete(self, request: Request) -> Prose:
         """The first reply, in free text. It is never asked for again, as a second try would flatter the model."""
-        call = Call(request, format=None, attempt=0)
-        try:
-            return prose_in(await self._fetches.join(call.key, self._fetch, call))
-        except ItemError as error:
-            return Prose("", error.reason, error.detail)
+        call = Call(request, format=None, attempt=0, options=self._options(request.model))
+        return prose_in(await self._fetches.join(call.key, self._fetch, call))
 
     def map(self, work: Callable[[Item], Awaitable[Result]], items: Sequence[Item]) -> list[Result]:
         """The results in the items' order. The first error ends the rest, once the replies on their way are saved."""
@@ -106,19 +106,36 @@ class Account:
     def __init__(self, gateway: Gateway, meter: Meter) -> None:
         self._gateway = gateway
         self._meter = meter
+        self._register = Register()
         self._counted: set[bytes] = set()
 
     @property
     def usage(self) -> list[Usage]:
         return self._meter.usage
 
+    @property
+    def turnout(self) -> list[Turnout]:
+        return self._register.turnout
+
     async def ask(self, request: Request, schema: type[Reply]) -> Reply:
-        return await self._gateway.ask(request, schema, self._count)
+        self._register.ask(request)
+        try:
+            return await self._gateway.ask(request, schema, self._count)
+        except ItemError as error:
+            self._register.fail(request, error, is_refusal=error.reason in REJECTIONS.values())
+            raise
+
+    async def complete(self, request: Request) -> Prose:
+        self._register.ask(request)
+        prose = await self._gateway.complete(request)
+        if prose.fault and prose.fault in REJECTIONS.values():
+            self._register.fail(request, ItemError(prose.fault, prose.detail), is_refusal=True)
+        return prose
 
     def map(self, work: Callable[[Item], Awaitable[Result]], items: Sequence[Item]) -> list[Result]:
         return self._gateway.map(work, items)
 
     def _count(self, call: Call, raw: RawReply) -> None:
-        if call.key not in self._counted:
+        if call.key not in self._counted and not raw.rejection:
             self._counted.add(call.key)
             self._meter.add(call.request, raw)

@@ -16,7 +16,8 @@ class Meter:
 
     def add(self, request: Request, raw: RawReply) -> None:
         counts = self._counts.setdefault((request.stage, request.model), Counter())
-        counts.update(requests=1, input_tokens=raw.input_tokens, output_tokens=raw.output_tokens)
+        # Caches of the first release may hold negative counts.
+        counts.update(requests=1, input_tokens=max(0, raw.input_tokens), output_tokens=max(0, raw.output_tokens))
 
     @property
     def usage(self) -> list[Usage]:

@@ -18,7 +18,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 class RawReply(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What is cached. `rejection` is the reason for which the server would not take the request at all."""
+    """What is cached, unless it has a `rejection`: the reason why the server would not take the request at all."""
 
     text: str = ""
     reasoning: str = ""
@@ -48,7 +48,8 @@ def parse(raw: RawReply, schema: type[Reply]) -> Reply:
     if raw.refusal or raw.finish == "content_filter":
         raise ItemError("model refused", raw.refusal[:200])
     if raw.is_cut_off:
-        raise ItemError("reply cut off", f"after {raw.output_tokens} tokens")
+        advice = "" if answer else ", while it was thinking; set models.thinking_tokens"
+        raise ItemError("reply cut off", f"after {raw.output_tokens} tokens{advice}")
     if faults:
         fault = faults[0].errors()[0]
         raise ItemError("reply off schema", f"{'.'.join(map(str, fault['loc'])) or schema.__name__}: {fault['msg']}")

@@ -25,6 +25,8 @@ class Secrets:
         return _KEY_SHAPED.sub(_MASK, self._without(text, _SHORTEST_IN_ERRORS))
 
     def _without(self, text: str, shortest: int) -> str:
+        # Half of a surrogate pair can be neither stored nor printed.
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         for value in self._values:
             if len(value) >= shortest:
                 text = text.replace(value, _MASK)

@@ -1,9 +1,9 @@
 """Gets the reply to a call that is not in the cache, and sees that whatever is paid for is kept."""
 
 import asyncio
+import re
 
-from hopweave.errors import BuildError, ItemError
-from hopweave.requests import Picture
+from hopweave.errors import BuildError
 from hopweave.services.gateway.admission import Admission, Ticket
 from hopweave.services.gateway.cache import ReplyCache
 from hopweave.services.gateway.calls import Call
@@ -11,22 +11,30 @@ from hopweave.services.gateway.concurrency import Halt
 from hopweave.services.gateway.endpoints import Endpoint
 from hopweave.services.gateway.faults import Fault, Kind
 from hopweave.services.gateway.meter import Meter
+from hopweave.services.gateway.pictures import Pictures
 from hopweave.services.gateway.replies import RawReply
 from hopweave.services.gateway.retries import retrying
 from hopweave.services.gateway.secrets import Secrets
 from hopweave.services.gateway.settings import GatewaySettings
 from hopweave.services.gateway.transports import Transports
-from hopweave.services.gateway.wire import Dialect, body_of, data_urls, reply_in
+from hopweave.services.gateway.wire import Dialect, body_of, reply_in
 from hopweave.services.store import Store
 
-_REJECTIONS = {Kind.TOO_LONG: "prompt too long", Kind.POLICY: "content policy", Kind.PICTURE: "image refused"}
+REJECTIONS = {
+    Kind.TOO_LONG: "prompt too long",
+    Kind.POLICY: "content policy",
+    Kind.PICTURE: "image refused",
+    Kind.INVALID: "request refused",
+}
+# It differs each time, and would make a new version out of the same refusal.
+_REQUEST_ID = re.compile(r"\breq_\w+|\b[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\b")
 _FATAL = {Kind.KEY, Kind.QUOTA, Kind.MODEL, Kind.PROVIDER, Kind.BLIND}
 
 
 class Sender:
     def __init__(self, store: Store, cache: ReplyCache, settings: GatewaySettings) -> None:
         self.meter = Meter(settings)
-        self._store = store
+        self._pictures = Pictures(store)
         self._cache = cache
         self._halt = Halt()
         self._secrets = Secrets()
@@ -41,13 +49,9 @@ class Sender:
         try:
             return await self._negotiate(call, endpoint)
         except Fault as fault:
-            if fault.kind in _REJECTIONS:
-                raw = RawReply(rejection=_REJECTIONS[fault.kind], refusal=fault.summary)
-                self._cache.put(call.key, raw)
-                return raw
-            if fault.kind is Kind.INVALID and endpoint.has_answered:
-                # The cause is unknown and may be mended on the server, so this is not cached.
-                raise ItemError("request refused", fault.summary) from None
+            if fault.kind in REJECTIONS:
+                # It is not cached: it cost nothing, and its cause may be mended on the server.
+                return RawReply(rejection=REJECTIONS[fault.kind], refusal=_REQUEST_ID.sub("[id]", fault.summary))
             raise endpoint.explain(fault) from None
 
     async def drain(self) -> None:
@@ -98,8 +102,7 @@ class Sender:
         endpoint = ticket.endpoint
         try:
             transport = await self._transports.to(endpoint)
-            has_pictures = any(isinstance(part, Picture) for part in call.request.parts)
-            urls = await asyncio.to_thread(data_urls, call, self._store) if has_pictures else {}
+            urls = await asyncio.to_thread(self._pictures.data_urls, call.request) if call.request.pictures else {}
             self._halt.check()
             self._cache.check()
             completion = await transport.post(endpoint.model, endpoint.api_base, body_of(call, dialect, urls))

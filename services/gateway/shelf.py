@@ -7,7 +7,7 @@ after a merged segment holds its replies. So whoever finds a segment gone lists 
 import threading
 import time
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -33,8 +33,9 @@ Entries = Iterable[tuple[bytes, int, int]]
 class Shelf:
     """Any thread may call any method."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, is_obsolete: Callable[[bytes], bool] = lambda _: False) -> None:
         self._store = store
+        self._is_obsolete = is_obsolete
         self._lock = threading.Lock()
         # Keeps listing and merging apart, so that a stale listing cannot undo a merge. Adding never waits for it.
         self._upkeep = threading.Lock()
@@ -91,7 +92,9 @@ class Shelf:
         replies: dict[bytes, bytes] = {}
         for path in paths:
             with suppress(FileNotFoundError):
-                replies |= segments.unpack(self._store.read(path))
+                # In a segment with a new name, an obsolete record would hide the reply that has taken its place.
+                found = segments.unpack(self._store.read(path))
+                replies |= {key: reply for key, reply in found.items() if not self._is_obsolete(reply)}
         if replies:
             self.add(replies)
         for path in paths:

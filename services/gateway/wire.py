@@ -1,21 +1,17 @@
 """OpenAI's chat protocol, which both transports speak: the body of a request, and the reply in a response."""
 
-import base64
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from mimetypes import guess_type
 from typing import Any, Protocol
 
 from msgspec import Struct
 
-from hopweave.errors import DatasetError
 from hopweave.requests import Picture
 from hopweave.services.gateway.calls import Call
 from hopweave.services.gateway.faults import Fault, Kind
 from hopweave.services.gateway.prices import rough_tokens, tokens_in
 from hopweave.services.gateway.replies import RawReply
 from hopweave.services.gateway.secrets import Secrets
-from hopweave.services.store import Store
 
 Body = dict[str, Any]
 
@@ -67,6 +63,7 @@ class _Choice(Struct):
 class _Usage(Struct):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: int | None = None
 
 
 class Completion(Struct):
@@ -83,19 +80,6 @@ class Transport(Protocol):
     async def close(self) -> None: ...
 
 
-def data_urls(call: Call, store: Store) -> dict[Picture, str]:
-    urls = {}
-    for picture in (part for part in call.request.parts if isinstance(part, Picture)):
-        try:
-            content = store.read(picture.path)
-        except FileNotFoundError:
-            raise DatasetError(f"{store.locate(picture.path)} is missing; build again to restore it") from None
-        urls[picture] = (
-            f"data:{guess_type(picture.path)[0] or 'image/jpeg'};base64,{base64.b64encode(content).decode()}"
-        )
-    return urls
-
-
 def body_of(call: Call, dialect: Dialect, urls: dict[Picture, str]) -> Body:
     """All of the request but the model's name, which each transport spells its own way."""
     request, format = call.request, call.format
@@ -104,7 +88,7 @@ def body_of(call: Call, dialect: Dialect, urls: dict[Picture, str]) -> Body:
     if format and (dialect.mode is not Mode.SCHEMA or call.attempt):
         parts += (SCHEMA_NOTE + format.text,)
     body: Body = {"messages": [{"role": "user", "content": _content(parts, urls)}]}
-    body[dialect.length_field] = request.max_tokens
+    body[dialect.length_field] = call.max_tokens
     if dialect.has_temperature:
         body["temperature"] = request.temperature
     if format and dialect.mode is Mode.SCHEMA:
@@ -112,6 +96,12 @@ def body_of(call: Call, dialect: Dialect, urls: dict[Picture, str]) -> Body:
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
     elif format and dialect.mode is Mode.OBJECT:
         body["response_format"] = {"type": "json_object"}
+    options = call.options
+    if options.reasoning_effort:
+        body["reasoning_effort"] = options.reasoning_effort
+    template = {"chat_template_kwargs": options.chat_template_kwargs} if options.chat_template_kwargs else {}
+    if extra := (options.extra_body or {}) | template:
+        body["extra_body"] = extra
     return body
 
 
@@ -128,15 +118,19 @@ def reply_in(completion: Completion, call: Call, secrets: Secrets) -> RawReply:
     content = message.content or ""
     text = content if isinstance(content, str) else "".join(part.text for part in content if part.type == "text")
     reasoning = message.reasoning_content or message.reasoning or ""
+    sent, received = max(0, usage.prompt_tokens or 0), max(0, usage.completion_tokens or 0)
+    if sent:
+        # Some servers count a model's thoughts in the total alone.
+        received = max(received, (usage.total_tokens or 0) - sent)
     return RawReply(
         text=secrets.clean_reply(text),
         # It is long, and of use only where the answer may be in it.
         reasoning="" if text.strip() else secrets.clean_reply(reasoning),
         refusal=secrets.clean_error(message.refusal or ""),
         finish=choice.finish_reason or "stop",
-        # A server that reports no usage must still count against the cap.
-        input_tokens=usage.prompt_tokens or input_tokens(call),
-        output_tokens=usage.completion_tokens or tokens_in(text + reasoning),
+        # A server that reports no usage, or nonsense, must still count against the cap.
+        input_tokens=sent or input_tokens(call),
+        output_tokens=received or tokens_in(text + reasoning),
     )
 
 

@@ -61,7 +61,7 @@ def picture_requests(directory: Directory, settings: Settings) -> Iterator[Reque
     """The model is not told the title, so that it reports what it sees and not what it knows."""
     prompt = Prompts(settings.prompts).render(PICTURE_PROMPT, most=MAX_SUBJECTS)
     for picture in directory.pictures.values():
-        yield _request(settings.encyclopedia.vision_model, settings, 256, Picture(picture.path), prompt)
+        yield _request(settings.encyclopedia.vision_model, settings, 256, Picture.of(picture), prompt)
 
 
 def presence_requests(
@@ -69,7 +69,7 @@ def presence_requests(
 ) -> Iterator[Request]:
     prompts = Prompts(settings.prompts)
     for title, subject in unsettled:
-        parts = Picture(directory.pictures[title].path), prompts.render(PRESENCE_PROMPT, subject=phrase(subject))
+        parts = Picture.of(directory.pictures[title]), prompts.render(PRESENCE_PROMPT, subject=phrase(subject))
         yield _request(settings.encyclopedia.vision_model, settings, 64, *parts)
 
 

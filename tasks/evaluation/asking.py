@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from hopweave.requests import Request
-from hopweave.services.gateway import Gateway
+from hopweave.services.gateway import Account
 from hopweave.tasks.evaluation.library import Library
 from hopweave.tasks.evaluation.questions import Sample
 from hopweave.tasks.evaluation.runs import Run
@@ -31,7 +31,7 @@ def shards_of(samples: Sequence[Sample]) -> list[Sequence[Sample]]:
     return [samples[start : start + SHARD_SIZE] for start in range(0, len(samples), SHARD_SIZE)]
 
 
-def ask(gateway: Gateway, library: Library, run: Run, samples: Sequence[Sample]) -> list[Prediction]:
+def ask(account: Account, library: Library, run: Run, samples: Sequence[Sample]) -> list[Prediction]:
     async def one(sample: Sample) -> Prediction:
         request = Request(
             model=run.model,
@@ -41,7 +41,7 @@ def ask(gateway: Gateway, library: Library, run: Run, samples: Sequence[Sample])
             max_tokens=run.max_tokens,
             temperature=run.temperature,
         )
-        reply = await gateway.complete(request)
+        reply = await account.complete(request)
         return Prediction(
             id=sample[1].id,
             model=run.model,
@@ -53,4 +53,4 @@ def ask(gateway: Gateway, library: Library, run: Run, samples: Sequence[Sample])
             evidence_found=library.found(*sample, run.setting),
         )
 
-    return gateway.map(one, samples)
+    return account.map(one, samples)

@@ -84,4 +84,10 @@ def _about(done: Finished) -> dict[str, object]:
     """The server's address is left out, since reports are passed around."""
     run = done.run
     asked = {"instruction": run.instruction, "max_tokens": run.max_tokens, "temperature": run.temperature}
-    return asked | only_given({"answer_pattern": run.answer_pattern}) | {"release": done.release} | done.faults
+    return (
+        asked
+        | run.options
+        | only_given({"answer_pattern": run.answer_pattern})
+        | {"release": done.release}
+        | done.faults
+    )

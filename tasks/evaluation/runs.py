@@ -1,6 +1,7 @@
 """A run is one model in one setting and form."""
 
 import re
+from typing import Any
 
 from msgspec import Struct
 
@@ -21,6 +22,7 @@ class Run(Struct, frozen=True, kw_only=True):
     max_tokens: int
     temperature: float
     answer_pattern: str | None = None
+    options: dict[str, Any] = {}
 
     @property
     def name(self) -> str:
@@ -44,6 +46,7 @@ def runs_of(settings: EvaluationSettings) -> list[Run]:
             answer_pattern=settings.answer_pattern,
             max_tokens=settings.max_tokens,
             temperature=settings.temperature,
+            options=settings.models.options_of(model).given,
         )
         for model in dict.fromkeys(settings.model)
         for setting in settings.all_settings

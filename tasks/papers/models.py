@@ -54,7 +54,7 @@ def picture_request(exhibit: Exhibit, settings: Settings) -> Request:
         model=str(settings.papers.vision_model),
         api_base=settings.papers.api_base,
         stage="graph",
-        parts=(Picture(str(exhibit.picture)), prompt),
+        parts=(Picture(str(exhibit.picture), (exhibit.width or 0, exhibit.height or 0)), prompt),
         max_tokens=MAX_TOKENS,
     )
 

@@ -48,7 +48,7 @@ def confirm_request(frame: Frame, claim: Claim, settings: Settings) -> Request:
         model=str(settings.videos.vision_model),
         api_base=settings.videos.api_base,
         stage="confirm",
-        parts=(Picture(frame.image.path), Prompts(settings.prompts).render("video_confirm", options=claim.options)),
+        parts=(Picture.of(frame.image), Prompts(settings.prompts).render("video_confirm", options=claim.options)),
         max_tokens=MAX_TOKENS,
     )
 

@@ -9,7 +9,7 @@ from hopweave.errors import SettingsError
 from hopweave.prompts.asking import reply_of
 from tests.damage import emptied, truncated
 from tests.exports.samples import files_in, lines_of
-from tests.scripted import ScriptedServer, completion, prompt_of
+from tests.scripted import ScriptedServer, completion, failure, prompt_of
 
 ASKED = 6
 
@@ -135,3 +135,12 @@ def test_lost_predictions_are_not_scored_as_wrong_answers(damage, evaluate, serv
     assert "of its predictions; run sage again" in " ".join(result.output.split())
     assert evaluate("--model", "sage").exit_code == 0
     assert (scores_in(tmp_path / "out")["sage both cot"], len(server.requests)) == (1, 2 * ASKED)
+
+
+def test_a_model_whose_requests_are_mostly_refused_gets_no_score(built, tmp_path):
+    with ScriptedServer(lambda _: failure(400, "maximum context length is 2048")) as server:
+        options = "--model", "small", "--api-base", server.url, "--split", "train", "--encoder", "none"
+        result = run("eval", built, *options, "--limit", ASKED, "--to", tmp_path / "out")
+    assert result.exit_code == 1
+    assert "maximum context length is 2048" in " ".join(result.output.split())
+    assert not (tmp_path / "out/report.json").exists()

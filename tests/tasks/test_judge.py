@@ -110,10 +110,11 @@ def test_another_answer_with_everything_in_view_flags_a_question(judge, sample, 
     assert (flagged, rejected) == (([], [doubted.id]) if reject_flagged else ([doubted.id], []))
 
 
-def test_an_unusable_reply_is_an_abstention(judge, sample):
+def test_an_unusable_reply_is_an_abstention_with_no_answers(judge, sample):
     _, kept, _, _ = judge(lambda *_: "I would rather not.", reply=str, reject_flagged=True)
     assert len(kept) == len(sample[1])
     assert {vote.verdict for question in kept for vote in question.votes} == {"abstained"}
+    assert not any(vote.answers for question in kept for vote in question.votes)
 
 
 def test_each_view_holds_its_own_evidence_and_no_other(sample):

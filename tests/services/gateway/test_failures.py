@@ -47,18 +47,17 @@ def test_a_lasting_fault_stops_all_model_work_at_once(tmp_path, model, response,
         ("You uploaded an unsupported image", "image refused"),
     ],
 )
-def test_a_refusal_costs_one_item_and_is_not_sent_again(tmp_path, model, words, reason):
+def test_a_refusal_costs_one_item_and_alone_is_sent_again(tmp_path, model, words, reason):
     with ScriptedServer(lambda body: failure(400, words) if prompt_of(body) == "bad" else echo(body)) as server:
         for _ in range(2):
             assert ask_all(tmp_path, server.url, ["a", "bad", "b"], model) == ["a", reason, "b"]
-    assert len(server.requests) == 3
+    assert sorted(map(prompt_of, server.requests)) == ["a", "b", "bad", "bad"]
 
 
-def test_an_unexplained_refusal_costs_one_item_only_if_others_are_answered(tmp_path):
+def test_an_unexplained_refusal_costs_one_item_though_the_others_come_from_the_cache(tmp_path):
     with ScriptedServer(lambda body: failure(400, "no") if prompt_of(body) == "bad" else echo(body)) as server:
-        with pytest.raises(ModelError, match="does not accept the requests"):
-            ask_all(tmp_path, server.url, ["bad"])
-        assert ask_all(tmp_path, server.url, ["a", "bad", "b"], concurrency=1) == ["a", "request refused", "b"]
+        for _ in range(2):
+            assert ask_all(tmp_path, server.url, ["bad", "a", "b"], concurrency=1) == ["request refused", "a", "b"]
 
 
 @pytest.mark.parametrize("response", [failure(503, "overloaded"), Response(200, b"<html>"), failure(200, "upstream")])
@@ -167,6 +166,10 @@ def test_a_name_with_no_known_provider_gets_advice(tmp_path):
     [
         (429, "You exceeded your current quota. Please retry in 31s. RESOURCE_EXHAUSTED", Kind.THROTTLED),
         (400, "Your credit balance is too low", Kind.QUOTA),
+        (400, "You have reached your specified API usage limits. You will regain access on 2027-01-01", Kind.QUOTA),
+        (400, "Billing hard limit has been reached", Kind.QUOTA),
+        (403, "Key limit exceeded", Kind.QUOTA),
+        (429, "Rate limit reached. Please try again in 20s, or add a card at /account/billing", Kind.THROTTLED),
         (400, "API key not valid. Please pass a valid API key.", Kind.KEY),
         (403, "Your input was flagged by moderation", Kind.POLICY),
         (400, "tiny is not a multimodal model", Kind.BLIND),

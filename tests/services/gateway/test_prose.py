@@ -29,7 +29,6 @@ def test_free_text_is_asked_for_without_a_schema_and_cached_apart(tmp_path, mode
         (completion("The bench is", finish="length"), "The bench is", "reply cut off"),
         (completion(None, refusal="No."), "", "model refused"),
         (completion(" "), "", "empty reply"),
-        (failure(400, "maximum context length is 8 tokens"), "", "prompt too long"),
     ],
 )
 def test_a_poor_reply_is_given_with_its_fault_and_never_asked_for_again(tmp_path, response, text, fault):

@@ -1,0 +1,50 @@
+"""Counts the requests that got no usable reply, and stops work that a provider mostly refuses."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from hopweave.errors import ItemError, RefusedError
+from hopweave.manifest import Turnout
+from hopweave.requests import Request
+
+PATIENCE = 50
+"""Fewer refusals than this may be one long world's, and say nothing of the requests that are still to come."""
+
+
+class Register:
+    """One job's requests, by stage and model. Cached replies count too, so a rerun comes to the same figures."""
+
+    def __init__(self) -> None:
+        self._counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self._examples: dict[tuple[str, str], tuple[bool, str]] = {}
+
+    @property
+    def turnout(self) -> list[Turnout]:
+        return [self._row(key) for key in sorted(self._counts)]
+
+    def ask(self, request: Request) -> None:
+        """A request counts from its start, since refusals come back sooner than replies do."""
+        key = request.stage, request.model
+        if self._counts[key]["refused"] >= PATIENCE:
+            check_turnout([self._row(key)])
+        self._counts[key]["asked"] += 1
+
+    def fail(self, request: Request, error: ItemError, *, is_refusal: bool) -> None:
+        key = request.stage, request.model
+        self._counts[key]["refused" if is_refusal else "unusable"] += 1
+        # The least, so that the order in which replies came makes no difference.
+        example = not is_refusal, str(error)
+        self._examples[key] = min(example, self._examples.get(key, example))
+
+    def _row(self, key: tuple[str, str]) -> Turnout:
+        _, example = self._examples.get(key, (True, ""))
+        return Turnout(stage=key[0], model=key[1], example=example, **self._counts[key])
+
+
+def check_turnout(turnout: Iterable[Turnout]) -> None:
+    for row in turnout:
+        if 2 * row.refused > row.asked:
+            raise RefusedError(
+                f"the model {row.model} refused {row.refused:,} of {row.asked:,} {row.stage} requests ({row.example}). "
+                "Every reply so far is saved: mend the cause, and run it again to go on"
+            )
