@@ -1,13 +1,9 @@
 """The files of a source whose items draw on other files, as papers and articles do."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 from hopweave.errors import SourceError
 from hopweave.services.inputs import InputFile, check_media, files_at, files_under, is_folder, lies_in
 from hopweave.services.versions import COPIES
 from hopweave.settings import SourceSettings
-from hopweave.tasks.job import Job
 
 Listing = tuple[dict[str, InputFile], set[str]]
 """The files that a source's items may draw on, by name, and the names of those that `path` picks."""
@@ -33,17 +29,3 @@ def list_files(source: SourceSettings, out: str) -> Listing:
         and (file.link_to is None or any(lies_in(file.link_to, folder) for folder in (root, source.media or root)))
     }
     return usable, {name for name, _ in picked if name in usable}
-
-
-@dataclass(frozen=True)
-class ReadListing(Job):
-    """A read stage whose key needs only a listing, so that a rerun opens no file."""
-
-    stage = "read"
-
-    source: SourceSettings
-
-    @cached_property
-    def listing(self) -> Listing:
-        """Listed once, so that the work sees the files that the key names."""
-        return list_files(self.source, self.settings.out)

@@ -2,31 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from hopweave.services.spool import into_shards
-from hopweave.settings import SourceSettings
 from hopweave.sources.base import Unreadable
-from hopweave.tasks.job import Job, Workspace
+from hopweave.tasks.job import ReadJob, Workspace
 from hopweave.tasks.source import Entry, Source
 
 
 @dataclass(frozen=True)
-class Read(Job):
+class Read(ReadJob[Source]):
     """Writes one table of entries per shard."""
 
-    stage = "read"
     version = 2
 
-    source: SourceSettings
-
-    @cached_property
-    def _found(self) -> Source:
-        """Listed once, so that the work sees the files that the key names."""
+    def list_source(self) -> Source:
         return Source(self.source, self.settings.out)
 
     def depends_on(self) -> object:
-        found = self._found
+        found = self.found
         return found.files, found.photos, self.source.format, sorted(self.source.exclude), self.settings.shard_size
 
     def work(self, space: Workspace) -> None:
@@ -37,7 +30,7 @@ class Read(Job):
         space.account(photo=kept)
 
     def _readable(self, space: Workspace) -> Iterator[tuple[str, Entry]]:
-        for item in self._found.entries():
+        for item in self.found.entries():
             if isinstance(item, Unreadable):
                 space.reject("photo", item.id, item.reason, item.detail)
             else:

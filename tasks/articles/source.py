@@ -18,8 +18,8 @@ from hopweave.sources.base import Skipped, SourceFile
 from hopweave.sources.encyclopedia.pictures import store_picture
 from hopweave.sources.encyclopedia.registry import Source, read_articles
 from hopweave.splits import split_of
-from hopweave.tasks.job import Job, Workspace
-from hopweave.tasks.listing import Listing, ReadListing, list_files
+from hopweave.tasks.job import Job, ReadJob, Workspace
+from hopweave.tasks.listing import Listing, list_files
 
 
 class Listed(Struct):
@@ -69,13 +69,16 @@ def ingest_article(
 
 
 @dataclass(frozen=True)
-class ReadArticles(ReadListing):
+class ReadArticles(ReadJob[Listing]):
     """Writes one table of listed articles per shard."""
 
     version = 3
 
+    def list_source(self) -> Listing:
+        return list_files(self.source, self.settings.out)
+
     def depends_on(self) -> object:
-        files, picked = self.listing
+        files, picked = self.found
         layout = self.source.values_of("format", "files", "columns", "fields", "separator", "language")
         return files, sorted(picked), layout, list(self.source.fields), self.settings.shard_size
 
@@ -87,7 +90,7 @@ class ReadArticles(ReadListing):
         space.account(article=articles, picture=pictures)
 
     def _listed(self, space: Workspace) -> Iterator[tuple[str, Listed]]:
-        for found in _articles_in(self.source, self.listing):
+        for found in _articles_in(self.source, self.found):
             if isinstance(found, Skipped):
                 space.reject(found.unit, found.id, found.reason, found.detail)
             else:

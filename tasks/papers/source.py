@@ -17,8 +17,8 @@ from hopweave.sources.base import Skipped, SourceFile
 from hopweave.sources.papers.base import Bundle
 from hopweave.sources.papers.registry import find_bundles, read_bundle
 from hopweave.splits import split_of
-from hopweave.tasks.job import Job, Workspace
-from hopweave.tasks.listing import Listing, ReadListing, list_files
+from hopweave.tasks.job import Job, ReadJob, Workspace
+from hopweave.tasks.listing import Listing, list_files
 
 _PHOTOS_PER_PAPER = 50
 """About how much more work a paper is. `shard_size` counts photos."""
@@ -71,16 +71,19 @@ def _openable(files: Mapping[str, InputFile]) -> dict[str, SourceFile]:
 
 
 @dataclass(frozen=True)
-class ReadPapers(ReadListing):
+class ReadPapers(ReadJob[Listing]):
     """Writes one table of entries per shard."""
 
     version = 2
 
+    def list_source(self) -> Listing:
+        return list_files(self.source, self.settings.out)
+
     def depends_on(self) -> object:
-        return self.listing, self.source.format, papers_per_shard(self.settings)
+        return self.found, self.source.format, papers_per_shard(self.settings)
 
     def work(self, space: Workspace) -> None:
-        entries = [(entry.bundle.name, entry) for entry in _entries_in(self.source, self.listing)]
+        entries = [(entry.bundle.name, entry) for entry in _entries_in(self.source, self.found)]
         for shard, part in into_shards(entries, Entry, papers_per_shard(self.settings)):
             space.write(shard, part, Entry)
         space.account(bundle=len(entries))

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 
 from hopweave.manifest import TableFile
 from hopweave.prompts.templates import Prompts
@@ -10,7 +9,7 @@ from hopweave.records import World
 from hopweave.services.encoder import load_image_encoder
 from hopweave.services.spool import into_shards
 from hopweave.settings import BUILTIN, SourceSettings
-from hopweave.tasks.job import Job, Workspace
+from hopweave.tasks.job import Job, ReadJob, Workspace
 from hopweave.tasks.stages import WriterJob
 from hopweave.tasks.videos.confirm import confirm
 from hopweave.tasks.videos.dedupe import distinct
@@ -38,25 +37,20 @@ class _VideoJob(Job):
 
 
 @dataclass(frozen=True)
-class ReadTracks(_VideoJob):
+class ReadTracks(_VideoJob, ReadJob[VideoSource]):
     """Writes one table of entries per shard. An entry holds its video's size and stamp, so later keys do too."""
 
-    stage = "read"
     version = 3
 
-    source: SourceSettings
-
-    @cached_property
-    def _found(self) -> VideoSource:
-        """Listed once, so that the work sees the files that the key names."""
+    def list_source(self) -> VideoSource:
         return VideoSource(self.source)
 
     def depends_on(self) -> object:
-        found = self._found
+        found = self.found
         return found.tracks, found.videos, self.source.format, sorted(self.source.exclude), self.settings.shard_size
 
     def fill(self, space: Workspace, ledger: Ledger) -> None:
-        named = ((entry.id, entry) for entry in self._found.entries(ledger))
+        named = ((entry.id, entry) for entry in self.found.entries(ledger))
         for shard, entries in into_shards(named, Entry, max(1, self.settings.shard_size // _VIDEO_COST)):
             space.write(shard, entries, Entry)
 
