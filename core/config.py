@@ -16,6 +16,7 @@ from hopweave.decoding import decode_text
 from hopweave.errors import SettingsError
 from hopweave.sections import Section
 from hopweave.settings import Settings
+from hopweave.typos import slip_at
 from hopweave.validation import root_causes
 
 MAX_SETTINGS_BYTES = 16 * 2**20
@@ -86,13 +87,19 @@ def read_toml(file: Path) -> dict[str, Any]:
     if len(content) > MAX_SETTINGS_BYTES:
         raise SettingsError(f"{file}: is over {MAX_SETTINGS_BYTES >> 20} MiB, too large for a settings file")
     try:
-        return tomllib.loads(decode_text(content))
+        return tomllib.loads(text := decode_text(content))
     except RecursionError:
         raise SettingsError(f"{file}: is nested too deeply for a settings file") from None
     except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"{file}: is not valid TOML: {error}") from None
+        raise SettingsError(f"{file}: is not valid TOML: {error}{_slip(text, error)}") from None
     except ValueError as error:
         raise SettingsError(f"{file}: {error}") from None
+
+
+def _slip(text: str, error: tomllib.TOMLDecodeError) -> str:
+    place = re.search(r"at line (\d+), column (\d+)", str(error))
+    slip = place and slip_at(text.split("\n")[int(place[1]) - 1], int(place[2]) - 1)
+    return f"; it has {slip} there" if slip else ""
 
 
 def _explain(fault: ErrorDetails) -> str:

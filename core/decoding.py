@@ -1,11 +1,13 @@
 """Turns the bytes of a user's file into text, in the same way for every reader."""
 
+import codecs
 import io
 import json
 import re
 from typing import BinaryIO, TextIO
 
 _LINE_END = re.compile(r"\r{1,2}\n|\r")
+_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 
 
 def decode_text(content: bytes) -> str:
@@ -15,11 +17,14 @@ def decode_text(content: bytes) -> str:
     """
     from bs4.dammit import UnicodeDammit
 
+    if content in _EMPTY:
+        return ""  # The library would log that it lost characters.
     # The encodings are tried in order. A statistical detector takes short UTF-8 with a "±" in it for something else.
     encodings = [json.detect_encoding(content), "windows-1252"]
     found = UnicodeDammit(content, user_encodings=encodings)
     text = (found.unicode_markup or "").rstrip("\0\x1a")
-    if content and not str(found.original_encoding).startswith(("utf", *encodings)):
+    # The library spells an encoding that it only guessed with underscores.
+    if found.contains_replacement_characters or not str(found.original_encoding).startswith(("utf-", *encodings)):
         raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
     return _LINE_END.sub("\n", text.replace("\N{BYTE ORDER MARK}", ""))
 

@@ -1,5 +1,6 @@
 """Reads a JSON file of any size one record at a time, in any Unicode encoding, within fixed limits."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
@@ -9,10 +10,12 @@ import ijson
 from hopweave.decoding import decode_head, decode_stream
 from hopweave.errors import SourceError
 from hopweave.sources.base import SourceFile
+from hopweave.typos import slip_at
 
 MAX_DEPTH = 32
 MAX_RECORD_BYTES = 8 * 2**20
 _CHUNK_BYTES = 2**16
+_SUSPECT = re.compile(r"(?<=[:,\[ ])-?(?:NaN|Infinity)(?= ?[,\]}])|, ?[\]}]|```")
 
 
 class NotJsonError(SourceError):
@@ -127,6 +130,8 @@ def _check_start(name: str, head: bytes) -> None:
         raise NotJsonError(f"{name} is empty. Download or export it again.")
     if head.startswith((b"PK\x03\x04", b"\x1f\x8b")):
         raise NotJsonError(f"{name} is a compressed archive, not JSON. Unpack it first.")
+    if text[0] != "#" and (slip := slip_at(text, 0)):
+        raise NotJsonError(f"{name} is not JSON: it begins with {slip}. Remove that.")
     if text[0] not in "[{":
         raise NotJsonError(
             f"{name} is not JSON annotations: it begins with {text[:30]!r}. Point `path` at the annotation file."
@@ -141,4 +146,7 @@ def _diagnosis(error: Exception) -> str:
     if "trailing garbage" in cause:
         return "goes on after its JSON ends. If it is JSON Lines, join the lines into one list or object."
     near = " ".join(excerpt.partition("(right here)")[0].split())
+    # The excerpt is cut from the text, and the fault is somewhere about its middle.
+    if suspect := _SUSPECT.search(near):
+        cause = f"it has {slip_at(suspect[0], 0)}"
     return f"is not valid JSON ({cause.rstrip('. ')}) near {near!r}. Mend it there, or export it again."

@@ -4,7 +4,15 @@ import json
 import re
 from collections.abc import Iterator
 
+from hopweave.typos import slip_at
+
 _INK = re.compile(r"\S")
+_START = re.compile(r"\s*+(?:(?://|#|/\*).*\n\s*+)*+[\[{]")
+
+
+def starts_as_json(text: str) -> bool:
+    """Whether a text is meant as JSON, even if comments that JSON does not allow stand above it."""
+    return bool(_START.match(text))
 
 
 def documents_in(text: str, decoder: json.JSONDecoder) -> Iterator[tuple[int, object]]:
@@ -17,3 +25,7 @@ def documents_in(text: str, decoder: json.JSONDecoder) -> Iterator[tuple[int, ob
         except RecursionError:
             raise ValueError(f"line {line} is nested too deeply") from None
         yield line, document
+
+
+def cause_of(error: json.JSONDecodeError) -> str:
+    return f"it has {slip}" if (slip := slip_at(error.doc, error.pos)) else error.msg

@@ -11,6 +11,7 @@ from hopweave.decoding import decode_text
 
 SEPARATORS = ",;\t|"
 _ROWS_BEFORE_HEADER = 20
+_FENCE = re.compile(r"\A(\s*)```\w*|```\s*\Z")
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,20 @@ def decoded(content: bytes) -> str:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"\x1f\x8b")):
         raise ValueError("it is a workbook, an archive or Parquet; save it as CSV, JSON or JSON Lines")
     if "\0" in (text := decode_text(content)):
-        raise ValueError("it is not text; save it as UTF-8")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise ValueError(f"it is not text: line {line} has a NUL character; remove that, or save it as UTF-8")
     return text
 
 
+def unfenced(text: str) -> str:
+    """Data that was copied from a chat, without the Markdown fence around it. Its lines keep their numbers."""
+    return _FENCE.sub(r"\1", text) if text.lstrip().startswith("```") else text
+
+
 def find_sheet(text: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
-    """The separator is the one that gives a header."""
-    return next((sheet for sheet in possible_sheets(text) if is_header(sheet.header)), None)
+    """The separator is the one that gives a header. A row with a single heading is more often a title."""
+    sheets = (sheet for fewest in (2, 1) for sheet in possible_sheets(text) if len(set(sheet.header) - {""}) >= fewest)
+    return next((sheet for sheet in sheets if is_header(sheet.header)), None)
 
 
 def possible_sheets(text: str) -> Iterator[Sheet]:

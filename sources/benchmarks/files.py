@@ -9,6 +9,7 @@ from hopweave.errors import ItemError, SourceError
 from hopweave.sources import fields
 from hopweave.sources.base import SourceFile
 from hopweave.sources.json_stream import records
+from hopweave.sources.json_text import cause_of
 
 _Values = Iterator[tuple[str | None, object]]
 _ROWS_AT_ONCE = 64
@@ -46,7 +47,10 @@ def _json_lines(file: Path) -> _Values:
                 try:
                     yield from [(None, json.loads(line))] if line.strip() else []
                 except (ValueError, RecursionError) as error:
-                    raise SourceError(f"{file}, line {number}: is not JSON ({error}). Mend it there.") from None
+                    if number == 1 and line.lstrip().startswith("["):
+                        raise SourceError(f"{file} is one list, not JSON Lines. End its name in .json.") from None
+                    cause = cause_of(error) if isinstance(error, json.JSONDecodeError) else error
+                    raise SourceError(f"{file}, line {number}: is not JSON ({cause}). Mend it there.") from None
     except UnicodeError:
         raise SourceError(f"{file} is not valid UTF-8 or UTF-16 text. Save it again as UTF-8.") from None
 

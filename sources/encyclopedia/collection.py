@@ -26,10 +26,8 @@ def read(names: Sequence[str], source: Source) -> Iterator[Found]:
     sides = {companion: name for companion in _SIDE_TABLES if (name := _side_table(companion, source))}
     mains = [name for name in names if name not in sides.values()]
     keys, unheaded = columns.names("id", "title"), [] if source.settings.columns else ["id"]
-    tables = [
-        rows_in(source.files[name], keys, unheaded if suffix_of(name) == ".tsv" else [])
-        for name in [name for name in mains if stem_of(name).lower() == "articles"] or mains
-    ]
+    mains = [name for name in mains if stem_of(name).lower() == "articles"] or mains
+    tables = [rows_in(source.files[name], keys, unheaded if suffix_of(name) == ".tsv" else []) for name in mains]
     side_rows = {
         companion: rows_in(
             source.files[name],
@@ -41,6 +39,8 @@ def read(names: Sequence[str], source: Source) -> Iterator[Found]:
     rows = [row for table in (*tables, *side_rows.values()) for row in table]
     columns.check(row for row in rows if isinstance(row, Row))
     yield from (row for row in rows if isinstance(row, Skipped))
+    empty = (name for name, table in zip(mains, tables, strict=True) if not table)
+    yield from (Skipped("file", name, "broken file", "it has no rows; export it again") for name in empty)
 
     texts = _texts(source)
     records = [row for table in tables for row in table if isinstance(row, Row)]

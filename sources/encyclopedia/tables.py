@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from hopweave.errors import ItemError, SourceError
 from hopweave.sources.base import Skipped, SourceFile
 from hopweave.sources.encyclopedia.files import MAX_TABLE_BYTES, read_text, suffix_of
-from hopweave.sources.sheets import SEPARATORS, heading, possible_sheets, split_rows
+from hopweave.sources.json_text import cause_of
+from hopweave.sources.sheets import SEPARATORS, find_sheet, heading, split_rows, unfenced
 
 _MAX_DEPTH = 4
 _JSON = re.compile(r'\s*(\{|\[\s*[\[{\]"])')
@@ -27,7 +28,7 @@ class Row:
 def rows_in(file: SourceFile, keys: Collection[str], unheaded: Sequence[str] = ()) -> list[Row | Skipped]:
     """A CSV's header is the row that has one of `keys`. With none, its columns must be just the `unheaded` ones."""
     try:
-        text = read_text(file, MAX_TABLE_BYTES)
+        text = unfenced(read_text(file, MAX_TABLE_BYTES))
         if suffix_of(file.name) in (".jsonl", ".ndjson") and not _JSON.match(text):
             return list(_line_rows(file.name, text))
         if _JSON.match(text):
@@ -45,12 +46,12 @@ def _csv_rows(text: str, keys: Collection[str], unheaded: Sequence[str]) -> list
     comments = re.match(r"(?:(?:#(?: .*)?)?\n)*", text)
     skipped = comments[0].count("\n") if comments else 0
     body = text.split("\n", skipped)[-1]
-    # A row with a single heading is more often a title than a header.
-    for fewest in (2, 1):
-        for sheet in possible_sheets("\n" * skipped + body):
-            if len(set(sheet.header) - {""}) >= fewest and any(key in sheet.header for key in keys):
-                return list(sheet.records())
-    for separator in sorted(SEPARATORS, key=body.count, reverse=True)[:1] if len(unheaded) > 1 else "\t":
+    if sheet := find_sheet("\n" * skipped + body, lambda header: any(key in header for key in keys)):
+        return list(sheet.records())
+    if not body.strip():
+        return []
+    if unheaded:
+        separator = max(SEPARATORS, key=body.count) if len(unheaded) > 1 else "\t"
         rows = [(number + skipped, cells) for number, cells in split_rows(body, separator) if any(cells)]
         if all(len(cells) == len(unheaded) for _, cells in rows):
             return [(number, dict(zip(unheaded, cells, strict=True))) for number, cells in rows]
@@ -62,7 +63,9 @@ def _json_rows(name: str, text: str, keys: Collection[str]) -> Iterator[Row | Sk
         document = _parsed(text)
     except json.JSONDecodeError as error:
         if not re.match(r"\s*\{.*\}\s*$", text, re.MULTILINE):
-            raise ValueError(f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}") from None
+            raise ValueError(
+                f"line {error.lineno}, column {error.colno} is not valid JSON: {cause_of(error)}"
+            ) from None
         yield from _line_rows(name, text)
         return
     if isinstance(document, dict) and not any(heading(key) in keys for key in document):
@@ -77,7 +80,7 @@ def _line_rows(name: str, text: str) -> Iterator[Row | Skipped]:
             if line.strip():
                 yield _checked(f"{name}, line {number}", _parsed(line))
         except json.JSONDecodeError as error:
-            yield Skipped("row", f"{name}, line {number}", "broken row", f"it is not valid JSON: {error.msg}")
+            yield Skipped("row", f"{name}, line {number}", "broken row", f"it is not valid JSON: {cause_of(error)}")
 
 
 def _parsed(text: str) -> object:

@@ -11,6 +11,7 @@ import msgspec
 from hopweave.errors import ItemError
 from hopweave.papers import Paragraph
 from hopweave.sources.base import Skipped
+from hopweave.sources.json_text import cause_of
 from hopweave.sources.papers.base import Bundle, Draft, Files, Manuscript
 from hopweave.sources.papers.files import (
     MAX_MARKUP_BYTES,
@@ -22,6 +23,7 @@ from hopweave.sources.papers.files import (
 )
 from hopweave.sources.papers.identity import find_arxiv_id, id_from_name
 from hopweave.sources.papers.text import DISPLAY, LOST
+from hopweave.sources.sheets import unfenced
 
 MAX_JSON_BYTES = 2**30
 _PICTURE = re.compile(r"-(Figure|Table)((?:[A-Z]\.?)?\d+(?:[.-]\d+)?|[IVX]+)-\d+\.png$")
@@ -53,9 +55,10 @@ def find(files: Files) -> Iterator[Bundle]:
 
 def read(main: str, files: Files) -> Iterator[Manuscript | Skipped]:
     try:
-        records = json.loads(read_text(files[main], MAX_JSON_BYTES))
+        records = json.loads(unfenced(read_text(files[main], MAX_JSON_BYTES)))
     except ValueError as error:
-        raise ItemError("broken paper", f"{files[main].name} is not JSON: {error}") from error
+        cause = f"line {error.lineno}: {cause_of(error)}" if isinstance(error, json.JSONDecodeError) else error
+        raise ItemError("broken paper", f"{files[main].name} is not JSON: {cause}") from error
     if not isinstance(records, dict):
         raise ItemError("broken paper", f"{files[main].name} is not an object from arXiv id to paper")
     by_name = {PurePosixPath(name).name: file for name, file in files.items()}

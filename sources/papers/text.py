@@ -24,7 +24,7 @@ _SUPERSCRIPTS |= dict(zip("abcdefghjklmoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰʲ�
 _SUBSCRIPTS = dict(zip("0123456789+-\u2212=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 # These read the same on the line: ordinals, signs that are raised by nature, and citations.
 _LEVEL = re.compile(rf"st|nd|rd|th|[{SYMBOLS}®™©°\u2032\u2033', ]*|\[.*\]")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b-\u200d\u2060-\u2064\ufeff\ufdd1-\ufdd6]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\xad\u200b-\u200d\u2060-\u2064\ufeff\ufdd1-\ufdd6]")
 _BREAK = re.compile(r"(?<=\w[-\u2010\u2013/\xad])\s+\ufdd6\s+(?!and\b|or\b)")
 _SEAM = re.compile(rf"(?<=\d){SEAM}+(?=\d)")
 _SENTENCE_END = re.compile(

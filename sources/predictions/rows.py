@@ -7,15 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hopweave.errors import SourceError
-from hopweave.sources.json_text import documents_in
-from hopweave.sources.sheets import decoded, find_sheet, heading
+from hopweave.sources.json_text import cause_of, documents_in, starts_as_json
+from hopweave.sources.sheets import decoded, find_sheet, heading, unfenced
 
 ID_FIELDS = ("question_id", "sample_id", "qid", "id", "sample_idx", "idx")
 WHOLE = "prediction"
 """The field that holds the value of {id: text}."""
 
 _WRAPPERS = ("predictions", "references", "results", "questions", "data", "items", "records")
-_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
 
 
 class Row(NamedTuple):
@@ -36,9 +35,8 @@ class _Object(dict[str, Any]):
 
 def rows_in(file: Path) -> list[Row]:
     try:
-        text = decoded(file.read_bytes())
-        text = _FENCE.sub("", text) if text.lstrip().startswith("```") else text
-        rows = list(_json_rows(text) if text.lstrip().startswith(("[", "{")) else _csv_rows(text))
+        text = unfenced(decoded(file.read_bytes()))
+        rows = list(_json_rows(text) if starts_as_json(text) else _csv_rows(text))
     except IsADirectoryError:
         raise SourceError(f"{file} is a folder; name one file, such as those in an evaluation's predictions/") from None
     except OSError as error:
@@ -57,7 +55,7 @@ def _json_rows(text: str) -> Iterator[Row]:
         for line, document in documents_in(text, decoder):
             yield from _document_rows(f"line {line}", document)
     except json.JSONDecodeError as error:
-        raise ValueError(f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}") from None
+        raise ValueError(f"line {error.lineno}, column {error.colno} is not valid JSON: {cause_of(error)}") from None
 
 
 def _document_rows(place: str, document: object) -> Iterator[Row]:
@@ -86,7 +84,7 @@ def _csv_rows(text: str) -> Iterator[Row]:
     """Rows are numbered as a spreadsheet shows them."""
     if not text.strip():
         return
-    sheet = find_sheet(text, lambda header: len(header) > 1 and not set(header).isdisjoint(ID_FIELDS))
+    sheet = find_sheet(text, lambda header: not set(header).isdisjoint(ID_FIELDS))
     if sheet is None:
         raise ValueError("it is neither JSON nor a CSV whose header has an id column, such as id,answer")
     yield from (_row(f"row {number}", cells) for number, cells in sheet.records())

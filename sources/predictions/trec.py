@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hopweave.errors import SourceError
 from hopweave.sources.predictions.replies import some
-from hopweave.sources.sheets import decoded
+from hopweave.sources.sheets import decoded, unfenced
 
 Results = dict[str, dict[str, float]]
 """For each query, the scores by id."""
@@ -65,8 +65,6 @@ def _score(text: str, place: str) -> float:
 def _text(file: Path) -> str:
     try:
         content = file.read_bytes()
-        text = decoded(gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content)
+        return unfenced(decoded(gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content))
     except (OSError, EOFError, zlib.error, ValueError) as error:
         raise SourceError(f"{file} cannot be read as text: {getattr(error, 'strerror', None) or error}") from None
-    # Files that were joined have a mark at the start of each part.
-    return re.sub("\r\n?", "\n", text.replace("\N{BYTE ORDER MARK}", ""))

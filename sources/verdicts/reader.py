@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from hopweave.sources.json_text import documents_in
-from hopweave.sources.sheets import decoded
+from hopweave.sources.json_text import cause_of, documents_in, starts_as_json
+from hopweave.sources.sheets import decoded, unfenced
 from hopweave.sources.verdicts.entries import Entry
 from hopweave.sources.verdicts.label_studio import as_text, flat_entry, task_entries
 from hopweave.sources.verdicts.sheet import sheet_entries
@@ -12,10 +12,10 @@ from hopweave.sources.verdicts.sheet import sheet_entries
 
 def read_entries(content: bytes) -> Iterator[Entry]:
     """It raises ValueError for a file that cannot be read any further."""
-    text = decoded(content)
+    text = unfenced(decoded(content))
     if not text.strip():
         raise ValueError("it is empty; export or save it again")
-    if not text.lstrip().startswith(("[", "{")):
+    if not starts_as_json(text):
         yield from sheet_entries(text)
         return
     for line, value in _values(text):
@@ -44,4 +44,4 @@ def _values(text: str) -> Iterator[tuple[int, object]]:
     try:
         yield from documents_in(text, json.JSONDecoder())
     except json.JSONDecodeError as error:
-        raise ValueError(f"line {error.lineno} is not valid JSON ({error.msg}); export it again") from None
+        raise ValueError(f"line {error.lineno} is not valid JSON ({cause_of(error)}); export it again") from None

@@ -49,3 +49,14 @@ def test_heads_and_streams_are_read_in_any_unicode_encoding(encoding):
     content = '["北京"]\n["😀'.encode(encoding)
     assert decode_head(content[:-1]).startswith('["北京"]')
     assert list(decode_stream(io.BytesIO(content))) == ['["北京"]\n', '["😀']
+
+
+@pytest.mark.parametrize("content", [b"caf\xc3\xa9 \x81\xff", "“It rained.”".encode() + b"\xe9"])
+def test_damaged_text_is_refused_and_not_guessed_at(content):
+    with pytest.raises(ValueError, match="save it as UTF-8"):
+        decode_text(content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_empty_file_logs_no_loss_of_characters(encoding, caplog):
+    assert (decode_text("".encode(encoding)), caplog.messages) == ("", [])
