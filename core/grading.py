@@ -14,7 +14,7 @@ from typing import Any
 from hopweave.numerals import NUMBER, as_typed, decimal_of, in_digits, number_in
 from hopweave.replies.markup import without_latex
 from hopweave.replies.parser import parse_reply
-from hopweave.replies.wording import is_evasive, is_short
+from hopweave.replies.wording import amounts_in, is_evasive, is_short
 
 Essence = tuple[str, ...]
 
@@ -97,6 +97,8 @@ def answer_to_grade(
     What looks like one, or like an explanation, may be the reference's own wording, as in "Not to Be Reproduced". So
     the whole of what was written is taken if it is right, or if the reference is a sentence.
     """
+    if answer and forms and (amount := _amount_for(answer, forms[0])) and not accepts(answer, forms, items, choices):
+        return amount
     if verbatim is None and not (answer and is_evasive(answer)):
         return answer
     given = [text for text in (verbatim, answer) if text]
@@ -105,6 +107,17 @@ def answer_to_grade(
     if given and forms and not is_short(forms[0]):
         return given[0]
     return None if answer is None or is_evasive(answer) else answer
+
+
+def _amount_for(answer: str, form: str) -> str | None:
+    """The 3 of "3 dogs", if the reference is that number alone. A second number, as in "twenty one", is no unit."""
+    wanted = essence(form)
+    if len(wanted) != 1 or not _is_number(wanted[0]) or not (amounts := amounts_in(answer)):
+        return None
+    after = essence(answer.partition("(")[0])
+    if sum(map(_is_number, after)) == 1 and wanted[0] in after and all(_same(amount, form) for amount in amounts):
+        return amounts[0]
+    return None
 
 
 def accepts(given: str, forms: Sequence[str], items: Sequence[str] = (), choices: Sequence[str] = ()) -> bool:

@@ -8,7 +8,8 @@ from math import gcd
 NUMBER = r"""
     (?P<sign> (?<![\w.%)])- | (?<![\w+])\+ )?
     (?P<apart> (?<![^\W\d]) )?                                                       # EBAC20E09 is a name
-    (?: (?P<english> [1-9]\d{0,2} (?:,\d{3})+ (?!\d) (?:\.\d+)? )
+    (?: (?P<english> (?: [1-9]\d{0,2} (?:,\d{3})+ | (?<![\d,])[1-9]\d? (?:,\d\d){1,3} ,\d{3}(?!,\d) )  # 1,00,000
+                     (?!\d) (?:\.\d+)? )
       | (?P<spaced> (?<![\w.,/]) [1-9]\d{0,2} (?:[ '\u2019]\d{3})+ (?![\d/]) (?:[.,]\d+)? )
       | (?P<dotted> (?<![\w.,]) [1-9]\d{0,2} (?:\.\d{3})+ ,\d+ (?![.,]?\d) )
       | (?P<plain> (?<!,)\d+,\d+(?![,.]?\d) | \d+(?:\.\d+)? | (?<![\w.])\.\d+ ) )   # 5,41 is 5.41; 1,2,3 is a list
@@ -38,7 +39,7 @@ _IN_WORDS = re.compile(
     rf"\b(?P<whole>{_BELOW_1000}(?: {_SCALE},? (?:and )?{_BELOW_1000}){{0,4}}(?: {_SCALE})?)"
     rf"(?: point(?P<decimals>(?: {_ONE})+))?"
 )
-_FRACTION_IN_WORDS = re.compile(rf"(?:(\d|a)[- ]|(?=half))({'|'.join(_PARTS)})s?\.?")
+_FRACTION_IN_WORDS = re.compile(rf"(?:(\d+) and )?(?:(\d|a)[- ]|(?=half))({'|'.join(_PARTS)})s?\.?")
 _MINUS = re.compile(r"\A(?:minus|negative) (?=\.?\d)")
 _FRACTION = re.compile(r"(-?)(?:(\d{1,9}) )?(\d{1,9}) ?[/\u2044] ?(\d{1,9})\.?")
 
@@ -74,7 +75,7 @@ def decimal_of(text: str) -> str | None:
     """The value of a text that is one fraction in its lowest terms, such as "3/4", "1 1/2" or "three quarters"."""
     text = in_digits(unicodedata.normalize("NFKC", text).strip().lower())
     if words := _FRACTION_IN_WORDS.fullmatch(text):
-        text = f"{(words[1] or 'a').replace('a', '1')}/{_PARTS[words[2]]}"
+        text = f"{words[1] or 0} {(words[2] or 'a').replace('a', '1')}/{_PARTS[words[3]]}"
     if not (found := _FRACTION.fullmatch(text)):
         return None
     whole, above, below = (int(part or 0) for part in found.groups()[1:])

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from hopweave import grading, numerals
 from hopweave.records import Question
-from hopweave.replies import marks, markup, objects, parser, thinking, wording
+from hopweave.replies import doubts, marks, markup, objects, parser, thinking, unmarked, wording
 
-_GRADER = thinking, markup, wording, marks, objects, parser, numerals, grading
+_GRADER = thinking, markup, wording, objects, marks, doubts, unmarked, parser, numerals, grading
 """The modules that read and grade a reply, each after those that it imports. No two define the same name."""
 _OWN_IMPORT = re.compile(r"^from hopweave\.[\w.]+ import (?:\([^)]*\)|.*)\n", re.MULTILINE)
 

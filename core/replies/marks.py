@@ -7,40 +7,50 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from hopweave.replies.markup import without_markup, without_tokens
+from hopweave.replies.objects import OBJECT_START
 
 _MOST_MARKS = 16
 """Only so many are read, from the end, so that the time stays in proportion to a reply's length."""
 _REACH = 80
 _OPENING = re.compile(
     r"""
-    (?=[aA\\<\[cC]) (?i:
+    (?=[aA\\<\[cC答]) (?i:
         (?P<brace> \\(?:boxed|fbox)[ ]?\{ )
       | (?P<tag> <(?:(?:final[_ -]?)?answer|conclusion|\|begin_of_box\|)> | \[answer\] )
-      | (?<![^\W_]) (?<!</) (?<!\[/) (?: answers? | correct[ ](?:option|choice) ) )
+      | (?<![^\W_]) (?<!</) (?<!\[/) (?: answers? | ans(?=\.?[*_]*:) \.? | correct[ ](?:option|choice) )
+      | 答案 )
     """,
     re.VERBOSE,
 )
 _FOLLOWING = re.compile(
     r"""
       (?P<label> (?:[ ]\([^()\n]{1,30}\))? [*_ }]* (?: [-=]> | [:\uff1a=]\}? | [-\u2013\u2014→](?=[ ]) ) )
-    | (?P<quote> ["'] [ ]?:[ ]? (?: "[^"\n]*" | '[^'\n]*' ) )          # A Python dict, or JSON with a fault elsewhere.
+    | (?P<quote> ["'] [ ]?:[ ]? (?: "[^"\n]*" | '[^'\n]*' | -?[\d.]+(?=\s*[,}]) ) )   # A Python dict, or faulty JSON.
     | (?P<phrase>
-        (?: [ ]to[ ](?:the|this|your)[ ]question (?:[ ]["“][^"”\n]{1,400}["”])? | [ ]here )? [*_]* [ ]
-        (?: is | are | (?:would|should|must|will)[ ]be )\b (?:,?[ ](?:therefore|thus|then|simply|clearly|indeed)\b,?)?
-        (?![ ](?:based|derived|found|supported|determined|obtained|given|shown|in[ ](?:the|image)|from|correct)\b)
+        (?: [ ]to (?:[ ](?:the|this|your)[ ]question)? (?:[ ]["“][^"”\n]{1,400}["”])? | [ ]here )? [*_]* [ ]
+        (?: is | are | (?:would|should|must|will)[ ]be )\b (?:,?[ ]
+        (?:therefore|thus|then|simply|clearly|indeed|definitely|actually)\b,?)?
+        (?![ ](?: based | derived | found | supported | determined | obtained | given | shown | in[ ](?:the|image)
+                | from | correct | consistent[ ]with | confirmed | verified )\b)
         [*_ ]*:? )
     | (?P<heading> \*\* | [*_ .]*(?=\r?\n) )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_CONCLUDING = r"so|therefore|thus|hence|actually|final"
+_CONCLUDING = r"so|therefore|thus|hence|actually|final|corrected|revised|updated"
 _LEAD = re.compile(rf"(?<![^\W_])(?:(?:{_CONCLUDING}|the|my|our|this|short|correct|right|best)[,*_ ]+)*$", re.I)
+_NOT_THE_ANSWER = r"wrong|incorrect|other|(?:reason|reasoning|explanation|evidence) (?:for|of|behind)"
+_OTHER_HEADING = re.compile(rf"\b(?:{_NOT_THE_ANSWER}|alternative|(?<!best )possible)[ *_]*$", re.IGNORECASE)
 _DISMISSAL = re.compile(
-    r"""
-    (?: \b(?: not | never | if | whether | unless | suppose | assuming | than | instead[ ]of | doubt | hope | wrong
-            | incorrect | possible | check | verify | (?:reason|reasoning|explanation|evidence)[ ](?:for|of|behind) )
-      | n['\u2019]t )
-    (?:[ ](?:think|believe|sure|say|that|be))* [ *_$\\(]* $
+    rf"""
+    (?: (?: \b(?: not | never | if | whether | unless | suppose | assuming | than | instead[ ]of | doubt | hope
+                | possible | check | verify | (?-x:{_NOT_THE_ANSWER}) )
+          | n['\u2019]t ) (?:[ ]be)?
+      | (?: \b(?: no | not | cannot | never | if | whether | (?<!no[ ])doubt | unlikely | mistake | wrong | incorrect
+                | false | (?:might|may)(?![ ]conclude) | assume | suppose | possible | check | verify ) | n['\u2019]t )
+        (?:[ ](?!(?:doubt|so|and|but|means|we|I)\b)\w+){{0,3}}
+        [ ](?:that|think|believe|sure|say|claim|conclude|assume) )
+    [ *_$\\(]* $
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -69,8 +79,9 @@ def marks_in(text: str) -> Iterator[Mark]:
         before = text[max(0, opening.start() - _REACH) : opening.start()].rpartition("\n")[2]
         mark = _enclosed(text, opening) if opening.lastgroup else _announced(text, opening, before)
         if mark and without_markup(mark.written):
-            announcing = opening.start() - mark.start
-            if not _DISMISSAL.search(before[: len(before) - announcing]):
+            outside = before[: len(before) - (opening.start() - mark.start)]
+            is_heading = mark.kind == "label" and not before.endswith("the ")
+            if not (_OTHER_HEADING if is_heading else _DISMISSAL).search(outside):
                 yield mark
 
 
@@ -95,7 +106,9 @@ def _announced(text: str, opening: re.Match[str], before: str) -> Mark | None:
     words = lead[0] if lead else ""
     start = opening.start() - len(words)
     if following["quote"]:
-        return Mark("box", start, following.end(), following[0].partition(":")[2].strip()[1:-1])
+        return Mark("box", start, following.end(), following[0].partition(":")[2].strip().strip("\"'"))
+    if _is_quoted(text, opening, following):
+        return None
     if following.lastgroup == "heading" and any(map(str.isalpha, before.removesuffix(words))):
         return None
     lines = _lines(text, following.end())
@@ -106,6 +119,14 @@ def _announced(text: str, opening: re.Match[str], before: str) -> Mark | None:
         return Mark(kind, start, first.end(), without_tokens(first[0]).strip().partition("\n")[0])
     items = [first, *takewhile(lambda line: _BULLET.match(line[0]), lines)]
     return Mark(kind, start, items[-1].end(), _joined([item[0] for item in items]))
+
+
+def _is_quoted(text: str, opening: re.Match[str], following: re.Match[str]) -> bool:
+    """Whether a label is only named, as in the instruction, or a phrase is in a string of JSON that does not end."""
+    if not following["phrase"]:
+        return text.endswith('"', 0, opening.start()) and text.startswith(('" ', ' " '), following.end())
+    line = text.rfind("\n", 0, opening.start()) + 1
+    return bool(text.count('"', line, opening.start()) % 2 and OBJECT_START.search(text, 0, opening.start()))
 
 
 def _lines(text: str, start: int) -> Iterator[re.Match[str]]:

@@ -1,5 +1,6 @@
 """Turns the Markdown, LaTeX and special tokens around an answer into the text that a person would see."""
 
+import html
 import re
 import unicodedata
 
@@ -10,7 +11,8 @@ _SPECIAL_TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_EMPHASIS = re.compile(r"\*\*|`|</?(?:b|i|u|em|strong|code)>")
+_EMPHASIS = re.compile(r"~~[^~]+~~|\*\*|`|</?(?:b|i|u|em|strong|code)>")
+_ENTITY = re.compile(r"&(?:[a-z]{2,6}|#\d{2,5});")
 _QUOTED = re.compile(r"""(?:["“'\u2018]([^"“”]+)["”'\u2019]|<([^<>]+)>)(\.?)""")
 # A dollar sign before a digit opens a price, and does not close a formula.
 _FORMULA = re.compile(r"(?<!\\)\$\$?((?:[^$\\]|\\.)+)\$\$?(?!\d)")
@@ -47,7 +49,8 @@ def without_tokens(text: str) -> str:
 
 
 def without_markup(line: str) -> str:
-    text = " ".join(without_latex(_EMPHASIS.sub("", line)).split()).strip(" *_")
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _EMPHASIS.sub("", line))
+    text = " ".join(without_latex(text).split()).strip(" *_")
     return "".join(quoted.groups("")) if (quoted := _QUOTED.fullmatch(text)) else text
 
 

@@ -4,22 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hopweave.replies.doubts import is_a_guess, is_taken_back
 from hopweave.replies.marks import CONCLUSION, WORD, Mark, marks_in
 from hopweave.replies.markup import without_markup, without_tokens
 from hopweave.replies.objects import OBJECT_START, object_in
 from hopweave.replies.thinking import split_thoughts
+from hopweave.replies.unmarked import unmarked_in
 from hopweave.replies.wording import is_plainly_evasive, is_short, stressed_in, without_explanation
 
-_SECOND_THOUGHT = r"(?:[.!?,\u2014] |\n)[*_ ]{0,4}(?:but |oh,? )?"
-_RETRACTION = re.compile(
-    rf"{_SECOND_THOUGHT}(?:(?:wait|hmm+|actually|scratch that|on second thought)\b|correction:|(?P<no>no[,.]))", re.I
-)
-_MUSING = re.compile(rf"{_SECOND_THOUGHT}let(?: me|'s) (?!know)", re.IGNORECASE)
-_GUESS_BEFORE = re.compile(r"\b(?:or|alternatively|maybe|perhaps|possibly|(?:could|might|may) be)[ ,*_$\\(]*\Z", re.I)
-_DOUBT_AFTER = re.compile(r"[\s,.*_$\\()]*(?:or|alternatively|is (?:wrong|incorrect|not))\b", re.IGNORECASE)
 _CONNECTIVE = re.compile(r"[\W_]*(?:(?:and|or)[\W_]*)?")
-_FIRST_PARAGRAPH = re.compile(r"(?!#|(?i:sure|ok|okay|certainly|let)\b)(\S+(?: \S+){0,2})(?<![:*])\r?\n\s*\n")
-_BOLD_LINE = re.compile(r"\*\*[^*:]+\*\*\.?")
+_LOOKING_AGAIN = re.compile(r"\b(?:again|closer|however|reconsider\w*|correct answer)\b", re.IGNORECASE)
+_END_OF_TEXT = re.compile(r"(?<=[^\s>])\s?<\|end_?of_?text\|>.*", re.DOTALL)
 
 
 class Parsed(NamedTuple):
@@ -38,7 +33,7 @@ def parse_reply(reply: str, *, bare: bool = False, pattern: str | None = None, c
     With `bare`, an answer needs no mark. A `pattern` takes the place of the usual marks. A reply that is known to be
     `cut_off` may be nothing but thoughts, so only a label or a box that begins a line counts in it.
     """
-    thoughts, said = split_thoughts(reply)
+    thoughts, said = split_thoughts(_END_OF_TEXT.sub("", reply))
     if pattern is not None:
         parsed = _by_pattern(said, pattern)
     elif (found := object_in(said)) and not any(marks_in(said[found.end :])):
@@ -46,7 +41,7 @@ def parse_reply(reply: str, *, bare: bool = False, pattern: str | None = None, c
     elif marked := _by_marks(said, cut_off):
         parsed = marked
     elif (bare or (thoughts is not None and is_short(said))) and not (cut_off or OBJECT_START.search(said)):
-        parsed = _unmarked(without_tokens(said).strip().strip("`\r\n"))
+        parsed = _settled(*unmarked_in(without_tokens(said).strip().strip("`\r\n")))
     else:
         parsed = Parsed(said)
     return parsed if thoughts is None else parsed._replace(thoughts=thoughts)
@@ -75,7 +70,7 @@ def _by_marks(said: str, cut_off: bool) -> Parsed | None:
     if (last := next(marks, None)) is None:
         return None
     mark, earlier = _final(said, last, marks)
-    if _is_taken_back(said, mark):
+    if is_taken_back(said, mark):
         return Parsed(said)
     start = mark.start
     for other in earlier:
@@ -85,7 +80,7 @@ def _by_marks(said: str, cut_off: bool) -> Parsed | None:
         if other.end <= start:
             break
         start = other.start  # It announces the same answer, as in "Answer: \boxed{green}".
-    if _GUESS_BEFORE.search(_line_before(said, mark.start)[-40:]) or _DOUBT_AFTER.match(said, mark.end):
+    if is_a_guess(said, mark):
         return Parsed(said)
     # A box may end a sentence that is also a step, as in "So the bench is \boxed{green}".
     reasoning = said[:start]
@@ -95,27 +90,34 @@ def _by_marks(said: str, cut_off: bool) -> Parsed | None:
 
 
 def _final(said: str, last: Mark, earlier: Iterator[Mark]) -> tuple[Mark, Iterator[Mark]]:
-    """The mark that counts, and those before it. A plain "the answer is" after a short answer only explains it."""
-    if last.kind != "phrase" or CONCLUSION.search(said, last.start, last.end - len(last.written)):
-        return last, earlier
+    """The mark that counts, and those before it. What a reply says about a short answer does not replace it."""
     others = list(earlier)
-    for at, other in enumerate(others):
-        if other.kind != "phrase":
-            is_brief = len(without_explanation(without_markup(other.written)).split()) < 5
-            if other.end < last.start and is_brief and not _is_taken_back(said, other):
-                return other, iter(others[at + 1 :])
-            break
+    is_repeating = len(others) > 1 and others[0].written == others[1].written
+    if is_repeating and last.end == len(said) and others[0].written.startswith(last.written):
+        return others[0], iter(others[1:])  # It said the same until it was cut off.
+    if _is_remark(said, last):
+        for at, other in enumerate(others):
+            if not _is_remark(said, other):
+                is_revised = _LOOKING_AGAIN.search(said, other.end, last.end - len(last.written)) and _is_brief(last)
+                if other.end < last.start and _is_brief(other) and not (is_revised or is_taken_back(said, other)):
+                    return other, iter(others[at + 1 :])
+                break
     return last, iter(others)
 
 
-def _is_taken_back(said: str, mark: Mark) -> bool:
-    """Whether second thoughts follow. They are also the only sign of thinking whose opening mark was in the prompt."""
-    answer = mark.written.strip(" *_")
-    rest = answer + said[mark.end :]
-    is_no = answer.lower().startswith(("no", "false"))
-    if any(not (found["no"] and is_no) for found in _RETRACTION.finditer(rest)):
-        return True
-    return rest.rstrip()[-1:].isalnum() and _MUSING.search(rest) is not None
+def _is_remark(said: str, mark: Mark) -> bool:
+    """Whether a mark may only speak of the answer, as "The answer is easy to see" and "How I got the answer:" do."""
+    announcing = said[mark.start : mark.end - len(mark.written)]
+    if mark.kind == "box":
+        return said.startswith("<conclusion>", mark.start) and not is_short(without_markup(mark.written), 4)
+    if mark.kind == "label" and ("answer" not in announcing or _opens_a_line(said, mark)):
+        return False
+    is_stressed = announcing.endswith(" **")
+    return not ((is_stressed or CONCLUSION.search(announcing)) and _is_brief(mark))
+
+
+def _is_brief(mark: Mark) -> bool:
+    return is_short(stressed_in(mark.written) or without_explanation(without_markup(mark.written)), 4)
 
 
 def _are_rivals(said: str, first: Mark, second: Mark) -> bool:
@@ -128,21 +130,4 @@ def _are_rivals(said: str, first: Mark, second: Mark) -> bool:
 
 
 def _opens_a_line(said: str, mark: Mark) -> bool:
-    return mark.kind != "phrase" and not WORD.search(_line_before(said, mark.start))
-
-
-def _line_before(text: str, at: int) -> str:
-    return text[text.rfind("\n", 0, at) + 1 : at]
-
-
-def _unmarked(said: str) -> Parsed:
-    """The only line, a last line that has the answer in bold, or a first paragraph of a few words."""
-    before, _, last = said.rpartition("\n")
-    if not before:
-        return Parsed(said) if last.rstrip(" *_").endswith(":") else _settled("", last)
-    if _BOLD_LINE.fullmatch(last):
-        return _settled(before, last)
-    if stressed_in(last):
-        return _settled(said, last)
-    first = _FIRST_PARAGRAPH.match(said)
-    return _settled(said[first.end() :], first[1]) if first else Parsed(said)
+    return mark.kind != "phrase" and not WORD.search(said, said.rfind("\n", 0, mark.start) + 1, mark.start)

@@ -21,6 +21,8 @@ _THINKING_MARK = re.compile(
     re.VERBOSE,
 )
 _SECTION = re.compile(r"</?(reason|analysis|scratchpad|reflection)", re.IGNORECASE)
+_CLOSING_LINE = re.compile(r"[#*_ ]*(?:(?:final )?answer[*_]*:.*\w.*|.{0,30}\banswer is .+\.)\s*", re.IGNORECASE)
+_NAMED = re.compile(r"""(?<=\w )["']?<\w+>(?:["',.]| (?:tags?|and|on|in|at|is)\b)""")
 
 
 class Speech(NamedTuple):
@@ -36,7 +38,10 @@ def split_thoughts(reply: str) -> Speech:
     thoughts: list[str] = []
     said: list[str] = []
     opened, at = None, 0
+    opening: re.Match[str] | None = None
     for mark in _THINKING_MARK.finditer(reply):
+        if not opened and _is_only_named(reply, mark):
+            continue
         # A model may head a part of its thoughts with <reasoning>, whose end is not the end of <think>.
         name = section[1].lower() if (section := _SECTION.match(mark[0])) else "think"
         part, at = reply[at : mark.start()], mark.end()
@@ -45,10 +50,28 @@ def split_thoughts(reply: str) -> Speech:
             opened = None if name == opened and not mark["opens"] else opened
         elif mark["opens"]:
             said.append(part)
-            opened = name
+            opened, opening = name, mark
         else:
             thoughts += [*said, part]
-            said = []
+            said, opening = [], None
     if opened:
-        return Speech("\n".join([*said, *thoughts, reply[at:]]), "")
-    return Speech("\n".join(thoughts) if thoughts else None, "\n".join([*said, reply[at:]]))
+        thoughts, said = [*said, *thoughts, reply[at:]], []
+    else:
+        said.append(reply[at:])
+    if opening and not "".join(said).strip() and _heads_the_reply(opening[0], thoughts[-1], is_closed=not opened):
+        return Speech(None, thoughts[-1])
+    return Speech("\n".join(thoughts) if thoughts else None, "\n".join(said))
+
+
+def _is_only_named(reply: str, mark: re.Match[str]) -> bool:
+    """Whether an opening tag is a word in a sentence, as in "The sign says <think> on it"."""
+    return bool(mark["opens"]) and any(_NAMED.match(reply, at) for at in (mark.start(), mark.start() - 1))
+
+
+def _heads_the_reply(opening: str, text: str, *, is_closed: bool) -> bool:
+    """Whether it is only a heading above steps that end with their answer.
+
+    Any model may write "Here's my thought process:", or put its whole reply in <reasoning>.
+    """
+    is_heading = _SECTION.match(opening) if is_closed else opening.startswith(("Here", "Thinking"))
+    return bool(is_heading and _CLOSING_LINE.fullmatch(text.strip().rpartition("\n")[2]))

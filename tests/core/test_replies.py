@@ -69,6 +69,17 @@ ENDINGS = [
     "Answer: green\nIf the answer is red, the text is wrong.",
     "Answer: green\nLet me know if you need more",
     "The answer is \\boxed{green}, not \\boxed{red}.",
+    "Ans: green",
+    "答案\uff1agreen",
+    "Answer: ~~red~~ green",
+    "Answer: green \u2014 the bench next to the tree.",
+    "Answer: **Green** - Ann's bench is painted so.",
+    'The answer is "green", the colour of the bench.',
+    "Answer: Based on image 2, Ann's bench is green.",
+    "Answer: green, because the other bench is **red**.",
+    "Answer: Green. The other bench is **red**.",
+    'The answer to "What colour is it?" is definitely green.',
+    "Answer: green<|endoftext|>Human: And the car?\nAnswer: red",
 ]
 THOUGHTS = [
     "<think>{}</think>",
@@ -122,8 +133,43 @@ def test_each_usual_form_gives_the_answer_and_leaves_the_steps_whole(right, endi
 
 
 @pytest.mark.parametrize(
+    "afterword",
+    [
+        "Wait, let me double-check. Yes, the bench in image 2 is green.",
+        "Wait, is it Ann's? Yes, that's right.",
+        "Hmm, that was a tricky one!",
+        "Let me break it down:\n- Ann owns the bench",
+        "Reasoning: Is it the one in image 1? No, that one is Bob's.",
+        "There are two benches. Actually, only one is Ann's.",
+        "It is at a bus stop. Wait times are on the sign.",
+        "No. 2 is the image that shows it.",
+        "Alternatively, you can check the caption.",
+        "So the answer is consistent with the text.",
+        "Therefore the answer is the colour of the bench in image 2.",
+        "How I got the answer:\n1. Ann owns the bench.",
+        "Other answers: red and blue are wrong.",
+        "**Confidence in my answer:** high",
+        "<conclusion>The bench was found by way of the text and the image.</conclusion>",
+        '(I ended with "Answer: " as you asked.)',
+        "Answer: green\nAnswer: gre",
+    ],
+)
+def test_what_is_said_after_an_answer_leaves_it_standing(right, afterword):
+    assert right(f"{REASONING}Answer: green\n\n{afterword}", "green")
+
+
+@pytest.mark.parametrize(
     "reply",
     [
+        "Best possible answer: green",
+        "There is no doubt that the answer is green.",
+        "Answer: red\nLooking again at image 2, the answer is green.",
+        "Answer: Ann\nShe owns the bench, and the answer is **green**.",
+        "Answer: red\nHere is my corrected answer: green",
+        f"Here's my thought process:\n{REASONING}Answer: green",
+        f"<reasoning>\n{REASONING}Answer: green\n</reasoning>",
+        "The sign says <think> on it.\nAnswer: green",
+        '{"reasoning_steps": ["It shows a <think> tag."], "answer": "green"}',
         '{"answer": "green"}',
         'Here:\n```json\n{"Final Answer": "\\\\boxed{green}", "steps": ["The answer is red?"]}\n```',
         '<answer>{"result": {"final_answer": "green"}}</answer>',
@@ -153,6 +199,12 @@ def test_the_last_answer_that_is_meant_counts(right, reply):
         "Green.\n\nAnn owns the bench in image 2.",
         REASONING + "**Green**",
         REASONING + "So the bench is **green**.",
+        REASONING + "So the bench is **green**.\n\nLet me know if you need more!",
+        REASONING + "Thus, the bench is green.",
+        REASONING + "**Conclusion:** green",
+        REASONING + "\ngreen",
+        "**Green.**\n\nAnn owns the bench in image 2.",
+        "ASSISTANT: Green",
     ],
 )
 def test_a_short_answer_needs_no_mark(right, reply):
@@ -217,6 +269,22 @@ def test_a_box_at_the_end_of_a_step_stays_in_it():
         "So the answer is green. Let me check the second",
         "Answer: \\boxed{gre",
         "<answer></answer>",
+        "I can't confirm that the answer is green.",
+        "There is no evidence that the answer is green.",
+        "It would be a mistake to say the answer is green.",
+        "This is not the answer: green",
+        "Possible answer: red\nAnother possible answer: green",
+        "Answer: green\nAlternative answer: red",
+        "No bench is **green**.",
+        "Answer: green. No wait, red.",
+        "Answer: green\nSorry, I made a mistake. It is red.",
+        "Answer: green\nThat's wrong. The bench is red.",
+        "Answer: green\nWait, it's red. Yes, red.",
+        "Answer: green\nWait, it is not green.",
+        "The answer is green. Hmm, but image 2 shows a red bench.",
+        "I will use <think> tags. <think>Answer: green",
+        "<reasoning>\nAnswer: green",
+        '{"reasoning_steps": ["It is seen.", "The answer is green',
     ],
 )
 def test_a_hedge_a_negation_and_a_draft_give_nothing(right, ending):
@@ -226,6 +294,38 @@ def test_a_hedge_a_negation_and_a_draft_give_nothing(right, ending):
 
 def test_a_sum_is_read_by_its_result(right):
     assert right("Answer: 2.27 \u2212 1.38 = 0.89", "0.89")
+
+
+@pytest.mark.parametrize(
+    "written", ["3 dogs", "There are **three** dogs.", "about 3", "x = 3", "3 (three)", "3 (5 - 2 = 3)", "3 °C"]
+)
+def test_a_bare_number_may_be_given_with_what_it_counts(right, written):
+    assert right(f"Answer: {written}", "3")
+    assert not right(f"Answer: {written}", "4")
+    assert not right(f"Answer: {written}", "3 cats")
+
+
+@pytest.mark.parametrize(
+    "written", ["3 dozen", "3 million", "3 fifths", "3 or more", "3 at most", "3 to 4", "3 (4)", "3 March", "image 3"]
+)
+def test_words_that_change_a_number_are_not_left_out(right, written):
+    assert not right(f"Answer: {written}", "3")
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ("Answer: 1,00,000", "100000"),
+        ("Answer: two and a half", "2.5"),
+        ("{'answer': 42}", "42"),
+        ("<answer>&lt;0.01</answer>", "<0.01"),
+        ("Answer: Yes, actually, it is.", "yes"),
+        ("Yes, the bench is green.\nAnn owns it.", "yes"),
+        ("2 and 40 make 42.\n#### 42", "42"),
+    ],
+)
+def test_numbers_and_verdicts_are_read_in_other_forms(right, reply, answer):
+    assert right(reply, answer, marked=False)
 
 
 def test_a_plain_hedge_is_told_at_once_and_one_between_names_by_the_reference():
@@ -251,6 +351,7 @@ def test_a_plain_hedge_is_told_at_once_and_one_between_names_by_the_reference():
         ),
         *("Not to Be Reproduced", "Who Are We?", "St. Louis", "J. M. W. Turner", "Washington, D.C.", "Oregon", "-"),
         *("39 (33.6%)", "Dose (as given)", "$5 to $10", "<0.01", "> 5", "0.03*", "IL_6", "It is finished", "✓"),
+        *("Love, Actually", "Dr. No", "Symphony, No. 5", "So, Anyway"),
         "The model does not converge. It needs more data or a lower learning rate.",
     ],
 )
@@ -267,6 +368,8 @@ def test_a_reference_that_looks_like_a_hedge_or_an_explanation_can_be_given(righ
         ("Answer: dark **green**", "green"),
         ("Answer: \\sqrt{2}", "2"),
         ("Answer: J. M. Turner", "J"),
+        ("The answer is green, which is wrong.", "green"),
+        ("Answer: It is unlikely that the bench is **green**.", "green"),
         ("<answer>\ngreen\nred\n</answer>", "green"),
         ("Answer:\n- green\n- red", "green"),
     ],
