@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from hopweave.sources.papers.latex import siunitx
 from hopweave.sources.papers.latex.columns import Column, read_columns
+from hopweave.sources.papers.latex.dialects import columns_of
 from hopweave.sources.papers.latex.inline import Renderer
 from hopweave.sources.papers.latex.lengths import points
 from hopweave.sources.papers.latex.outline import FLOATS, SECTIONS, TABULARS
@@ -89,7 +90,7 @@ class Printer:
         return [replace(group, nodes=nodes)]
 
     def _tabular(self, group: Group, style: Style) -> Tabular:
-        columns = read_columns(group.arguments[-1] if group.arguments else "", self._column_types)
+        columns = columns_of(group, self._column_types)
         rows, printed = split_rows(group.nodes), []
         nodes: list[Node] = []
         for number, row in enumerate(rows, 1):
@@ -99,7 +100,7 @@ class Printer:
             nodes += [node for slot in printed[-1] for node in (_NEXT_CELL, *slot.nodes)][1:]
             nodes.append(_NEXT_ROW)
         rules = [row.rules for row in rows]
-        return Tabular(group.name, nodes, group.source, columns=columns, rows=printed, rules=rules)
+        return Tabular(group.name, nodes, group.source, group.arguments, columns=columns, rows=printed, rules=rules)
 
     def _row(self, row: Row, columns: Sequence[Column], style: Style) -> list[Slot]:
         slots, place, fill = [], 0, self._fill(row.cells[0], "rowcolor")

@@ -57,6 +57,11 @@ class Counters:
         top = "chapter" if self._has_chapters else "section"
         self._values[top], self.formats[f"the{top}"] = 0, rf"\Alph{{{top}}}"
 
+    def set_aside(self, counter: str, number: str) -> None:
+        """Makes the next step print this number, and leave the count as it is now."""
+        self.formats[f"the{counter}"] = number
+        self._values[counter] -= 1
+
     def step(self, counter: str) -> str | None:
         """Counts one more, and gives its number unless that is in doubt."""
         self._has_chapters |= counter == "chapter"

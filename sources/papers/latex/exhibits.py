@@ -49,7 +49,13 @@ def draft_of(float: Float, renderer: Renderer, folders: Sequence[str], files: Fi
         # The pictures in a tabular's cells are not a picture of the table.
         panels=None if is_table and tabulars else partial(_panels, paths, folders, files),
     )
-    return replace(draft, layout=None, panels=partial(_undecided, is_table)) if float.is_undecided else draft
+    if float.is_undecided:
+        return replace(draft, layout=None, panels=partial(_undecided, is_table))
+    return replace(draft, panels=_unread) if is_table and not tabulars and not paths else draft
+
+
+def _unread() -> NoReturn:
+    raise ItemError("uncertain table", "it is set with a package that is not read, or its input file is missing")
 
 
 def _undecided(is_table: bool) -> NoReturn:

@@ -89,6 +89,8 @@ class Renderer:
                 return f"“{shown(-1)}”"
             case "texorpdfstring":
                 return shown(-2)
+            case "TextOrMath":
+                return shown(-1 if in_math else -2)
             case "mathbb":
                 return symbols.blackboard(shown(-1))
             case "sqrt":

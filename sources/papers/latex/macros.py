@@ -12,7 +12,7 @@ from hopweave.sources.papers.latex.definitions import Definer
 from hopweave.sources.papers.latex.meanings import UNDECIDED, Macro, Meanings
 from hopweave.sources.papers.latex.source import FILE_END, FILE_START
 from hopweave.sources.papers.latex.stream import COMMAND, Budget, Stream, name_of
-from hopweave.sources.papers.latex.undecided import stand_in
+from hopweave.sources.papers.latex.undecided import by_mode, stand_in
 from hopweave.sources.papers.text import LOST
 
 MAX_EXPANSIONS = 100_000
@@ -174,7 +174,7 @@ class _Expander:
             self._stream.skip_space()
             outcome = conditions.number() if name == "ifcase" else conditions.decide(name)
             if outcome is None:
-                self._follow_all()
+                self._follow_all(name, is_negated=is_negated)
             else:
                 self._skip_branches(int(outcome if name == "ifcase" else outcome == is_negated))
         elif name == "ifthenelse":
@@ -196,7 +196,7 @@ class _Expander:
         while count and self._conditions.branch()[1] == "or":
             count -= 1
 
-    def _follow_all(self) -> None:
+    def _follow_all(self, name: str, *, is_negated: bool) -> None:
         start, texts, ends = self._stream.bookmark(), [], ["or"]
         while ends[-1] in ("or", "else"):
             text, end = self._conditions.branch()
@@ -210,7 +210,8 @@ class _Expander:
         branches = [Meanings(self._meanings) for _ in texts]
         expanded = [self._expand_apart(text, branch) for text, branch in zip(texts, branches, strict=True)]
         self._meanings.merge(branches)
-        self._write(stand_in([text.removesuffix(_END) for text in expanded]))
+        choice = by_mode(expanded[::-1] if is_negated else expanded) if name == "ifmmode" else None
+        self._write(choice or stand_in([text.removesuffix(_END) for text in expanded]))
         # What follows a branch that may end the file is in doubt too.
         if any(text.endswith(_END) for text in expanded):
             self._stream.push(_END)

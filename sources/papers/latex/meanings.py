@@ -14,6 +14,8 @@ from hopweave.sources.papers.text import LOST
 UNDECIDED = "ifundecided"
 """The conditional that stands for any whose outcome is not known."""
 _PARAMETER = re.compile(r"#([#\d])|(?P<word>\\[A-Za-z@]+)(?=#)|\\.", re.DOTALL)
+_ENDS_IN_WORD = re.compile(r"\\[A-Za-z]+\s*$")
+_ARGUMENT = re.compile(r"[{\[]")
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,10 @@ class Macro:
 
         body = _PARAMETER.sub(fill, self.body) if values else self.body.replace("##", "#")
         # A macro that prints nothing on a line of its own must not leave a blank line, which would end the paragraph.
-        stream.push(body + " " * (bool(values) and stream.skip_space()))
+        is_spaced = bool(values) and stream.skip_space()
+        # Nor must a command at the end of the body swallow the space after the arguments.
+        is_swallowed = is_spaced and _ENDS_IN_WORD.search(body[-40:]) and not stream.peek(_ARGUMENT)
+        stream.push(body + "{}" * bool(is_swallowed) + " " * is_spaced)
 
 
 Meaning = Macro | str

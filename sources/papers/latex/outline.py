@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from hopweave.sources.papers.latex.counters import Counters
+from hopweave.sources.papers.latex.dialects import DIALECTS
 from hopweave.sources.papers.latex.syntax import Command, Group, Node, walk
 
 SECTIONS = ("section", "subsection", "subsubsection")
 _LONG_TABLES = {"longtable", "longtable*", "xltabular"}
-TABULARS = {"tabular", "tabular*", "tabularx", "tabulary", *_LONG_TABLES}
+TABULARS = {"tabular", "tabular*", "tabularx", "tabulary", *_LONG_TABLES, *DIALECTS}
 FLOATS = {"table", "table*", "figure", "figure*", "wrapfigure", "wraptable", "sidewaystable", "sidewaysfigure"}
 FLOATS |= {"sidewaystable*", "sidewaysfigure*", "algorithm", *_LONG_TABLES}
 _EQUATIONS = {"equation", "multline"}
@@ -73,10 +74,18 @@ class Outline:
             commands = [node for node in walk(group.nodes, _CAPTIONS) if isinstance(node, Command)]
             for command in commands:
                 self._counters.obey(command)
+            if group.name in FLOATS - TABULARS:
+                self._take_own_number(group)
             for index, parts in enumerate(_by_caption(group)):
                 names = {command.name for command in commands} - ({"ContinuedFloat"} if index else set())
                 self._add_float(group.name, parts, names)
             self._counters.formats = formats
+
+    def _take_own_number(self, group: Group) -> None:
+        """Outside the cells, \\tablenum is AASTeX's, and gives a table a number that is not counted."""
+        for node in group.nodes:
+            if isinstance(node, Command) and node.name == "tablenum":
+                self._counters.set_aside("table", node.last.source)
 
     def _number_equations(self, group: Group) -> None:
         lines: list[list[Command]] = [[]]

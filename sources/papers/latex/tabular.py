@@ -7,6 +7,7 @@ from dataclasses import replace
 from hopweave.errors import ItemError
 from hopweave.sources.papers.base import Entry, Layout
 from hopweave.sources.papers.grid import MAX_PLACES, too_large
+from hopweave.sources.papers.latex.dialects import check_readable
 from hopweave.sources.papers.latex.inline import Renderer
 from hopweave.sources.papers.latex.lengths import points
 from hopweave.sources.papers.latex.outline import TABULARS
@@ -21,6 +22,7 @@ Places = dict[tuple[int, int], Entry]
 
 
 def read_tabular(tabular: Tabular, renderer: Renderer) -> Layout:
+    check_readable(tabular)
     written = [[_entry(slot, renderer) for slot in row] for row in tabular.rows]
     if sum(entry.columns for row in written for entry in row) > MAX_PLACES:
         raise too_large()

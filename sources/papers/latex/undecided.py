@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from hopweave.sources.papers.latex.syntax import SILENT, Command, parse
+from hopweave.sources.papers.latex.symbols import ACCENTS
+from hopweave.sources.papers.latex.syntax import SIGNATURES, SILENT, Command, parse
 from hopweave.sources.papers.text import DISPLAY, LOST
 
 _TELLING = re.compile(r"color|caption|includegraphics|undecided|counter|numbering|nullfont|transparent|fontsize")
@@ -31,6 +32,21 @@ def stand_in(branches: Sequence[str]) -> str:
         counted += rf"\addtocounter{{{counter}}}{{?}}" * (len(set(counts)) > 1) + blank * max(counts)
     ends_sentence = all(re.search(r"(?:^|[.!?]\}*|\\end\{\w+\*?\})$", branch.strip()[-40:]) for branch in branches)
     return rf"\undecided {DISPLAY if ends_sentence else LOST}{counted}"
+
+
+def by_mode(branches: Sequence[str]) -> str | None:
+    """The branches of \\ifmmode, for the renderer to choose from. Neither may reach into what follows it."""
+    if len(branches) != 2 or not all(map(_is_whole, branches)):
+        return None
+    return rf"\TextOrMath{{{branches[1]}}}{{{branches[0]}}}"
+
+
+def _is_whole(branch: str) -> bool:
+    bare = re.sub(r"\\[\\{}$]", "", branch).strip()
+    last = re.search(r"\\([A-Za-z]+)$", bare)
+    is_open = bare.endswith(("^", "_")) or (last and (last[1] in ACCENTS or "{" in SIGNATURES.get(last[1], "")))
+    is_balanced = bare.count("{") == bare.count("}") and bare.count("$") % 2 == 0
+    return is_balanced and not is_open and not _TELLING.search(bare) and not re.search(r"\\(?:begin|end)\b|&", bare)
 
 
 def _is_blank(branch: str) -> bool:

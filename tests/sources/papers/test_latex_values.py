@@ -106,3 +106,21 @@ def test_columns_that_are_only_close_stay_apart(columns, dry):
 
 def test_a_label_is_not_joined_to_its_only_value():
     assert grid_of(r"Clay & Yield \\ Red & 71", "r@{ = }l") == [["Clay", "Yield"], ["Red", "71"]]
+
+
+@pytest.mark.parametrize(
+    ("definition", "use", "text"),
+    [
+        (r"\def\a{\relax\ifmmode^\circ\else$^\circ$\fi}", r"30\a{} or $40\a$", "30° or 40°"),
+        (r"\def\a{\ifmmode m\else t\fi}", r"\a{} $\a$ $\mbox{\a}$ \ensuremath{\a}", "t m t m"),
+        (r"\def\a{\unless\ifmmode t\else m\fi}", r"\a{} $\a$", "t m"),
+        (r"\def\a#1{\ifmmode#1\else$#1$\fi}", r"\a{x^2} or $\a{y^2}$", "x² or y²"),
+        (r"\def\a#1{#1\textdegree}", r"\a{30} or so", "30° or so"),
+    ],
+)
+def test_a_macro_for_both_text_and_maths_is_read_as_it_is_printed(definition, use, text):
+    assert read_body(f"It is {use} today.", definition).texts == [f"It is {text} today."]
+
+
+def test_a_switch_into_maths_that_reaches_past_its_conditional_costs_the_sentence():
+    assert read_body(r"It is \ifmmode\else$\fi x^2\ifmmode\else$\fi. It rained.").texts == ["It rained."]
