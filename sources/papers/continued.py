@@ -1,6 +1,5 @@
 """Puts together a table that is given in parts, one for each page."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,11 +9,7 @@ from hopweave.sources.papers.base import Draft, Layout
 from hopweave.sources.papers.grid import width_of
 from hopweave.sources.papers.labels import LABEL, key_of
 from hopweave.sources.papers.text import name
-from hopweave.sources.papers.wording import CONTINUED, is_number
-
-_SAYS_CONTINUED = re.compile(
-    rf"^\W*{CONTINUED}\W*$|[(\[.,:\u2013\u2014-]\s*{CONTINUED}\W*$|^\W*{CONTINUED}[).:]", re.IGNORECASE
-)
+from hopweave.sources.papers.wording import is_number, says_continued
 
 
 def join_continued(drafts: Sequence[Draft]) -> Iterator[tuple[Draft, list[str]]]:
@@ -42,7 +37,7 @@ def _continues(first: Draft, part: Draft) -> bool:
     if label and own and key_of(label[0]) != key_of(own[0]):
         return False
     texts = (name(part.label or ""), name(part.caption)[-80:], title[label.end() if label else 0 :][:80])
-    return part.continues or any(map(_SAYS_CONTINUED.search, texts))
+    return part.continues or any(map(says_continued, texts))
 
 
 def _have_own_headings(first: Draft, rest: Sequence[Draft]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from hopweave.errors import ItemError
 from hopweave.papers import Cell
 from hopweave.sources.papers.body import Body
 from hopweave.sources.papers.text import BREAK, plain
@@ -21,6 +22,9 @@ def join_wrapped_rows(body: Body) -> None:
     above = None
     for row in rows:
         if above is not None and (row, 0) not in body.rules and _is_tail(body, above, row, heading):
+            if _may_be_heading(body, above, row):
+                text = body.filled(row)[0].text[:40]
+                raise ItemError("uncertain table", f"{text!r} may end the label above it, or head the rows under it")
             for cell in body.filled(row):
                 _move(body, cell, body.at(above, cell.column))
         elif _leads_in(body, row, is_sectioned=heading is not None):
@@ -74,6 +78,14 @@ def _is_tail(body: Body, above: int, row: int, heading: str | None) -> bool:
     return runs_on(upper.text, lower.text) or (
         len(tails) == 1 and (row + 1, 0) in body.rules and (above, 0) in body.rules
     )
+
+
+def _may_be_heading(body: Body, above: int, row: int) -> bool:
+    """Whether only its small letter ties a lone label to the row above, while rows that it could head follow."""
+    upper, lower = body.at(above, 0), body.at(row, 0)
+    if not upper or body.filled(row) != [lower] or not lower or (row + 1, 0) in body.rules:
+        return False
+    return len(body.filled(row + 1)) > 1 and not is_dangling(upper.text) and not is_aside(upper.text, lower.text)
 
 
 def _leads_in(body: Body, row: int, *, is_sectioned: bool = False) -> bool:

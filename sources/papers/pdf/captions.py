@@ -8,9 +8,7 @@ from hopweave.sources.papers.labels import is_table
 from hopweave.sources.papers.pdf.blocks import Block, label_of, unwrap
 from hopweave.sources.papers.pdf.geometry import Box, Page, around
 from hopweave.sources.papers.pdf.regions import OVERLAP
-from hopweave.sources.papers.wording import CONTINUED
-
-_SAYS_CONTINUED = re.compile(rf"^[(\[]{CONTINUED}[)\]]|(^|[(\[,.\u2013\u2014-] ?){CONTINUED}\W*$", re.IGNORECASE)
+from hopweave.sources.papers.wording import says_continued
 
 
 @dataclass
@@ -25,7 +23,7 @@ class Caption:
 
     @property
     def is_continued(self) -> bool:
-        return bool(_SAYS_CONTINUED.search(self.text))
+        return says_continued(self.text)
 
 
 def find_captions(blocks: Sequence[Block], page: Page, vocabulary: Container[str]) -> list[Caption]:

@@ -11,6 +11,7 @@ import pypdfium2
 from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
 from hopweave.errors import ItemError
+from hopweave.sources.papers.pdf.fractions import with_fractions
 from hopweave.sources.papers.pdf.geometry import RULE_THICKNESS, Box, Glyph, Page, Run, around, mend
 from hopweave.sources.papers.pdf.glyphs import lines_of, misleading_fonts, read_glyph, without_overprints
 from hopweave.sources.papers.pdf.sheets import Sheet, read_sheet
@@ -89,14 +90,16 @@ def _page(number: int, sheet: Sheet, misleading: set[str]) -> Page:
     shown = [glyph for glyph in glyphs if not glyph.is_hidden]
     level = without_overprints([glyph for glyph in glyphs if abs(glyph.angle) < _MAX_TILT])
     level, struck = strike_out(level, sheet.strokes)
-    level, symbols = with_drawn_signs(level, [mark for mark in sheet.marks if mark not in struck])
+    level, bars = with_fractions(level, [stroke for stroke in sheet.strokes if stroke not in struck])
+    read = struck | bars
+    level, symbols = with_drawn_signs(level, [mark for mark in sheet.marks if mark not in read])
     shapes = [box for box, _ in sheet.shapes]
     flat = [box for box in shapes if box.height <= RULE_THICKNESS < box.width]
     return Page(
         number=number,
         box=sheet.box,
         lines=list(lines_of(blank_out(level))),
-        rules=[rule for rule in mend(flat) if rule not in struck],
+        rules=[rule for rule in mend(flat) if rule not in read],
         posts=[box for box in shapes if box.width <= RULE_THICKNESS < box.height],
         shades=[box for box, is_tinted in sheet.shapes if is_tinted and box.height > RULE_THICKNESS],
         graphics=[box for box in (*shapes, *sheet.pictures) if box.width < sheet.box.width],

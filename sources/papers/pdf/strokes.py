@@ -19,7 +19,7 @@ _MINUS = "\u2212"
 _BY_BARS_AND_STEMS = {(1, 0): _MINUS, (2, 0): "=", (1, 1): "+", (2, 1): "±"}
 
 
-class _Baselines:
+class Baselines:
     """Finds the inked glyphs near a height."""
 
     def __init__(self, glyphs: Sequence[Glyph]) -> None:
@@ -36,7 +36,7 @@ class _Baselines:
 
 def strike_out(glyphs: Sequence[Glyph], strokes: Sequence[Box]) -> tuple[list[Glyph], set[Box]]:
     """The glyphs, with the deleted ones hidden, and the strokes that delete them. A rule runs on past the text."""
-    baselines = _Baselines([glyph for glyph in glyphs if not glyph.is_hidden])
+    baselines = Baselines([glyph for glyph in glyphs if not glyph.is_hidden])
     deleted: set[int] = set()
     used = set()
     for stroke in strokes:
@@ -51,7 +51,7 @@ def strike_out(glyphs: Sequence[Glyph], strokes: Sequence[Box]) -> tuple[list[Gl
 
 def with_drawn_signs(glyphs: Sequence[Glyph], marks: Sequence[Box]) -> tuple[list[Glyph], list[Run]]:
     """The glyphs with the drawn signs in their places, and the drawings that stand apart on a line of text."""
-    baselines = _Baselines([glyph for glyph in glyphs if not glyph.is_hidden])
+    baselines = Baselines([glyph for glyph in glyphs if not glyph.is_hidden])
     before: dict[int, list[Glyph]] = defaultdict(list)
     after: dict[int, list[Glyph]] = defaultdict(list)
     symbols: list[Run] = []
@@ -80,7 +80,7 @@ def with_drawn_signs(glyphs: Sequence[Glyph], marks: Sequence[Box]) -> tuple[lis
     return [each for glyph in glyphs for each in (*before[id(glyph)], glyph, *after[id(glyph)])], symbols
 
 
-def _drawings(marks: Sequence[Box], baselines: _Baselines) -> Iterator[list[Box]]:
+def _drawings(marks: Sequence[Box], baselines: Baselines) -> Iterator[list[Box]]:
     """The marks that stand in a line of text where it has no glyph, grouped by the sign that they make up."""
     lines: dict[int, list[Box]] = defaultdict(list)
     ems: dict[int, float] = {}

@@ -115,5 +115,6 @@ def _core(glyph: Glyph) -> Box:
     inset = 0.25 * glyph.width if glyph.width else -em
     if glyph.text.isascii() and glyph.text.isalnum():
         return Box(glyph.left + inset, glyph.baseline - 0.62 * em, glyph.right - inset, glyph.baseline + 0.05 * em)
-    bottom = max(glyph.bottom, glyph.baseline + 0.25 * em)
+    # TeX's root sign hangs from its baseline.
+    bottom = max(glyph.bottom, glyph.baseline + (0.9 if glyph.text == "√" else 0.25) * em)
     return Box(glyph.left + inset, min(glyph.top, glyph.baseline - 0.8 * em), glyph.right - inset, bottom)

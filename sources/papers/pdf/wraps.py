@@ -91,6 +91,8 @@ class Wraps:
             while index < len(weights):
                 # A neighbour that has grown since may have become a row of its own.
                 if weights[index] == weight and self._weigh(rows, index):
+                    if weight == _RUNS_ON and self._may_head(rows, index + 1):
+                        raise _unclear(rows[index + 1][0])
                     rows[index : index + 2] = [rows[index] + rows[index + 1]]
                     del weights[index]
                     has_grown = True
@@ -147,6 +149,19 @@ class Wraps:
         further = ends_of(rows[index + 2], 0).get(LABELS) if index + 2 < len(rows) else None
         is_indented = below.left > label.left + 0.3 * label.size and abs((further or below).left - below.left) < 1
         return is_indented or (label.font, label.is_bold) != (below.font, below.is_bold)
+
+    def _may_head(self, rows: Sequence[list[Cells]], index: int) -> bool:
+        """Whether only its small letter ties a lone label to the row above, while a row that it could head follows."""
+        above, line = ends_of(rows[index - 1], -1), ends_of(rows[index], 0)
+        below = ends_of(rows[index + 1], 0) if index + 1 < len(rows) else {}
+        if line.keys() != {LABELS} or LABELS not in below or not has_values(above) or not has_values(below):
+            return False
+        if sum(LABELS in each for each in rows[index - 1]) > 1:  # It is wrapped already, so it is no short name.
+            return False
+        upper, lower = above[LABELS], line[LABELS]
+        if stops_short(upper) or is_aside(upper.text, lower.text) or self._ruling.rule_between(lower, below[LABELS]):
+            return False
+        return upper.font != lower.font or not self._fills(LABELS, upper, lower, 1)
 
     def _may_be_wrapped(self, rows: Sequence[list[Cells]], index: int) -> bool:
         """Whether a label that is left with no values could still be a part of the one above or below it."""

@@ -245,3 +245,7 @@ def test_a_part_of_a_table_is_never_published_as_the_whole(pages):
 def test_a_table_that_ends_a_page_is_whole_if_the_next_has_its_own_caption():
     reading = read_pages(FIRST, table([PINK, BLUE], top=60, caption="Table 2. More yields.") + AFTER)
     assert ([len(found.cells) for found in reading.paper.exhibits], reading.skipped) == ([9, 9], [])
+
+
+def test_a_lone_label_in_small_letters_that_may_head_the_next_rows_is_not_guessed():
+    assert read_pages(table([RED, GREY, ["after drying", "", ""], RED, BUFF])).losses == REJECTED

@@ -1,6 +1,7 @@
 import pytest
 
 from hopweave.graphs.papers.grid import read_grid
+from hopweave.sources.papers.wording import starts_small
 from tests.sources.papers.reading import article, read, rows_of
 from tests.sources.papers.tex import float_of, grid_of, read_body
 
@@ -190,3 +191,15 @@ def test_a_table_has_the_number_that_latex_prints(preamble, before, number):
     paper = read_body(body, preamble).paper
     assert (paper.exhibits[1].label, paper.paragraphs[0].text) == (f"Table {number}", f"See Table {number}.")
     assert paper.paragraphs[0].about[0] == paper.exhibits[1].id
+
+
+@pytest.mark.parametrize("lone", ["with pretraining", "после обжига", "świeżo wypalona"])
+def test_a_lone_label_in_small_letters_is_joined_only_where_it_can_head_no_rows(lone):
+    rows = rf"{HEAD} Red & 1 \\ Grey & 2 \\ {lone} & \\ %s Buff & 3"
+    assert read_body(float_of(rows % "")).losses == [("table", "uncertain table")]
+    assert grid_of(rows % r"\hline")[2] == [f"Grey {lone}", "2"]
+
+
+@pytest.mark.parametrize("text", ["pH", "mRNA", "p53", "k-means", "β", "μm", "µg", "мРНК", "北京", "Łódź"])
+def test_a_name_or_a_unit_does_not_start_small(text):
+    assert not starts_small(text)
