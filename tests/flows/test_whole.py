@@ -1,7 +1,6 @@
 """Whole runs in fresh processes, each with a server of its own."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -14,17 +13,9 @@ import pytest
 
 import hopweave
 from tests.builds import COMMAND, rows, settings_for
+from tests.processes import run
 
 pytestmark = pytest.mark.slow
-
-ROOT = Path(__file__).parents[2]
-UV = os.environ.get("UV", "uv")
-
-
-def run(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done
 
 
 def answers(url):
@@ -85,40 +76,3 @@ def test_one_worker_and_two_give_the_same_rows(gallery, tmp_path):
     for workers in (1, 2):
         hopweave.build(settings_for(tmp_path / str(workers), gallery, workers=workers, shard_size=12))
     assert rows(tmp_path / "1") == rows(tmp_path / "2")
-
-
-@pytest.fixture
-def checkout(tmp_path):
-    """The working tree as a repository of its own, so that building leaves nothing in the real one."""
-    folder = tmp_path / "checkout"
-    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).stdout.splitlines():
-        if (ROOT / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
-    git = ("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "core.hooksPath=none")
-    for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "test"]):
-        run(*git, *arguments, cwd=folder)
-    return folder
-
-
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_copy_runs_the_demo_from_another_folder(route, checkout, tmp_path):
-    if route == "wheel":
-        run(UV, "build", "--wheel", cwd=checkout)
-        (package,) = checkout.glob("dist/*.whl")
-    else:
-        package = f"git+{checkout.as_uri()}"
-    venv = tmp_path / "venv"
-    run(UV, "venv", "--python", sys.executable, venv, cwd=tmp_path)
-    run(UV, "pip", "install", "--compile-bytecode", "--python", venv, package, cwd=tmp_path)
-    shutil.rmtree(checkout)
-
-    options = {"cwd": tmp_path, "env": os.environ | {"PREFECT_HOME": str(tmp_path / "home")}}
-    shown = run(venv / "bin/hopweave", "demo", **options).stdout
-    quoted = [line[1:] for line in (ROOT / "README.md").read_text(encoding="utf-8").splitlines() if line[:1] == ">"]
-    assert "Answer: " in shown
-    assert " ".join("".join(quoted).replace("**", "").split()) in " ".join(shown.split())
-    assert "Published version 1" in shown
-    assert "passes" in run(venv / "bin/hopweave", "audit", "hopweave-demo", **options).stdout
-    assert "Wrote" in run(venv / "bin/hopweave", "init", **options).stdout
-    shutil.rmtree(venv)
