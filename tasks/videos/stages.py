@@ -143,7 +143,7 @@ class WeaveClips(_VideoJob, WriterJob):
     """Writes the table `worlds`."""
 
     stage = "graph"
-    version = 3
+    version = 4
 
     clips: TableFile
     round: int

@@ -130,6 +130,13 @@ def test_every_excerpt_is_in_one_group_that_fits(max_images):
     assert max(sum(len(excerpt.offers) for excerpt in group) for group in groups) <= max_images
 
 
+def test_the_same_frames_in_a_file_with_other_bytes_make_the_same_worlds():
+    clips = [clip(str(n), *SWAP) for n in range(9)]
+    remuxed = [replace(each, signature=Signature(f"other {each.id}", 9, [])) for each in clips]
+    assert len(worlds_of(clips)[0]) > 1
+    assert worlds_of(remuxed) == worlds_of(clips)
+
+
 def test_a_judge_without_vision_is_told_who_is_the_same_in_another_frame():
     (world,), _ = ask(clip("a", *SWAP))
     _, earlier, _, later = show_world(world, "images", Prompts(), vision=False)
