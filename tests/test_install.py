@@ -56,10 +56,12 @@ def test_an_installed_copy_runs_the_demo_from_another_folder(route, checkout, tm
     packages = route(checkout)
     venv = tmp_path / "venv"
     run(UV, "venv", "--python", sys.executable, venv, cwd=tmp_path)
-    run(UV, "pip", "install", "--compile-bytecode", "--python", venv, *packages, cwd=tmp_path)
+    run(UV, "pip", "install", "--python", venv, *packages, cwd=tmp_path)
     shutil.rmtree(checkout)
 
-    options = {"cwd": tmp_path, "env": os.environ | {"PREFECT_HOME": str(tmp_path / "home")}}
+    # Python keeps the bytecode of what the commands import, which is quicker than compiling every package.
+    settings = {"PREFECT_HOME": str(tmp_path / "home"), "PYTHONDONTWRITEBYTECODE": ""}
+    options = {"cwd": tmp_path, "env": os.environ | settings}
     shown = run(venv / "bin/hopweave", "demo", **options).stdout
     quoted = [line[1:] for line in (ROOT / "README.md").read_text(encoding="utf-8").splitlines() if line[:1] == ">"]
     assert "Answer: " in shown
