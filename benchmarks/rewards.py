@@ -22,7 +22,7 @@ import hopweave
 from benchmarks.planted import Planter
 from benchmarks.traces import planters
 from hopweave.scoring import rewards
-from hopweave.tasks.export import export
+from hopweave.tasks.upkeep.export import export
 
 FAULTS = ["answer alone", "passage pasted", "one step repeated", "several answers", "decoy chain", "question copied"]
 GROUP = ["right", "wrong entity", "decoy chain", "shuffled", "padded", "cut short", "one step repeated", "right"]

@@ -14,13 +14,13 @@ from hopweave.items import Photo
 from hopweave.records import Question, World
 from hopweave.services.tables import to_parquet, to_records
 from hopweave.settings import Settings, SourceSettings
-from hopweave.tasks.filter import filter_questions
-from hopweave.tasks.graph import build_worlds
-from hopweave.tasks.ingest import ingest_photo
+from hopweave.tasks.domains.photos.graph import build_worlds
+from hopweave.tasks.domains.photos.ingest import ingest_photo
+from hopweave.tasks.domains.photos.source import Entry, Source
 from hopweave.tasks.preflight import prepare
-from hopweave.tasks.sample import sample_questions
-from hopweave.tasks.source import Entry, Source
-from hopweave.tasks.text import write_text
+from hopweave.tasks.questions.filter import filter_questions
+from hopweave.tasks.questions.sample import sample_questions
+from hopweave.tasks.questions.text import write_text
 from tests.graphs import brute
 
 seconds: Counter[str] = Counter()

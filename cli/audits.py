@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from hopweave.cli.terminal import complain, say, show_table
 from hopweave.services.tables import REBUILD
-from hopweave.tasks.audit import Audit
-from hopweave.tasks.audit_report import AuditReport
+from hopweave.tasks.upkeep.audit import Audit
+from hopweave.tasks.upkeep.audit_report import AuditReport
 
 _FAULTS_SHOWN = 10
 

@@ -55,8 +55,8 @@ def build(
     from hopweave.cli.reports import show_build
     from hopweave.cli.samples import show_preview
     from hopweave.flows.launch import launch
+    from hopweave.tasks.dry_run.preview import preview as make_preview
     from hopweave.tasks.preflight import prepare
-    from hopweave.tasks.preview import preview as make_preview
 
     if estimate and preview:
         raise SettingsError("--preview may ask a model, and --estimate sends nothing; give one of them")
@@ -64,7 +64,7 @@ def build(
     settings = prepare(config, domains, accepted)
     if estimate:
         from hopweave.cli.estimates import show_estimate
-        from hopweave.tasks.estimate import estimate as predict
+        from hopweave.tasks.dry_run.estimate import estimate as predict
 
         show_estimate(predict(settings, domains))
         return
@@ -83,8 +83,8 @@ def backfill(
     """Finish the domains that failed, and run no other."""
     from hopweave.cli.reports import show_build
     from hopweave.flows.launch import launch
-    from hopweave.tasks.backfill import unfinished_domains
     from hopweave.tasks.preflight import prepare
+    from hopweave.tasks.upkeep.backfill import unfinished_domains
 
     domains, accepted = domain or [], accept or []
     settings = prepare(config, domains, accepted)

@@ -1,7 +1,7 @@
 """Prints what a build would cost."""
 
 from hopweave.cli.terminal import dollars, say, say_prose, show_table
-from hopweave.tasks.estimate import Estimate
+from hopweave.tasks.dry_run.estimate import Estimate
 
 
 def show_estimate(estimate: Estimate) -> None:

@@ -29,7 +29,7 @@ def export(
 ) -> None:
     """Write a dataset, with its images, for a trainer, an evaluation harness or the Hugging Face Hub."""
     from hopweave.services.dataset import open_dataset
-    from hopweave.tasks.export import export as write
+    from hopweave.tasks.upkeep.export import export as write
 
     dataset = open_dataset(out, version)
     counts = write(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hopweave.cli.terminal import complain, dollars, say, show_table, to_type
 from hopweave.cli.versions import show_versions
 from hopweave.manifest import BuildReport, Tally, Usage
-from hopweave.tasks.status import Status
+from hopweave.tasks.upkeep.status import Status
 
 
 def show_build(report: BuildReport) -> None:

@@ -50,7 +50,7 @@ def score(
 
     from hopweave.scoring import MetricSettings
     from hopweave.scoring.titles import TITLES
-    from hopweave.tasks import score as task
+    from hopweave.tasks.evaluation import score as task
 
     settings = MetricSettings.given(
         normalisation=normalisation, encoder=encoder, threshold=threshold, alpha=alpha, order=order, matching=matching

@@ -11,7 +11,7 @@ from hopweave.cli.help import group
 from hopweave.cli.options import AsJson, Out
 
 if TYPE_CHECKING:
-    from hopweave.tasks.versions import VersionStatus
+    from hopweave.tasks.upkeep.versions import VersionStatus
 
 app = group("List, compare, pin and roll back versions.")
 
@@ -22,7 +22,7 @@ Number = Annotated[int, typer.Argument(metavar="VERSION", min=1, help="A version
 def list_(out: Out, as_json: AsJson = False) -> None:
     """List the versions, oldest first."""
     from hopweave.services.store import open_store
-    from hopweave.tasks.versions import list_versions
+    from hopweave.tasks.upkeep.versions import list_versions
 
     show = terminal.show_json if as_json else show_versions
     show(list_versions(open_store(out)))
@@ -38,7 +38,7 @@ def compare(
     """Count the questions that were added, removed and changed, and name the settings that differ."""
     from hopweave.services.store import open_store
     from hopweave.services.versions import find_version
-    from hopweave.tasks.compare import compare as compare_versions
+    from hopweave.tasks.upkeep.compare import compare as compare_versions
 
     store = open_store(out)
     found = compare_versions(store, find_version(store, before), find_version(store, after))
@@ -58,7 +58,7 @@ def compare(
 def pin(out: Out, number: Number) -> None:
     """Keep a version through every clean-up."""
     from hopweave.services.store import open_store
-    from hopweave.tasks.versions import pin as set_pin
+    from hopweave.tasks.upkeep.versions import pin as set_pin
 
     set_pin(open_store(out), number)
     terminal.say(f"Version {number} is pinned. Commands read it with --version {number}.")
@@ -68,7 +68,7 @@ def pin(out: Out, number: Number) -> None:
 def unpin(out: Out, number: Number) -> None:
     """Let clean-up remove a version again."""
     from hopweave.services.store import open_store
-    from hopweave.tasks.versions import pin as set_pin
+    from hopweave.tasks.upkeep.versions import pin as set_pin
 
     set_pin(open_store(out), number, pinned=False)
     terminal.say(f"Version {number} is not pinned.")
@@ -78,7 +78,7 @@ def unpin(out: Out, number: Number) -> None:
 def rollback(out: Out, number: Number) -> None:
     """Publish an earlier version's data again, as the latest."""
     from hopweave.services.store import open_store
-    from hopweave.tasks.versions import count_rejected, roll_back
+    from hopweave.tasks.upkeep.versions import count_rejected, roll_back
 
     store = open_store(out)
     version = roll_back(store, number)
@@ -101,7 +101,7 @@ def clean(
 ) -> None:
     """Remove old versions, and the files that nothing needs any more."""
     from hopweave.services.store import open_store
-    from hopweave.tasks.clean import clean as sweep_up
+    from hopweave.tasks.upkeep.clean import clean as sweep_up
 
     also = ["replies"] * replies + ["reviews/verdicts"] * verdicts
     sweep = sweep_up(open_store(out), keep, dry_run=dry_run, also=also)

@@ -27,8 +27,8 @@ def view(
 
     from hopweave.exports.viewer import routes, server, standalone
     from hopweave.services.dataset import open_dataset
-    from hopweave.tasks.audit import audit
     from hopweave.tasks.review.queue import review_queue
+    from hopweave.tasks.upkeep.audit import audit
 
     review = review or reviewer is not None
     if to and not sample:

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from hopweave.flows.steps import Steps
 from hopweave.manifest import Domain, TableFile
-from hopweave.tasks.corpus.stages import AskCorpus, ListCorpus, shards_of
 from hopweave.tasks.job import Outcome
+from hopweave.tasks.questions.corpus import AskCorpus, ListCorpus, shards_of
 
 
 class CorpusSteps(Steps):

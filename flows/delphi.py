@@ -18,8 +18,8 @@ from hopweave.tasks.delphi.ingest import Shard, ingest
 from hopweave.tasks.delphi.publish import publish_chains
 from hopweave.tasks.delphi.settings import DelphiSettings
 from hopweave.tasks.job import Outcome
-from hopweave.tasks.notes import note_jobs
-from hopweave.tasks.publish import assemble
+from hopweave.tasks.publishing.notes import note_jobs
+from hopweave.tasks.publishing.publish import assemble
 from hopweave.tasks.review.apply import Reviewed, reviewed_shards
 
 

@@ -17,12 +17,12 @@ from hopweave.manifest import Domain
 from hopweave.services.outages import StoreError
 from hopweave.services.store import Store
 from hopweave.settings import Settings
-from hopweave.tasks.funnel import nothing_left, rejects_of
-from hopweave.tasks.heal import discard_damaged
 from hopweave.tasks.job import Outcome
-from hopweave.tasks.notes import note_jobs
-from hopweave.tasks.publish import assemble
-from hopweave.tasks.rounds import needs_another_round, shortfall, surplus
+from hopweave.tasks.publishing.funnel import nothing_left, rejects_of
+from hopweave.tasks.publishing.notes import note_jobs
+from hopweave.tasks.publishing.publish import assemble
+from hopweave.tasks.questions.rounds import needs_another_round, shortfall, surplus
+from hopweave.tasks.upkeep.heal import discard_damaged
 
 DOMAINS: dict[str, Callable[[Settings, str], Steps]] = {
     "natural": photo_steps,

@@ -2,8 +2,8 @@
 
 from hopweave.flows.corpus import CorpusSteps
 from hopweave.manifest import TableFile
-from hopweave.tasks.articles.source import IngestArticles, ReadArticles
-from hopweave.tasks.encyclopedia.stages import BuildEntries, ChooseArticles
+from hopweave.tasks.domains.encyclopedia.source import IngestArticles, ReadArticles
+from hopweave.tasks.domains.encyclopedia.stages import BuildEntries, ChooseArticles
 
 
 class EncyclopediaSteps(CorpusSteps):

@@ -2,10 +2,10 @@
 
 from hopweave.flows.steps import Steps
 from hopweave.manifest import TableFile
+from hopweave.tasks.domains.papers.dedupe import DedupePapers
+from hopweave.tasks.domains.papers.source import IngestPapers, ReadPapers
+from hopweave.tasks.domains.papers.stages import BuildPaperGraph, SamplePaperQuestions, WritePaperText
 from hopweave.tasks.job import Outcome
-from hopweave.tasks.papers.dedupe import DedupePapers
-from hopweave.tasks.papers.source import IngestPapers, ReadPapers
-from hopweave.tasks.papers.stages import BuildPaperGraph, SamplePaperQuestions, WritePaperText
 
 
 class PaperSteps(Steps):

@@ -8,14 +8,14 @@ from hopweave.flows.corpus import CorpusSteps
 from hopweave.flows.steps import Steps
 from hopweave.manifest import TableFile
 from hopweave.settings import Settings
-from hopweave.tasks.confirm import Confirm
-from hopweave.tasks.dedupe import Dedupe
-from hopweave.tasks.extract import Extract
-from hopweave.tasks.ingest import Ingest
+from hopweave.tasks.domains.photos.confirm import Confirm
+from hopweave.tasks.domains.photos.corpus import WeaveCorpus
+from hopweave.tasks.domains.photos.dedupe import Dedupe
+from hopweave.tasks.domains.photos.extract import Extract
+from hopweave.tasks.domains.photos.ingest import Ingest
+from hopweave.tasks.domains.photos.read import Read
 from hopweave.tasks.job import Outcome
-from hopweave.tasks.photo_corpus.entries import WeaveCorpus
-from hopweave.tasks.read import Read
-from hopweave.tasks.stages import BuildGraph
+from hopweave.tasks.questions.stages import BuildGraph
 
 
 def photo_steps(settings: Settings, domain: str) -> Steps:

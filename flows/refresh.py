@@ -17,10 +17,10 @@ from hopweave.services.leases import safe_from_clean_up
 from hopweave.services.outages import cause_of, is_from_s3
 from hopweave.services.store import Store
 from hopweave.settings import DomainName, Settings
-from hopweave.tasks.backfill import unfinished_domains
-from hopweave.tasks.briefing import TOPICS, briefing
-from hopweave.tasks.notices import notices
-from hopweave.tasks.publish import Publication, publish
+from hopweave.tasks.publishing.briefing import TOPICS, briefing
+from hopweave.tasks.publishing.notices import notices
+from hopweave.tasks.publishing.publish import Publication, publish
+from hopweave.tasks.upkeep.backfill import unfinished_domains
 
 
 def _now() -> str:

@@ -27,9 +27,9 @@ from hopweave.services.outages import StoreError
 from hopweave.services.pool import Pool
 from hopweave.services.store import Store
 from hopweave.settings import Settings
-from hopweave.tasks.funnel import add_up_turnout
 from hopweave.tasks.job import Job, Outcome
 from hopweave.tasks.preflight import check_all, prepare
+from hopweave.tasks.publishing.funnel import add_up_turnout
 
 CACHED = "Cached"
 MANY_JOBS = 16

@@ -7,12 +7,12 @@ from typing import ClassVar
 from hopweave.flows.runner import current_runner
 from hopweave.manifest import Domain, TableFile
 from hopweave.settings import Settings
-from hopweave.tasks.funnel import nothing_left, rejects_of
 from hopweave.tasks.job import Job, Outcome
-from hopweave.tasks.judge import Judge
-from hopweave.tasks.rounds import Trim, quotas
-from hopweave.tasks.sift import Sift
-from hopweave.tasks.stages import FilterQuestions, SampleQuestions, WriteText
+from hopweave.tasks.judging.judge import Judge
+from hopweave.tasks.judging.sift import Sift
+from hopweave.tasks.publishing.funnel import nothing_left, rejects_of
+from hopweave.tasks.questions.rounds import Trim, quotas
+from hopweave.tasks.questions.stages import FilterQuestions, SampleQuestions, WriteText
 
 
 class Steps(ABC):

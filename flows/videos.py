@@ -5,9 +5,9 @@ read -> describe -> ingest -> dedupe -> [confirm] -> (graph -> text -> sample ->
 
 from hopweave.flows.steps import Steps
 from hopweave.manifest import TableFile
-from hopweave.tasks.funnel import nothing_left, rejects_of
+from hopweave.tasks.domains.videos.stages import ConfirmFacts, DedupeClips, Describe, ReadTracks, TakeFrames, WeaveClips
 from hopweave.tasks.job import Outcome
-from hopweave.tasks.videos.stages import ConfirmFacts, DedupeClips, Describe, ReadTracks, TakeFrames, WeaveClips
+from hopweave.tasks.publishing.funnel import nothing_left, rejects_of
 
 
 class VideoSteps(Steps):

@@ -13,7 +13,7 @@ from hopweave.graphs.corpus.proof import CorpusProver
 from hopweave.graphs.papers import cheats as paper_cheats
 from hopweave.graphs.papers import programs as paper_programs
 from hopweave.graphs.papers.proof import PaperProver
-from hopweave.graphs.photo_corpus.proof import PointerProver
+from hopweave.graphs.photos.proof import PointerProver
 from hopweave.graphs.programs import run
 from hopweave.graphs.proof import Prover
 from hopweave.records import Question, World

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 
 from hopweave.errors import ItemError
 from hopweave.graphs import geometry, lexicon
-from hopweave.graphs.offers import asks_name, look_for
 from hopweave.graphs.programs import Chain, ending
 from hopweave.graphs.proof import Prover
 from hopweave.graphs.videos.vocabulary import SAME_AS
+from hopweave.graphs.weaving.offers import asks_name, look_for
 from hopweave.records import Fact, Node, Operation
 
 MAX_PER_READING = 4

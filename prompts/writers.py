@@ -8,7 +8,7 @@ from typing import Protocol
 from hopweave.errors import ItemError
 from hopweave.graphs.content import ContentGraph
 from hopweave.graphs.programs import Chain
-from hopweave.graphs.weave import Weave
+from hopweave.graphs.weaving.weave import Weave
 from hopweave.prompts.grammar.invent import invent
 from hopweave.prompts.grammar.passages import write_passages
 from hopweave.prompts.grammar.questions import word_question, word_steps

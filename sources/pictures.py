@@ -8,8 +8,8 @@ from io import BytesIO
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from hopweave.errors import ItemError
-from hopweave.sources.boxes import Size
 from hopweave.sources.colour_space import as_shown, misleads
+from hopweave.sources.photos.boxes import Size
 
 MAX_PHOTO_BYTES = 50 * 2**20
 MAX_PHOTO_PIXELS = 64_000_000

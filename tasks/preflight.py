@@ -10,7 +10,7 @@ from hopweave.services.gateway import check_cap
 from hopweave.services.store import Store, is_local
 from hopweave.services.versions import latest_version
 from hopweave.settings import IMAGES, Settings
-from hopweave.sources.registry import FORMATS
+from hopweave.sources.photos.registry import FORMATS
 
 # Named here, since importing the readers of videos, papers and articles would slow down every command.
 _FORMATS = {

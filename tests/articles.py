@@ -5,10 +5,10 @@ import random
 from hopweave.hashing import digest_bytes
 from hopweave.papers import Cell, Exhibit, Paper, Paragraph, Reference
 from hopweave.settings import Settings
-from hopweave.tasks.papers.graph import build_drafts
-from hopweave.tasks.papers.source import Arrival
-from hopweave.tasks.papers.text import write_text
-from hopweave.tasks.papers.weave import weave_papers
+from hopweave.tasks.domains.papers.graph import build_drafts
+from hopweave.tasks.domains.papers.source import Arrival
+from hopweave.tasks.domains.papers.text import write_text
+from hopweave.tasks.domains.papers.weave import weave_papers
 
 METHODS = ["KX1", "QZ2", "JV3", "WY4", "XJ5", "ZQ6", "VK7", "YW8"]
 

@@ -7,8 +7,8 @@ from PIL import Image
 from hopweave.articles import Arrival, Article, Claim, Paragraph, Picture
 from hopweave.graphs.encyclopedia.choice import choose
 from hopweave.settings import Settings
-from hopweave.tasks.articles.source import Listed, ingest_article, list_articles
-from hopweave.tasks.encyclopedia.graph import build_entries
+from hopweave.tasks.domains.encyclopedia.graph import build_entries
+from hopweave.tasks.domains.encyclopedia.source import Listed, ingest_article, list_articles
 
 
 def arrivals_of(source, settings, save):

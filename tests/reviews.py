@@ -11,7 +11,7 @@ from hopweave.flows.review import apply_verdicts
 from hopweave.records import Question, World
 from hopweave.services.store import Store
 from hopweave.tasks.job import Workspace
-from hopweave.tasks.publish import assemble, publish
+from hopweave.tasks.publishing.publish import assemble, publish
 from hopweave.tasks.review.lookup import subject_of
 from hopweave.tasks.review.plan import write_plan
 from hopweave.verdicts import Verdict

@@ -54,7 +54,10 @@ def test_only_flows_and_deployments_import_prefect():
     [
         ("import hopweave.cli.main", {"prefect", "polars", "pyarrow", "pydantic"}),
         ("from hopweave import *", {"prefect", "polars"}),
-        ("import hopweave.tasks.stages, hopweave.tasks.dedupe, hopweave.services.pool", {"prefect"}),
+        (
+            "import hopweave.tasks.questions.stages, hopweave.services.pool",
+            {"prefect"},
+        ),
     ],
 )
 def test_slow_libraries_are_not_imported_before_they_are_used(code, unwanted):

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from hopweave.graphs.offers import Finish, Offer
 from hopweave.graphs.videos.scenes import survey_frames
 from hopweave.graphs.videos.vocabulary import NARROWER, SAME_AS
+from hopweave.graphs.weaving.offers import Finish, Offer
 from hopweave.hashing import digest
 from hopweave.videos import Clip
 

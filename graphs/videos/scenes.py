@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from hopweave.graphs.offers import Ending, Finish, Offer, survey
-from hopweave.graphs.scene import Scene
 from hopweave.graphs.videos.view import FrameView
 from hopweave.graphs.videos.vocabulary import BEINGS, SAME_AS
+from hopweave.graphs.weaving.offers import Ending, Finish, Offer, survey
+from hopweave.graphs.weaving.scene import Scene
 from hopweave.items import Photo
 from hopweave.records import Fact, Node, Operation, Split
 from hopweave.videos import Frame

@@ -5,7 +5,7 @@ from functools import lru_cache
 from random import Random
 
 from hopweave.errors import ItemError
-from hopweave.graphs.weave import Cast, Tie, Weave
+from hopweave.graphs.weaving.weave import Cast, Tie, Weave
 from hopweave.prompts.grammar.names import ENTITY_NOUNS, Namer
 from hopweave.prompts.grammar.vocabulary import RELATIONS, Relation
 from hopweave.records import World

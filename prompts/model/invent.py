@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from hopweave.errors import ItemError
 from hopweave.graphs import geometry, lexicon
-from hopweave.graphs.weave import Cast, Tie, Weave
+from hopweave.graphs.weaving.weave import Cast, Tie, Weave
 from hopweave.graphs.words import term, words
 from hopweave.hashing import seeded
 from hopweave.prompts.grammar.invent import plan

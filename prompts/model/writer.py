@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hopweave.errors import ItemError
 from hopweave.graphs.content import ContentGraph
 from hopweave.graphs.programs import Chain
-from hopweave.graphs.weave import Weave
+from hopweave.graphs.weaving.weave import Weave
 from hopweave.prompts.grammar.passages import write_passages
 from hopweave.prompts.model.desk import Desk
 from hopweave.prompts.model.invent import invent

@@ -8,7 +8,7 @@ from random import Random
 from msgspec.structs import replace
 
 from hopweave.graphs import lexicon
-from hopweave.graphs.photo_corpus.pointers import LANDMARK, Pointer, landmark_phrase, with_article
+from hopweave.graphs.photos.pointers import LANDMARK, Pointer, landmark_phrase, with_article
 from hopweave.graphs.words import listed
 from hopweave.prompts.grammar.names import capitalised, introduction
 from hopweave.prompts.grammar.vocabulary import load, pools, relation_of

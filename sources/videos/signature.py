@@ -1,6 +1,6 @@
 """Knows a video again under another name, container or codec."""
 
-from hopweave.sources.fingerprint import fingerprint
+from hopweave.sources.photos.fingerprint import fingerprint
 from hopweave.sources.videos.footage import Footage
 from hopweave.videos import Signature
 

@@ -7,15 +7,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
-from hopweave.graphs.clustering import merge_chains
 from hopweave.prompts.delphi import PROMPTS, Draft, Validation
 from hopweave.prompts.judging import show_world
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Question, Step, World
 from hopweave.requests import Models, Request
 from hopweave.services.sentences import load_encoder
+from hopweave.tasks.delphi.clustering import merge_chains
 from hopweave.tasks.delphi.settings import DelphiSettings, Panelist
-from hopweave.tasks.sift import Asked, Rulings, Sift
+from hopweave.tasks.judging.sift import Asked, Rulings, Sift
 
 _Sample = tuple[World, Question]
 _Drafts = dict[str, list[str] | ItemError]

@@ -13,7 +13,7 @@ from hopweave.services.store import Store
 from hopweave.services.tables import write_table
 from hopweave.sources.benchmarks import read_benchmark
 from hopweave.tasks.delphi.settings import DelphiSettings
-from hopweave.tasks.sift import Asked
+from hopweave.tasks.judging.sift import Asked
 
 _QUESTIONS_PER_SHARD = 250
 

@@ -7,9 +7,9 @@ from hopweave.records import Reject
 from hopweave.services.store import Store
 from hopweave.services.tables import read_table
 from hopweave.tasks.delphi.settings import SECTION, DelphiSettings
-from hopweave.tasks.funnel import nothing_left
-from hopweave.tasks.merge import Run
-from hopweave.tasks.publish import Publication, publish_run
+from hopweave.tasks.publishing.funnel import nothing_left
+from hopweave.tasks.publishing.merge import Run
+from hopweave.tasks.publishing.publish import Publication, publish_run
 
 
 def publish_chains(

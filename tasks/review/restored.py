@@ -12,11 +12,11 @@ from hopweave.services.store import Store
 from hopweave.services.tables import read_table
 from hopweave.services.versions import all_versions
 from hopweave.settings import Settings
-from hopweave.tasks.funnel import add_up
-from hopweave.tasks.heal import discard_damaged, first_fault
 from hopweave.tasks.job import Outcome
+from hopweave.tasks.publishing.funnel import add_up
 from hopweave.tasks.review.apply import ApplyVerdicts, jobs_for_tables
 from hopweave.tasks.review.lookup import subject_of
+from hopweave.tasks.upkeep.heal import discard_damaged, first_fault
 from hopweave.verdicts import Subject
 
 

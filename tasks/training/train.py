@@ -7,7 +7,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from hopweave.services.dataset import Dataset, open_dataset
-from hopweave.tasks.export import export
 from hopweave.tasks.training import grpo, sft
 from hopweave.tasks.training.folder import Folder, Record, Trained
 from hopweave.tasks.training.general import General
@@ -15,6 +14,7 @@ from hopweave.tasks.training.machine import check_installed, device_for
 from hopweave.tasks.training.models import load_model, save_model, weight_change, with_adapters
 from hopweave.tasks.training.rows import Place, dataset_of, mix
 from hopweave.tasks.training.settings import TrainingSettings
+from hopweave.tasks.upkeep.export import export
 
 # A recipe has the `COLUMNS` that its trainer reads, the `order` of the export's rows, and its `trainer`.
 RECIPES = {"sft": sft, "grpo": grpo}

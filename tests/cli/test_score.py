@@ -12,8 +12,8 @@ from hopweave.prompts.asking import reply_of
 from hopweave.scoring import MetricSettings
 from hopweave.services.sentences import load_encoder
 from hopweave.services.versions import add_version
-from hopweave.tasks import score as task
-from hopweave.tasks.export import export
+from hopweave.tasks.evaluation import score as task
+from hopweave.tasks.upkeep.export import export
 from tests.exports.samples import publish, samples_in, shards
 
 REFERENCES = {
@@ -151,7 +151,7 @@ def test_answers_alone_load_no_encoder_and_no_slow_library(tmp_path):
     (tmp_path / "answers.csv").write_text("id,answer\na,red\n")
     (tmp_path / "references.json").write_text(json.dumps(REFERENCES))
     code = (
-        "import sys, pathlib; from hopweave.tasks.score import *;"
+        "import sys, pathlib; from hopweave.tasks.evaluation.score import *;"
         "summary = score(pathlib.Path('answers.csv'), 'references.json', MetricSettings()).summary();"
         "assert (summary['exact_match'], summary['match_f1']) == (0.2, None); print(*sys.modules)"
     )

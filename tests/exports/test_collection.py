@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from hopweave.errors import DatasetError
-from hopweave.tasks.export import export
+from hopweave.tasks.upkeep.export import export
 from tests.corpora import publish_corpus
 from tests.exports.samples import lines_of, noise
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from hopweave.tasks.export import export
+from hopweave.tasks.upkeep.export import export
 from tests.exports.samples import samples_in
 
 

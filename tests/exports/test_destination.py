@@ -6,7 +6,7 @@ import pytest
 from hopweave import Dataset, DatasetError, HopweaveError, SettingsError
 from hopweave.exports.destination import LEDGER
 from hopweave.services.store import Store
-from hopweave.tasks.export import export
+from hopweave.tasks.upkeep.export import export
 from tests.exports.samples import files_in
 
 

@@ -10,7 +10,7 @@ from hopweave.exports import parquet
 from hopweave.grading import is_right
 from hopweave.layouts import CRIT_NAMES
 from hopweave.prompts.asking import as_text, context_of
-from hopweave.tasks.export import export
+from hopweave.tasks.upkeep.export import export
 from tests.exports.samples import LICENCE, files_in, lines_of, noise, publish, samples_in, shards
 
 

@@ -11,7 +11,7 @@ import pytest
 from hopweave import SettingsError
 from hopweave.exports.harness import copy_grading
 from hopweave.scoring.rewards import accuracy_reward
-from hopweave.tasks.export import export
+from hopweave.tasks.upkeep.export import export
 
 OWN = {"instruction": 'End with "=>" and the answer.', "answer_pattern": r"""=> ["']?(\S.*)"""}
 

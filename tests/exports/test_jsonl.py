@@ -1,4 +1,4 @@
-from hopweave.tasks.export import export
+from hopweave.tasks.upkeep.export import export
 from tests.exports.samples import files_in, lines_of
 
 

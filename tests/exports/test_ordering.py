@@ -5,7 +5,7 @@ from benchmarks.rewards import as_lines
 from hopweave import SettingsError
 from hopweave.scoring.curriculum import difficulty
 from hopweave.scoring.rewards import grounded_process_reward
-from hopweave.tasks.export import export
+from hopweave.tasks.upkeep.export import export
 from tests.exports.samples import lines_of
 
 

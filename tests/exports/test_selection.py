@@ -5,7 +5,7 @@ from hopweave import SettingsError
 from hopweave.cli.main import app
 from hopweave.exports.registry import FORMATS
 from hopweave.services.versions import add_version
-from hopweave.tasks.export import export
+from hopweave.tasks.upkeep.export import export
 from tests.exports.samples import lines_of, publish, shards
 
 

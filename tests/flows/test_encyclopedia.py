@@ -3,8 +3,8 @@ import json
 import pytest
 
 import hopweave
-from hopweave.tasks.audit_report import audit_dataset
-from hopweave.tasks.export import export
+from hopweave.tasks.upkeep.audit_report import audit_dataset
+from hopweave.tasks.upkeep.export import export
 from tests.builds import settings_for
 from tests.encyclopedia import write_catalogue
 

@@ -13,9 +13,9 @@ import pytest
 import hopweave
 from hopweave.flows.launch import launch
 from hopweave.services.store import Store
-from hopweave.tasks.backfill import unfinished_domains
-from hopweave.tasks.clean import clean
 from hopweave.tasks.preflight import prepare
+from hopweave.tasks.upkeep.backfill import unfinished_domains
+from hopweave.tasks.upkeep.clean import clean
 from tests.builds import settings_for
 from tests.faults import build_apart, content, copy, polled, progress
 from tests.servers import DUMMY_KEYS, wait_for

@@ -5,10 +5,10 @@ import subprocess
 import pytest
 
 import hopweave
-from hopweave.tasks.audit_report import audit_dataset
-from hopweave.tasks.estimate import estimate
+from hopweave.tasks.dry_run.estimate import estimate
+from hopweave.tasks.dry_run.preview import preview
 from hopweave.tasks.preflight import prepare
-from hopweave.tasks.preview import preview
+from hopweave.tasks.upkeep.audit_report import audit_dataset
 from tests.authors import Author
 from tests.builds import COMMAND, settings_for
 from tests.scripted import ScriptedServer, prompt_of

@@ -1,5 +1,5 @@
 import hopweave
-from hopweave.tasks.audit_report import audit_dataset
+from hopweave.tasks.upkeep.audit_report import audit_dataset
 from tests.builds import settings_for
 
 

@@ -12,8 +12,8 @@ from hopweave.flows import runner
 from hopweave.flows.launch import launch
 from hopweave.hashing import fraction
 from hopweave.services.inputs import match_files
-from hopweave.tasks.read import Read
-from hopweave.tasks.status import status_of
+from hopweave.tasks.domains.photos.read import Read
+from hopweave.tasks.upkeep.status import status_of
 from tests.builds import rows, settings_for
 from tests.scripted import ScriptedServer, failure, prompt_of
 

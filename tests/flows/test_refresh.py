@@ -12,9 +12,9 @@ import hopweave
 from hopweave.cli.main import app
 from hopweave.services.store import Store
 from hopweave.services.versions import add_version
-from hopweave.tasks.audit_report import audit_dataset
 from hopweave.tasks.job import Job
-from hopweave.tasks.publish import new_version
+from hopweave.tasks.publishing.publish import new_version
+from hopweave.tasks.upkeep.audit_report import audit_dataset
 from tests.builds import rows, settings_for, write_gallery
 from tests.damage import altered
 

@@ -8,7 +8,7 @@ import hopweave
 from hopweave.cli.reports import show_build, show_status
 from hopweave.errors import SettingsError
 from hopweave.flows.launch import launch
-from hopweave.tasks.status import status_of
+from hopweave.tasks.upkeep.status import status_of
 from tests.authors import Author
 from tests.builds import rows, settings_for
 from tests.scripted import ScriptedServer, failure

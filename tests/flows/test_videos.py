@@ -6,7 +6,7 @@ import pytest
 
 import hopweave
 from hopweave.sources.videos.demo import write_demo_videos
-from hopweave.tasks.audit_report import audit_dataset
+from hopweave.tasks.upkeep.audit_report import audit_dataset
 from tests.builds import rows
 from tests.footage import video_settings, write_activitynet
 from tests.scripted import ScriptedServer, prompt_of

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 from hopweave.errors import SettingsError
 from hopweave.prompts.templates import Prompts
 from hopweave.services.gateway import Gateway
-from hopweave.tasks.audit import audit
-from hopweave.tasks.filter import filter_questions
-from hopweave.tasks.graph import build_worlds
-from hopweave.tasks.sample import sample_questions
-from hopweave.tasks.text import write_text
+from hopweave.tasks.domains.photos.graph import build_worlds
+from hopweave.tasks.questions.filter import filter_questions
+from hopweave.tasks.questions.sample import sample_questions
+from hopweave.tasks.questions.text import write_text
+from hopweave.tasks.upkeep.audit import audit
 from tests.authors import Author
 from tests.scenes import random_photo, settings
 from tests.scripted import ScriptedServer, prompt_of

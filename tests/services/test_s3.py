@@ -7,8 +7,8 @@ import pytest
 
 import hopweave
 from hopweave.services.store import Store
-from hopweave.tasks.clean import clean
-from hopweave.tasks.versions import list_versions, pin, roll_back
+from hopweave.tasks.upkeep.clean import clean
+from hopweave.tasks.upkeep.versions import list_versions, pin, roll_back
 from tests.builds import COMMAND, settings_for
 from tests.faults import content, copy, polled
 

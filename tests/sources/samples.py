@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from hopweave.sources.base import SourceFile
-from hopweave.sources.registry import read_annotations
+from hopweave.sources.photos.registry import read_annotations
 
 
 def source_file(content, name="graphs.json"):

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from hopweave.sources.demo import write_demo
-from hopweave.sources.photos import load_photo, media_candidates
+from hopweave.sources.photos.checks import load_photo, media_candidates
 from tests.sources.samples import read
 
 

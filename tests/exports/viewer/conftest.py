@@ -15,8 +15,8 @@ from hopweave.records import Fact, Image, Node, Operation, Passage, Question, Re
 from hopweave.services.store import Store
 from hopweave.services.tables import write_table
 from hopweave.services.versions import add_version
-from hopweave.tasks.audit import audit
 from hopweave.tasks.review.queue import review_queue
+from hopweave.tasks.upkeep.audit import audit
 from tests.scenes import make, random_photo
 
 MARKUP = "</script><script>window.ran=1</script><img src=x onerror=window.ran=1><!--"

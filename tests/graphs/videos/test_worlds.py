@@ -11,10 +11,10 @@ from hopweave.hashing import digest
 from hopweave.prompts.judging import show_world
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Image
-from hopweave.tasks.filter import filter_questions
-from hopweave.tasks.rehearsal.videos import VideoRehearsal
-from hopweave.tasks.sample import sample_questions
-from hopweave.tasks.text import write_text
+from hopweave.tasks.dry_run.rehearsal.videos import VideoRehearsal
+from hopweave.tasks.questions.filter import filter_questions
+from hopweave.tasks.questions.sample import sample_questions
+from hopweave.tasks.questions.text import write_text
 from hopweave.videos import Clip, Cue, Frame, Signature
 from tests.footage import video_settings
 

@@ -116,7 +116,7 @@ def test_an_account_counts_cached_replies_and_the_gateway_only_those_it_bought(t
 def test_a_build_without_models_imports_no_client_and_prices_need_none():
     code = """
 import json, sys
-import hopweave.flows.launch, hopweave.tasks.stages
+import hopweave.flows.launch, hopweave.tasks.questions.stages
 from hopweave.services.gateway import price
 settings = hopweave.Settings(sources=[{"path": "unused"}])
 names = "gpt-4o-mini", "openai/gpt-4o-mini", "hosted_vllm/gpt-4o-mini", "tiny"

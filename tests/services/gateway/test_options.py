@@ -5,8 +5,8 @@ from hopweave.errors import ItemError, ModelError
 from hopweave.manifest import TableFile
 from hopweave.services.gateway.calls import THINKING_TOKENS, Call
 from hopweave.services.gateway.replies import RawReply, parse
-from hopweave.tasks.judge import Judge
-from hopweave.tasks.rounds import Trim
+from hopweave.tasks.judging.judge import Judge
+from hopweave.tasks.questions.rounds import Trim
 from tests.scripted import ScriptedServer, completion
 from tests.services.gateway.asking import Echo, ask_all, ask_with, echo, open_gateway, prompts, request, settings_with
 

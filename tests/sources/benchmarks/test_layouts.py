@@ -8,7 +8,7 @@ from hopweave.errors import SourceError
 from hopweave.hashing import digest_bytes
 from hopweave.prompts.asking import context_of, prompt_of
 from hopweave.sources.benchmarks import read_benchmark
-from hopweave.tasks.export import export
+from hopweave.tasks.upkeep.export import export
 from tests.exports.samples import noise, publish, shards
 
 CRIT = {

@@ -10,7 +10,7 @@ from hopweave.errors import SourceError
 from hopweave.settings import SourceSettings
 from hopweave.sources.base import SourceFile
 from hopweave.sources.papers import archives
-from hopweave.tasks.papers.source import find_entries
+from hopweave.tasks.domains.papers.source import find_entries
 from tests.sources.papers.reading import article, document, pdf, picture, read
 
 MAIN = document("It rained.\n\n\\input{part}")

@@ -11,15 +11,15 @@ from hopweave.services.dataset import open_dataset
 from hopweave.services.store import Store
 from hopweave.services.verdicts import add_verdicts
 from hopweave.services.versions import add_version
-from hopweave.tasks.audit import audit
 from hopweave.tasks.delphi import chains, settings
 from hopweave.tasks.delphi.ingest import ingest
 from hopweave.tasks.delphi.publish import publish_chains
-from hopweave.tasks.export import export
-from hopweave.tasks.publish import assemble, new_version
+from hopweave.tasks.publishing.publish import assemble, new_version
 from hopweave.tasks.review.apply import review_jobs
 from hopweave.tasks.review.lookup import subject_of
-from hopweave.tasks.versions import roll_back
+from hopweave.tasks.upkeep.audit import audit
+from hopweave.tasks.upkeep.export import export
+from hopweave.tasks.upkeep.versions import roll_back
 from hopweave.verdicts import Verdict
 from tests.panels import CHAINS, KEPT, REJECTED, place_of, reply, write_benchmark
 from tests.scripted import ScriptedServer, prompt_of

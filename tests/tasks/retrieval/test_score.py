@@ -8,9 +8,9 @@ from typer.testing import CliRunner
 
 from hopweave.cli.main import app
 from hopweave.errors import SettingsError, SourceError
-from hopweave.tasks.export import export
 from hopweave.tasks.retrieval.questions import choose
 from hopweave.tasks.retrieval.score import score_run
+from hopweave.tasks.upkeep.export import export
 from tests.corpora import publish_corpus
 from tests.exports.samples import lines_of
 

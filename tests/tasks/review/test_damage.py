@@ -7,13 +7,13 @@ import pytest
 
 from hopweave.errors import DatasetError
 from hopweave.services.verdicts import add_verdicts, read_verdicts
-from hopweave.tasks.clean import clean
-from hopweave.tasks.notices import notices
-from hopweave.tasks.publish import Publication
+from hopweave.tasks.publishing.notices import notices
+from hopweave.tasks.publishing.publish import Publication
 from hopweave.tasks.review.export import refresh_export
 from hopweave.tasks.review.intake import import_verdicts
 from hopweave.tasks.review.plan import read_plan
 from hopweave.tasks.review.status import review_status
+from hopweave.tasks.upkeep.clean import clean
 from tests.damage import altered, deleted, emptied, every_damage
 from tests.reviews import Nights, verdict
 

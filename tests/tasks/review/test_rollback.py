@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from hopweave.errors import DatasetError
 from hopweave.services.verdicts import add_verdicts
 from hopweave.services.versions import add_version
-from hopweave.tasks.clean import clean
 from hopweave.tasks.review.status import review_status
-from hopweave.tasks.versions import count_rejected, roll_back
+from hopweave.tasks.upkeep.clean import clean
+from hopweave.tasks.upkeep.versions import count_rejected, roll_back
 from tests.reviews import Nights, verdict
 
 

@@ -1,0 +1,120 @@
+"""How a document points at a thing: by its name and what else its photo shows, so that no other photo fits.
+
+A pointer holds no attribute. So it gives no answer away, and a rival is a rival whatever is known of its colour.
+"""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from importlib.resources import files
+
+from hopweave.graphs import geometry, lexicon
+from hopweave.graphs.view import View, box_of
+from hopweave.graphs.weaving.scene import Scene
+from hopweave.graphs.words import entries_in, indefinite
+from hopweave.records import Node
+
+LANDMARK = "is pictured with"
+"""The predicate under which an entry records each landmark that a document gives a thing, by its name."""
+LEAST_LANDMARKS = 2
+"""Given even where fewer would do, since the annotators of another photo may have missed one."""
+MOST_LANDMARKS = 4
+
+_DATA = tomllib.loads(files("hopweave.graphs.photos").joinpath("landmarks.toml").read_text(encoding="utf-8"))
+
+
+_SCENERY = {name: phrase for phrase, (sure, _) in _DATA["scenery"].items() for name in entries_in(sure)}
+_TELLS = {value: frozenset(entries_in(text)) for value, text in _DATA["tells"].items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Pointer:
+    """The thing, in the one photo that also shows all of the `landmarks`, such as "dog" and "snow"."""
+
+    thing: Node
+    landmarks: tuple[str, ...]
+
+
+class Album:
+    """The photos of a corpus, indexed by what each might be said to show."""
+
+    def __init__(self, views: Iterable[View]) -> None:
+        self._showing: defaultdict[str, set[str]] = defaultdict(set)
+        self._fitting: dict[str, frozenset[str]] = {}
+        for view in views:
+            for thing in view.things:
+                for key in _keys(thing.name):
+                    self._showing[key].add(view.image.id)
+
+    def point(self, scene: Scene, thing: Node, spared: Collection[str] = ()) -> Pointer | None:
+        """None if the thing cannot be told from all others without a word that could mean one of `spared`."""
+        if not (thing.id in scene.view.nameable and scene.view.is_plain(thing) and _may_say(thing.name, spared)):
+            return None
+        options = [name for name in _landmarks(scene, thing) if _may_say(name, spared)]
+        chosen: list[str] = []
+        fitting = self._fits(thing.name)
+        while options and len(chosen) < (MOST_LANDMARKS if len(fitting) > 1 else LEAST_LANDMARKS):
+            best = min(options, key=lambda name: len(fitting & self._fits(name)))
+            fitting &= self._fits(best)
+            chosen.append(best)
+            options = [name for name in options if _may_say(name, [best])]
+        return Pointer(thing, tuple(chosen)) if len(fitting) == 1 else None
+
+    def fitting(self, pointer: Pointer) -> frozenset[str]:
+        """The ids of the photos that a reader could take to be meant."""
+        return self._fits(pointer.thing.name).intersection(*map(self._fits, pointer.landmarks))
+
+    def _fits(self, name: str) -> frozenset[str]:
+        """The photos with anything that the name could be taken to mean, however small."""
+        if name not in self._fitting:
+            self._fitting[name] = frozenset().union(*(self._showing.get(key, ()) for key in _meanings(name)))
+        return self._fitting[name]
+
+
+def _landmarks(scene: Scene, thing: Node) -> list[str]:
+    """What else the photo plainly shows, the largest first, less whatever hints at an attribute of the thing."""
+    view = scene.view
+    values = [str(fact.value) for fact in scene.facts if fact.subject == thing.id and fact.value in _TELLS]
+    telling = [thing.name, *(name for value in values for name in _TELLS[value])]
+    others = sorted(view.things, key=lambda other: -geometry.area_share(box_of(other), view.image))
+    names = dict.fromkeys(other.name for other in others if _is_landmark(view, other))
+    return [name for name in names if _may_say(name, telling)]
+
+
+def _is_landmark(view: View, thing: Node) -> bool:
+    if thing.name in _SCENERY:
+        return view.noticeable(thing)
+    # Annotators pass over clothes too often for their absence from another photo to count.
+    return view.is_plain(thing) and thing.type not in lexicon.WORN_TYPES
+
+
+def _may_say(name: str, unsaid: Collection[str]) -> bool:
+    """An "orange" or a "glass" is never said, since it is a colour or a material too."""
+    return lexicon.ATTRIBUTES.keys().isdisjoint(name.split()) and not any(
+        _meanings(other) & _keys(name) or _meanings(name) & _keys(other) for other in unsaid
+    )
+
+
+def _keys(name: str) -> set[str]:
+    """What a thing of this name is filed under. "Parked cars" is a car, and an "animal" might be any."""
+    meaning, head = lexicon.sense(name), name.rpartition(" ")[2]
+    keys = {name, meaning.lemma, head, head.removesuffix("s"), head.removesuffix("es")}
+    return keys | {f"any {meaning.type}"} if meaning.tier == "general" else keys
+
+
+def _meanings(name: str) -> set[str]:
+    if name in _SCENERY:
+        return set(entries_in(" ".join(_DATA["scenery"][_SCENERY[name]])))
+    meaning = lexicon.sense(name)
+    return {*meaning.confusable, f"any {meaning.type}"}
+
+
+def landmark_phrase(name: str) -> str:
+    """How a document says a landmark."""
+    return _SCENERY.get(name) or with_article(name)
+
+
+def with_article(name: str) -> str:
+    """A thing's name after "a" or "an"."""
+    return indefinite(lexicon.phrase(name))

@@ -1,0 +1,115 @@
+"""COCO instances: one JSON object with tables of images, annotations, categories and licences. It has no relations."""
+
+import re
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+
+from hopweave.errors import ItemError, SourceError
+from hopweave.items import Annotation, Thing
+from hopweave.sources import fields
+from hopweave.sources.base import SourceFile, Unreadable
+from hopweave.sources.fields import Record
+from hopweave.sources.json_stream import open_json
+from hopweave.sources.photos.scene import assemble
+from hopweave.sources.photos.spool import Spool
+
+_TABLES = ("images", "annotations", "categories", "licenses")
+# Captions, keypoints and panoptic segments share the layout and the folder of the instances.
+_OTHER_TASKS = ("caption", "num_keypoints", "segments_info")
+_KEPT = ("id", "category_id", "bbox", "iscrowd", "attributes", *fields.ANGLES)
+_CREATIVE_COMMONS = re.compile(r"creativecommons\.org/licenses/([a-z-]+)/(\d\.\d)", re.IGNORECASE)
+
+Table = Mapping[str, Record]
+
+
+def recognises(key: str | None, value: object) -> bool:
+    """Whether an entry is one of COCO's tables."""
+    return key is not None and key.strip().lower() in _TABLES
+
+
+def read(files: Sequence[SourceFile]) -> Iterator[Annotation | Unreadable]:
+    """Each photo of each file of instances. A file stands alone, as its ids mean nothing in another."""
+    found = False
+    for file in files:
+        found |= yield from _read_file(file)
+    if not found:
+        raise SourceError(
+            f"{files[0].name} holds COCO captions, keypoints or segments, not instances. "
+            "Point `path` at a file such as instances_val2017.json."
+        )
+
+
+def _read_file(file: SourceFile) -> Generator[Annotation | Unreadable, None, bool]:
+    """Gives the file's photos, and returns whether it is a file of instances."""
+    lookups: dict[str, dict[str, Record]] = {"categories": {}, "licenses": {}}
+    with closing(Spool()) as spool:
+        for table, position, value in _rows(file):
+            try:
+                row = fields.record(value, "the entry")
+                if table == "images":
+                    spool.add(fields.identifier(row.get("id"), "id"), {"image": row})
+                elif table != "annotations":
+                    lookups[table][fields.identifier(row.get("id"), "id")] = row
+                elif any(key in row for key in _OTHER_TASKS):
+                    return False
+                else:
+                    # The outlines are most of the file, and nothing here needs them.
+                    wanted = {key: row.get(key) for key in _KEPT}
+                    spool.add(fields.identifier(row.get("image_id"), "image_id"), wanted, rank=1)
+            except ItemError as error:
+                yield Unreadable(f"{file.name} {table} entry {position}", error.reason, error.detail)
+        for id, group in spool.groups():
+            try:
+                yield _annotation(id, group, lookups["categories"], lookups["licenses"])
+            except ItemError as error:
+                yield Unreadable(id, error.reason, error.detail)
+    return True
+
+
+def _rows(file: SourceFile) -> Iterator[tuple[str, int, object]]:
+    with open_json(file) as document:
+        for key in document.entries():
+            table = (key or "").strip().lower()
+            if not document.at_container:
+                continue
+            for position, _ in enumerate(document.entries(), 1):
+                row = document.value()
+                if table in _TABLES:
+                    yield table, position, row
+        document.finish()
+
+
+def _annotation(id: str, group: Iterator[Record], categories: Table, licences: Table) -> Annotation:
+    first = next(group)
+    if "image" not in first:
+        raise ItemError(fields.BROKEN, "it has annotations, but is not among the images")
+    image = fields.record(first["image"], "the image")
+    things = (_thing(row, categories) for row in group if "image" not in row)
+    return assemble(id, image, things, licence=_licence(image.get("license"), licences))
+
+
+def _thing(row: Record, categories: Table) -> Thing:
+    id = fields.thing_id(row["id"], "an annotation's id")
+    what = f"annotation {id}"
+    category = fields.identifier(row["category_id"], f"category_id of {what}")
+    if category not in categories:
+        raise ItemError(fields.BROKEN, f"{what} has category {category}, which is not among the categories")
+    if not isinstance(row["bbox"], list):
+        raise fields.broken(f"bbox of {what}", "a list of four numbers", row["bbox"])
+    return Thing(
+        id=id,
+        name=fields.phrase(categories[category].get("name"), f"the name of category {category}"),
+        box=fields.box(row["bbox"], what, fields.rotation(row, what)),
+        crowd=fields.flag(row["iscrowd"], f"iscrowd of {what}"),
+    )
+
+
+def _licence(id: object, licences: Table) -> str | None:
+    """Such as "CC BY-NC 2.0". COCO's own names leave out the version, which only the address gives."""
+    if fields.is_blank(id):
+        return None
+    licence = licences.get(fields.identifier(id, "license"), {})
+    url = fields.text(licence.get("url"))
+    if match := _CREATIVE_COMMONS.search(url or ""):
+        return f"CC {match[1].upper()} {match[2]}"
+    return fields.text(licence.get("name")) or url

@@ -1,0 +1,40 @@
+"""GQA scene graphs: one JSON object that maps each photo's id to its graph."""
+
+from collections.abc import Iterator, Sequence
+
+from hopweave.errors import ItemError
+from hopweave.items import Annotation
+from hopweave.sources import fields
+from hopweave.sources.base import SourceFile, Unreadable
+from hopweave.sources.json_stream import records
+from hopweave.sources.photos.scene import Triple, assemble, read_thing
+
+
+def recognises(key: str | None, value: object) -> bool:
+    """Whether an entry is a scene graph under its photo's id."""
+    return key is not None and isinstance(value, dict) and "objects" in value
+
+
+def read(files: Sequence[SourceFile]) -> Iterator[Annotation | Unreadable]:
+    """Each photo of each file, in the order of the files."""
+    for file in files:
+        for position, (key, graph) in enumerate(records(file), 1):
+            id = f"{file.name} entry {position}"
+            try:
+                id = fields.identifier(key, "the photo's id")
+                yield _annotation(id, fields.record(graph, "the scene graph"))
+            except ItemError as error:
+                yield Unreadable(id, error.reason, error.detail)
+
+
+def _annotation(id: str, graph: fields.Record) -> Annotation:
+    things = []
+    triples: list[Triple] = []
+    for key, entry in fields.members(graph.get("objects"), "objects"):
+        subject = fields.thing_id(entry.get("object_id", entry.get("id", key)), "an object's id")
+        things.append(read_thing(subject, entry))
+        for _, relation in fields.members(entry.get("relations"), f"the relations of object {subject}"):
+            predicate = fields.phrase(relation.get("name"), f"the name of a relation of object {subject}")
+            target = fields.thing_id(relation.get("object"), f"the object of a relation of object {subject}")
+            triples.append((subject, predicate, target))
+    return assemble(id, graph, things, triples)

@@ -1,1 +1,0 @@
-"""The read and ingest stages of the encyclopedia domain."""

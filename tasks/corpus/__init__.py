@@ -1,1 +1,0 @@
-"""The stages that ask questions of a whole corpus, and publish it."""

@@ -1,0 +1,108 @@
+"""Build graph: draws a paper's tables, groups them with its figures, and gives each group its visual facts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hopweave.callbacks import Save
+from hopweave.errors import ItemError
+from hopweave.graphs.papers.grid import Table, read_grid
+from hopweave.graphs.papers.grouping import group_exhibits
+from hopweave.graphs.papers.lines import Boxes, graph_of
+from hopweave.hashing import digest, seeded
+from hopweave.papers import Cell, Exhibit, Paper
+from hopweave.records import Image, Reject, World
+from hopweave.services.table_image import draw_table
+from hopweave.settings import Settings
+from hopweave.tasks.domains.papers.source import Arrival
+
+VERSION = 3
+DOMAIN = "paper"
+
+Readings = Mapping[str, list[Cell]]
+"""What a vision model read, by the path of the picture."""
+
+
+class Draft(Struct):
+    """A world without passages, and its paper, in which `exhibits[n - 1]` is image n."""
+
+    world: World
+    paper: Paper
+
+
+class _Shown(NamedTuple):
+    image: Image
+    table: Table
+    boxes: Boxes
+
+
+def build_drafts(
+    arrivals: Sequence[Arrival], settings: Settings, round: int, save: Save, readings: Readings
+) -> tuple[list[Draft], list[Reject]]:
+    """Each table and figure is in one draft or in one reject. Another round groups them anew."""
+    drafts: list[Draft] = []
+    rejects: list[Reject] = []
+    for arrival in arrivals:
+        paper = arrival.paper
+        shown: dict[str, _Shown] = {}
+        faults: dict[str, ItemError] = {}
+        for exhibit in paper.exhibits:
+            try:
+                shown[exhibit.id] = _show(exhibit, paper, save, readings, settings.papers.vision_model)
+            except ItemError as error:
+                faults[exhibit.id] = error
+        tables = {id: one.table for id, one in shown.items()}
+        groups = group_exhibits(paper, tables, settings.papers.max_images, seeded(settings.seed, round, paper.id))
+        drafts += [_draft(arrival, {id: shown[id] for id in group}, (settings.seed, round)) for group in groups]
+        rejects += _rejects(paper, {id for group in groups for id in group}, faults)
+    return sorted(drafts, key=lambda draft: draft.world.id), rejects
+
+
+def _show(exhibit: Exhibit, paper: Paper, save: Save, readings: Readings, vision_model: str | None) -> _Shown:
+    boxes: Boxes
+    if exhibit.cells:
+        drawn = draw_table(exhibit.cells, exhibit.header_rows)
+        path, width, height, boxes, read = save(drawn.content, ".png"), drawn.width, drawn.height, drawn.boxes, []
+    else:
+        path, width, height = str(exhibit.picture), exhibit.width or 0, exhibit.height or 0
+        # The model is not asked where it read a value, so every box is the whole picture.
+        read, boxes = readings.get(path, []), defaultdict(lambda: (0, 0, width, height))
+    image = Image(
+        id=PurePosixPath(path).stem,
+        path=path,
+        source=paper.id,
+        label=exhibit.label,
+        licence=paper.licence,
+        width=width,
+        height=height,
+        annotator=vision_model if read else None,
+    )
+    return _Shown(image, read_grid(replace(exhibit, cells=read, header_rows=1) if read else exhibit), boxes)
+
+
+def _draft(arrival: Arrival, shown: Mapping[str, _Shown], salt: object) -> Draft:
+    paper, images = arrival.paper, [one.image for one in shown.values()]
+    id = digest(salt, paper.id, list(shown), [image.id for image in images])[:16]
+    world = World(
+        id=id, domain=DOMAIN, split=arrival.split, images=images, passages=[], nodes=[], facts=[], style=DOMAIN
+    )
+    marks = [reference.mark for reference in paper.references]
+    for number, (image, table, boxes) in enumerate(shown.values(), 1):
+        nodes, facts = graph_of(table, boxes, number, marks, "model" if image.annotator else "source")
+        world.nodes += nodes
+        world.facts += facts
+    exhibits = [replace(exhibit, cells=[]) for exhibit in paper.exhibits if exhibit.id in shown]
+    return Draft(world, replace(paper, exhibits=exhibits))
+
+
+def _rejects(paper: Paper, used: set[str], faults: Mapping[str, ItemError]) -> Iterator[Reject]:
+    idle = ItemError("nothing to ask", "it has no rows that can be named, and no world of its paper has room for it")
+    for exhibit in paper.exhibits:
+        if exhibit.id not in used:
+            fault = faults.get(exhibit.id, idle)
+            id = f"{paper.id}#{exhibit.id}"
+            yield Reject(domain=DOMAIN, stage="graph", unit="exhibit", id=id, reason=fault.reason, detail=fault.detail)

@@ -1,0 +1,101 @@
+"""Build graph, for an open domain: makes the photos a corpus, and weaves documents of invented facts around them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from hopweave.errors import ItemError
+from hopweave.graphs.photos.members import Member, bare_entry, choose_members
+from hopweave.graphs.photos.rings import form_rings, weave_ring
+from hopweave.graphs.weaving.scene import build_scene
+from hopweave.graphs.weaving.weave import Cast, Weave
+from hopweave.hashing import digest, seeded
+from hopweave.items import Photo
+from hopweave.manifest import TableFile
+from hopweave.prompts.grammar.invent import plan
+from hopweave.prompts.grammar.vocabulary import relation_of
+from hopweave.prompts.photo_corpus.documents import Note, write_notes
+from hopweave.prompts.photo_corpus.names import KINDS, Mint
+from hopweave.records import Passage, Reject, World
+from hopweave.settings import Settings
+from hopweave.tasks.domains.photos.graph import DOMAIN
+from hopweave.tasks.job import Job, Workspace
+
+PHOTO_TITLE = "Notes on a photo"
+
+
+@dataclass(frozen=True)
+class WeaveCorpus(Job):
+    """One job for all photos, since a description or a name has to be unique among all."""
+
+    stage = "graph"
+    version = 4
+
+    photos: tuple[TableFile, ...]
+
+    def depends_on(self) -> object:
+        return [file.digest for file in self.photos], self.settings.values_of("seed", "writer.styles")
+
+    def work(self, space: Workspace) -> None:
+        photos = [photo for file in self.photos for photo in space.read(file, Photo)]
+        entries, rejects = weave_corpus(photos, self.settings)
+        space.write("entries", entries, World)
+        rings = {fact.id.partition("-")[0] for entry in entries for fact in entry.facts if fact.seen_in == "text"}
+        space.account(rejects, photo=len(photos), ring=len(rings))
+
+
+def weave_corpus(photos: Sequence[Photo], settings: Settings) -> tuple[list[World], list[Reject]]:
+    """An entry for every photo, with the notes on its things if it has any, and one for each note on an entity."""
+    scenes = [build_scene(photo) for photo in sorted(photos, key=lambda photo: photo.image_id)]
+    entries = {scene.photo.image_id: bare_entry(scene, DOMAIN) for scene in scenes}
+    inventor, rejects = _Inventor(settings), []
+    for ring in form_rings(list(choose_members(scenes, settings.seed)), settings.seed):
+        woven = weave_ring(ring, DOMAIN, settings.seed)
+        try:
+            world, notes = inventor.fill(woven, ring)
+        except ItemError as error:
+            why = {"reason": error.reason, "detail": error.detail}
+            rejects.append(Reject(domain=DOMAIN, stage="graph", unit="ring", id=woven.world.id, **why))
+            continue
+        photo_of = {member.id: member.photo for member in ring}
+        for note in notes:
+            id = photo_of.get(note.topic.id, note.topic.id)
+            entry = entries.get(id) or replace(world, id=id, nodes=[], facts=[])
+            entries[id] = _with_note(entry, note, world)
+    return sorted(entries.values(), key=lambda entry: entry.id), rejects
+
+
+def _with_note(entry: World, note: Note, ring: World) -> World:
+    passage = Passage(id=digest(entry.id, note.text), text=note.text, after_image=0, origin="invented")
+    new = {end for fact in note.facts for end in (fact.subject, fact.object)} - {node.id for node in entry.nodes}
+    return replace(
+        entry,
+        passages=[*entry.passages, passage],
+        nodes=entry.nodes + [node for node in ring.nodes if node.id in new],
+        facts=entry.facts + [replace(fact, passage=len(entry.passages)) for fact in note.facts],
+        style=PHOTO_TITLE if entry.images else note.topic.name,
+    )
+
+
+class _Inventor:
+    """Fills the rings, and remembers what they have used: names, and each photo's families of relations."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._styles = settings.writer.styles
+        self._mint = Mint()
+        self._families: defaultdict[str, set[str]] = defaultdict(set)
+
+    def fill(self, woven: Weave, ring: Sequence[Member]) -> tuple[World, list[Note]]:
+        rng = seeded(woven.world.id, "text")
+        kinds, ties = plan(woven, rng, {family for member in ring for family in self._families[member.photo]}, KINDS)
+        families = {
+            relation_of(tie.predicate).family for tie, link in zip(ties, woven.links, strict=True) if link.things
+        }
+        for member in ring:
+            self._families[member.photo] |= families
+        casts = [Cast(kind, [self._mint.name(kind, woven.world.split, rng) for _ in ring]) for kind in kinds]
+        world = woven.fill(casts, ties)
+        world.facts = [replace(fact, id=f"{world.id}-{fact.id}") for fact in world.facts]
+        return world, list(write_notes(world, {member.id: member.pointer for member in ring}, self._styles, rng))

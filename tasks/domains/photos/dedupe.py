@@ -1,0 +1,118 @@
+"""The dedupe stage: keeps each photo of a domain once, and shards the photos of all its sources together."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hopweave.hashing import digest
+from hopweave.items import Photo
+from hopweave.manifest import TableFile
+from hopweave.services.spool import into_shards
+from hopweave.splits import strictness
+from hopweave.tasks.domains.photos.ingest import Arrival
+from hopweave.tasks.job import Job, Workspace
+
+MAX_DISTANCE = 3
+"""Fingerprints that differ in no more bits than this show the same photo."""
+
+_BAND_BITS = 64 // (MAX_DISTANCE + 1)
+
+Place = tuple[int, int]
+"""A shard's number and a row's."""
+
+
+class Claim(NamedTuple):
+    """An arrival without its annotation, so that a whole domain's fit in memory. The least is the one to keep."""
+
+    strictness: int
+    sparseness: int
+    id: str
+    tiebreak: str
+    place: Place
+    image_id: str
+    fingerprint: int | None
+
+    @classmethod
+    def of(cls, arrival: Arrival, place: Place) -> "Claim":
+        photo = arrival.photo
+        return cls(
+            strictness(photo.split if arrival.pinned else None),
+            -len(photo.relations) - sum(1 + len(thing.attributes) for thing in photo.things),
+            photo.id,
+            digest(photo),
+            place,
+            photo.image_id,
+            None if arrival.fingerprint is None else int(arrival.fingerprint, 16),
+        )
+
+
+@dataclass(frozen=True)
+class Dedupe(Job):
+    """Writes one table of photos per shard."""
+
+    stage = "dedupe"
+    version = 1
+
+    arrivals: tuple[TableFile, ...]
+
+    def depends_on(self) -> object:
+        return sorted(file.digest for file in self.arrivals), self.settings.shard_size
+
+    def work(self, space: Workspace) -> None:
+        claims = [Claim.of(arrival, place) for place, arrival in self._arrivals(space)]
+        dropped = set()
+        for claim, why in find_duplicates(claims):
+            space.reject("photo", claim.id, "duplicate photo", why)
+            dropped.add(claim.place)
+        kept = ((arrival.photo.id, arrival.photo) for place, arrival in self._arrivals(space) if place not in dropped)
+        for shard, photos in into_shards(kept, Photo, self.settings.shard_size):
+            space.write(shard, photos, Photo)
+        space.account(photo=len(claims) - len(dropped))
+
+    def _arrivals(self, space: Workspace) -> Iterator[tuple[Place, Arrival]]:
+        for shard, file in enumerate(self.arrivals):
+            for row, arrival in enumerate(space.read(file, Arrival)):
+                yield (shard, row), arrival
+
+
+def find_duplicates(claims: Iterable[Claim]) -> Iterator[tuple[Claim, str]]:
+    """The claims that lose to a better one for the same photo, and why."""
+    # One id in one source always falls in one shard. In two sources it may well name two photos.
+    ids: set[tuple[int, str]] = set()
+    files: dict[str, str] = {}
+    looks = _FingerprintIndex()
+    for claim in sorted(claims):
+        if (claim.place[0], claim.id) in ids:
+            yield claim, "its source has this id twice"
+        elif claim.image_id in files:
+            yield claim, f"the same file as {files[claim.image_id]}"
+        elif claim.fingerprint is not None and (twin := looks.find(claim.fingerprint)) is not None:
+            yield claim, f"looks the same as {twin}"
+        else:
+            ids.add((claim.place[0], claim.id))
+            files[claim.image_id] = claim.id
+            if claim.fingerprint is not None:
+                looks.add(claim.fingerprint, claim.id)
+
+
+class _FingerprintIndex:
+    """Three differing bits cannot touch all four bands, so only fingerprints that share a band need comparing."""
+
+    def __init__(self) -> None:
+        self._by_band: defaultdict[tuple[int, int], list[tuple[int, str]]] = defaultdict(list)
+
+    def add(self, fingerprint: int, id: str) -> None:
+        for band in self._bands(fingerprint):
+            self._by_band[band].append((fingerprint, id))
+
+    def find(self, fingerprint: int) -> str | None:
+        for band in self._bands(fingerprint):
+            for other, id in self._by_band.get(band, ()):
+                if (fingerprint ^ other).bit_count() <= MAX_DISTANCE:
+                    return id
+        return None
+
+    @staticmethod
+    def _bands(fingerprint: int) -> list[tuple[int, int]]:
+        return [(shift, (fingerprint >> shift) % 2**_BAND_BITS) for shift in range(0, 64, _BAND_BITS)]

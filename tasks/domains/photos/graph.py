@@ -1,0 +1,67 @@
+"""Build graph: groups photos into worlds, weaves each, and has the writer invent its entities and relations."""
+
+from collections.abc import Iterable, Iterator
+from random import Random
+
+from hopweave.errors import ItemError
+from hopweave.graphs.weaving.grouping import group_offers
+from hopweave.graphs.weaving.offers import survey
+from hopweave.graphs.weaving.scene import build_scene
+from hopweave.graphs.weaving.weave import Weave, weave
+from hopweave.hashing import digest, seeded
+from hopweave.items import Photo
+from hopweave.records import Image, Reject, World
+from hopweave.requests import Models
+from hopweave.settings import Settings
+from hopweave.tasks.questions.writing import writer_for
+
+VERSION = 1
+DOMAIN = "natural"
+
+
+def build_worlds(
+    photos: list[Photo], settings: Settings, round: int, models: Models | None = None
+) -> tuple[list[World], list[Reject]]:
+    """Worlds without passages. Each photo is in one of them or in one reject; another round groups them anew."""
+    weaves, rejects = weave_photos(photos, settings, round)
+    worlds = []
+    for (woven, _), result in zip(weaves, writer_for(settings, models).invent(weaves), strict=True):
+        if isinstance(result, World):
+            worlds.append(result)
+        else:
+            rejects += _rejects(woven.world.images, result)
+    return sorted(worlds, key=lambda world: world.id), sorted(rejects, key=lambda reject: reject.id)
+
+
+def weave_photos(
+    photos: list[Photo], settings: Settings, round: int
+) -> tuple[list[tuple[Weave, Random]], list[Reject]]:
+    """The shapes of the worlds, which are the same for every writer, each with its generator."""
+    offers = [survey(build_scene(photo)) for photo in photos]
+    barren = ItemError("nothing to ask", "no thing can be named beyond doubt and has something certain to read")
+    rejects = list(_rejects((offer.scene.view.image for offer in offers if not offer), barren))
+    sets = needs_sets(settings)
+    weaves = []
+    for group in group_offers(list(filter(None, offers)), settings.worlds, (settings.seed, round)):
+        images = [offer.scene.view.image for offer in group]
+        world_id = digest(settings.seed, round, [image.id for image in images])[:16]
+        rng = seeded(world_id, "graph")
+        try:
+            if len(group) < settings.worlds.min_images:
+                raise ItemError("too few photos", f"a world needs {settings.worlds.min_images} photos of one split")
+            weaves.append((weave(group, world_id, DOMAIN, settings.questions.max_hops, rng, sets=sets), rng))
+        except ItemError as error:
+            rejects += _rejects(images, error)
+    return weaves, rejects
+
+
+def needs_sets(settings: Settings) -> bool:
+    """Whether a mode is wanted that no chain can serve."""
+    return not settings.questions.mode_weights.keys().isdisjoint(("intersection", "image_set"))
+
+
+def _rejects(images: Iterable[Image], error: ItemError) -> Iterator[Reject]:
+    for image in images:
+        yield Reject(
+            domain=DOMAIN, stage="graph", unit="photo", id=image.source, reason=error.reason, detail=error.detail
+        )

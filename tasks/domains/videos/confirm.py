@@ -1,0 +1,59 @@
+"""The confirm stage: a vision model checks each fact against its frame, before anything is woven on it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from hopweave.errors import ItemError
+from hopweave.graphs.videos.claims import Claim, claims_of, keep_only
+from hopweave.prompts.templates import Prompts
+from hopweave.prompts.videos import Choice
+from hopweave.requests import Models, Picture, Request, reply_or_none
+from hopweave.settings import Settings
+from hopweave.tasks.domains.videos.ledger import Ledger
+from hopweave.videos import Clip, Frame
+
+MAX_TOKENS = 512
+"""The answer takes a few. The rest is for a model that thinks first."""
+
+
+def confirm(clips: Sequence[Clip], settings: Settings, ledger: Ledger, models: Models) -> list[Clip]:
+    """The clips with only the facts that the model picks from their rivals."""
+    checks = [(frame, claim) for clip in clips for frame in clip.frames for claim in claims_of(frame.caption)]
+    verdicts = models.map(partial(_holds, models, settings), checks)
+    held = {(frame.image.id, claim) for (frame, claim), verdict in zip(checks, verdicts, strict=True) if verdict}
+    kept = []
+    for clip in clips:
+        frames = []
+        for frame in clip.frames:
+            claims = list(claims_of(frame.caption))
+            confirmed = [claim for claim in claims if (frame.image.id, claim) in held]
+            ledger.keep(fact=len(confirmed))
+            for claim in (claim for claim in claims if claim not in confirmed):
+                ledger.reject("fact", f"{clip.id} at {frame.image.time:g} s", ItemError("unconfirmed", claim.statement))
+            if confirmed:
+                frames.append(Frame(frame.image, keep_only(frame.caption, confirmed)))
+        if frames:
+            ledger.keep(video=1)
+            kept.append(replace(clip, frames=frames))
+        else:
+            ledger.reject("video", clip.id, ItemError("unconfirmed", "its frames bear out none of its facts"))
+    return kept
+
+
+def confirm_request(frame: Frame, claim: Claim, settings: Settings) -> Request:
+    """The request that checks one fact."""
+    return Request(
+        model=str(settings.videos.vision_model),
+        api_base=settings.videos.api_base,
+        stage="confirm",
+        parts=(Picture.of(frame.image), Prompts(settings.prompts).render("video_confirm", options=claim.options)),
+        max_tokens=MAX_TOKENS,
+    )
+
+
+async def _holds(models: Models, settings: Settings, check: tuple[Frame, Claim]) -> bool:
+    frame, claim = check
+    choice = await reply_or_none(models, Choice, confirm_request(frame, claim, settings))
+    return choice is not None and choice.statement == claim.options.index(claim.statement) + 1

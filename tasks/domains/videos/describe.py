@@ -1,0 +1,65 @@
+"""The describe stage: each video's cues as graphs. No video is opened, so one with nothing to ask never is."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec import Struct
+
+from hopweave.errors import ItemError
+from hopweave.graphs.videos.captions import read_captions
+from hopweave.prompts.videos import ReadCaptions
+from hopweave.requests import Models
+from hopweave.settings import Settings
+from hopweave.tasks.domains.videos.ledger import Ledger
+from hopweave.tasks.domains.videos.reading import captions_of, captions_request
+from hopweave.tasks.domains.videos.source import Entry
+from hopweave.videos import Caption
+
+NO_FACTS = "no lasting fact"
+
+
+class Described(Struct):
+    """A video with a caption for each of its cues, usable or not."""
+
+    entry: Entry
+    captions: list[Caption]
+
+    @property
+    def usable(self) -> list[Caption]:
+        return [caption for caption in self.captions if caption.usable]
+
+
+def describe(
+    entries: Sequence[Entry], settings: Settings, ledger: Ledger, models: Models | None = None
+) -> list[Described]:
+    """The videos that have a usable caption. Without `models`, the built-in extractor reads them."""
+    readings: Sequence[list[Caption] | ItemError]
+    if models:
+        readings = models.map(partial(_ask, models, settings), entries)
+    else:
+        readings = [read_captions(entry.cues) for entry in entries]
+    kept = []
+    for entry, captions in zip(entries, readings, strict=True):
+        if isinstance(captions, ItemError):
+            ledger.reject("video", entry.id, captions)
+            for cue in entry.cues:
+                ledger.reject_cue(entry.id, cue, captions)
+            continue
+        for caption in captions:
+            if not caption.usable:
+                ledger.reject_cue(entry.id, caption.cue, ItemError(caption.doubt or NO_FACTS))
+        if (video := Described(entry, captions)).usable:
+            ledger.keep(video=1, cue=len(video.usable))
+            kept.append(video)
+        else:
+            ledger.reject("video", entry.id, ItemError(NO_FACTS, "no cue tells what one frame is sure to show"))
+    return kept
+
+
+async def _ask(models: Models, settings: Settings, entry: Entry) -> list[Caption] | ItemError:
+    if not entry.cues:
+        return []
+    try:
+        return captions_of(await models.ask(captions_request(entry.cues, settings), ReadCaptions), entry.cues)
+    except ItemError as error:
+        return error

@@ -1,0 +1,59 @@
+"""Build graph: joins excerpts of clips into worlds, weaves each, and has the writer invent the rest."""
+
+from collections.abc import Iterable, Iterator
+from random import Random
+
+from hopweave.errors import ItemError
+from hopweave.graphs.videos.grouping import Excerpt, choose_excerpt, group_excerpts, offers_of
+from hopweave.graphs.weaving.weave import Weave, weave
+from hopweave.hashing import digest, seeded
+from hopweave.records import World
+from hopweave.requests import Models
+from hopweave.settings import Settings
+from hopweave.tasks.domains.videos.ledger import DOMAIN, Ledger
+from hopweave.tasks.questions.writing import writer_for
+from hopweave.videos import Clip
+
+
+def build_worlds(
+    clips: Iterable[Clip], settings: Settings, round: int, ledger: Ledger, models: Models | None = None
+) -> list[World]:
+    """Worlds without passages. Each clip is in one of them or in one reject; another round groups them anew."""
+    woven = list(weave_clips(clips, settings, round, ledger))
+    results = writer_for(settings, models).invent([(shape, rng) for _, shape, rng in woven])
+    worlds = []
+    for (group, _, _), result in zip(woven, results, strict=True):
+        if isinstance(result, World):
+            ledger.keep(video=len(group))
+            worlds.append(result)
+        else:
+            _reject(group, result, ledger)
+    return sorted(worlds, key=lambda world: world.id)
+
+
+def weave_clips(
+    clips: Iterable[Clip], settings: Settings, round: int, ledger: Ledger
+) -> Iterator[tuple[list[Excerpt], Weave, Random]]:
+    """The shapes of the worlds, which are the same for every writer, each with its excerpts and its generator."""
+    sizes, salt = settings.worlds, (settings.seed, round)
+    excerpts = []
+    for clip in clips:
+        if excerpt := choose_excerpt(clip, sizes.max_images, salt):
+            excerpts.append(excerpt)
+        else:
+            ledger.reject("video", clip.id, ItemError("nothing to ask", "its facts are of no one who is beyond doubt"))
+    for group in group_excerpts(excerpts, sizes.max_images, salt):
+        offers = offers_of(group)
+        world_id = digest(*salt, [offer.scene.view.image.id for offer in offers])[:16]
+        rng = seeded(world_id, "graph")
+        try:
+            if len(offers) < sizes.min_images:
+                raise ItemError("too few frames", f"a world needs {sizes.min_images} frames of one split")
+            yield group, weave(offers, world_id, DOMAIN, settings.questions.max_hops, rng), rng
+        except ItemError as error:
+            _reject(group, error, ledger)
+
+
+def _reject(group: list[Excerpt], error: ItemError, ledger: Ledger) -> None:
+    for excerpt in group:
+        ledger.reject("video", excerpt.clip.id, error)

@@ -1,0 +1,68 @@
+"""Each batch of articles is a corpus of its own, so a question of a preview may not survive the whole corpus."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from hopweave.articles import Arrival
+from hopweave.graphs.encyclopedia.choice import choose
+from hopweave.graphs.encyclopedia.directory import Directory
+from hopweave.graphs.encyclopedia.entry import DOMAIN
+from hopweave.graphs.encyclopedia.sights import doubts, tagged
+from hopweave.records import Reject
+from hopweave.requests import Models, Request
+from hopweave.settings import SourceSettings
+from hopweave.sources.base import Skipped
+from hopweave.tasks.domains.encyclopedia.graph import NOTHING_SEEN, build_entries, shows_anything
+from hopweave.tasks.domains.encyclopedia.models import facts_request, picture_requests, presence_requests
+from hopweave.tasks.domains.encyclopedia.source import Listed, ingest_article, list_articles
+from hopweave.tasks.dry_run.rehearsal.base import Rehearsal, Woven
+from hopweave.tasks.questions.ask import ask
+
+Found = TypeVar("Found", Listed, Arrival)
+
+
+class EncyclopediaRehearsal(Rehearsal[Listed, Arrival]):
+    unit = "article"
+    batch = 400
+
+    def find(self, source: SourceSettings) -> Iterator[Listed]:
+        return self._unskipped("read", list_articles(source, self.settings.out))
+
+    def open(self, source: SourceSettings, entries: Sequence[Listed]) -> Iterator[Arrival]:
+        found = (found for listed in entries for found in ingest_article(listed, source, self.settings, self.save))
+        return self._unskipped("ingest", found)
+
+    def weave(self, items: Sequence[Arrival], models: Models | None) -> Woven:
+        chosen = self._chosen(items)
+        entries = [entry for shard in build_entries(lambda: [chosen], self.settings, None) for entry in shard]
+        if entries and not shows_anything(entries):
+            why = {"id": str(entries[0].style), "reason": "nothing seen", "detail": NOTHING_SEEN}
+            self.rejects.append(Reject(domain=DOMAIN, stage="graph", unit="article", **why))
+        worlds, questions, rejects = ask(entries, self.settings, DOMAIN)
+        self.rejects += rejects
+        return worlds, questions
+
+    def writer_requests(self, items: Sequence[Arrival]) -> Iterator[Request]:
+        return iter(())
+
+    def reader_requests(self, entries: Sequence[Listed], items: Sequence[Arrival]) -> Iterator[Request]:
+        settings, articles = self.settings, [arrival.article for arrival in self._chosen(items)]
+        if settings.encyclopedia.model:
+            yield from (facts_request(article, settings) for article in articles if article.paragraphs)
+        if settings.encyclopedia.vision_model:
+            directory = Directory(articles, settings.encyclopedia.same)
+            yield from picture_requests(directory, settings)
+            yield from presence_requests(directory, doubts(directory, tagged(directory)), settings)
+
+    def _chosen(self, items: Sequence[Arrival]) -> list[Arrival]:
+        """A category that this batch lacks may well come later."""
+        found = choose(lambda: items, self.settings.encyclopedia.quotas, self.settings.seed, is_whole=False)
+        return [one for one in found if isinstance(one, Arrival)]
+
+    def _unskipped(self, stage: str, stream: Iterable[Found | Skipped]) -> Iterator[Found]:
+        for found in stream:
+            if isinstance(found, Skipped):
+                why = {"reason": found.reason, "detail": found.detail}
+                self.rejects.append(Reject(domain=DOMAIN, stage=stage, unit=found.unit, id=found.id, **why))
+            else:
+                yield found

@@ -1,0 +1,40 @@
+"""Figures stay unread, so only tables that exist as text give questions."""
+
+from collections.abc import Iterator, Sequence
+
+from hopweave.records import Reject
+from hopweave.requests import Models, Request
+from hopweave.settings import SourceSettings
+from hopweave.tasks.domains.papers.models import facts_request, picture_request
+from hopweave.tasks.domains.papers.source import Arrival, Entry, find_entries, ingest_entry
+from hopweave.tasks.domains.papers.weave import weave_papers
+from hopweave.tasks.dry_run.rehearsal.base import Rehearsal, Woven
+
+
+class PaperRehearsal(Rehearsal[Entry, Arrival]):
+    unit = "paper"
+    batch = 4
+
+    def find(self, source: SourceSettings) -> Iterator[Entry]:
+        return find_entries(source, self.settings.out)
+
+    def open(self, source: SourceSettings, entries: Sequence[Entry]) -> Iterator[Arrival]:
+        for found in (found for entry in entries for found in ingest_entry(entry, source, self.settings, self.save)):
+            if isinstance(found, Arrival):
+                yield found
+            else:
+                why = {"reason": found.reason, "detail": found.detail}
+                self.rejects.append(Reject(domain="paper", stage="ingest", unit=found.unit, id=found.id, **why))
+
+    def weave(self, items: Sequence[Arrival], models: Models | None) -> Woven:
+        worlds, questions, rejects = weave_papers(items, self.settings_for(models), self.save, models)
+        self.rejects += rejects
+        return worlds, questions
+
+    def writer_requests(self, items: Sequence[Arrival]) -> Iterator[Request]:
+        return (facts_request(world, self.settings) for world in self.weave(items, None)[0])
+
+    def reader_requests(self, entries: Sequence[Entry], items: Sequence[Arrival]) -> Iterator[Request]:
+        if self.settings.papers.vision_model:
+            exhibits = (exhibit for arrival in items for exhibit in arrival.paper.exhibits)
+            yield from (picture_request(one, self.settings) for one in exhibits if one.picture and not one.cells)

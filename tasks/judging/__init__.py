@@ -1,0 +1,1 @@
+"""These stages put proven questions to models, and keep those that pass."""

@@ -1,1 +1,0 @@
-"""The stages that give photos all five modes."""

@@ -1,0 +1,34 @@
+"""The quality gate: holds back a domain whose question count has collapsed, or whose judges did not judge."""
+
+from hopweave.manifest import Domain
+from hopweave.settings import Settings
+from hopweave.tasks.judging.judge import Judge
+
+
+def objection(name: str, before: Domain | None, now: Domain, settings: Settings) -> str | None:
+    """Why the domain is held back, if it is. What is published already has been accepted."""
+    if before is None:
+        return _unjudged(name, now, settings)
+    is_published = before.before_review.content == now.before_review.content
+    return (None if is_published else _unjudged(name, now, settings)) or collapse(name, before, now, settings)
+
+
+def _unjudged(name: str, now: Domain, settings: Settings) -> str | None:
+    for row in now.turnout:
+        if row.stage == Judge.stage and row.unanswered > settings.gate.max_unjudged * row.asked:
+            return (
+                f"held back, because the judge {row}; "
+                f"mend the cause, or publish it with `hopweave backfill --accept {name}`"
+            )
+    return None
+
+
+def collapse(name: str, before: Domain, now: Domain, settings: Settings) -> str | None:
+    """Falling to a lower `questions.count` is no collapse."""
+    expected = min(before.question_count, settings.questions.count or before.question_count)
+    if now.question_count >= expected * (1 - settings.gate.max_drop):
+        return None
+    return (
+        f"held back, because its questions fell from {before.question_count:,} to {now.question_count:,}; "
+        f"mend the sources, or publish it with `hopweave backfill --accept {name}`"
+    )

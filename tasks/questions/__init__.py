@@ -1,0 +1,1 @@
+"""These stages give worlds their text and their proven questions, in every domain."""

@@ -1,0 +1,76 @@
+"""The stages of an open domain as jobs."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from hopweave.manifest import TableFile
+from hopweave.records import Document, Image, Question, World
+from hopweave.tasks.job import Job, Outcome, Workspace
+from hopweave.tasks.questions import ask
+
+
+@dataclass(frozen=True)
+class ListCorpus(Job):
+    """Writes the tables `documents` and `images`, which are what a retriever searches."""
+
+    stage = "corpus"
+    version = 2
+
+    entries: TableFile
+
+    def depends_on(self) -> object:
+        return self.entries.digest
+
+    def work(self, space: Workspace) -> None:
+        entries = space.read(self.entries, World)
+        documents = [
+            Document(
+                id=passage.id,
+                title=entry.style or "",
+                text=passage.text,
+                origin=passage.origin,
+                source=entry.id,
+                licence=passage.licence,
+            )
+            for entry in entries
+            for passage in entry.passages
+        ]
+        space.write("documents", documents, Document)
+        space.write("images", [image for entry in entries for image in entry.images], Image)
+        space.account(document=len(documents))
+
+
+@dataclass(frozen=True)
+class AskCorpus(Job):
+    """One job for the whole corpus, since any entry can spoil a proof. It writes its tables in shards."""
+
+    stage = "ask"
+    version = ask.VERSION
+
+    entries: tuple[TableFile, ...]
+
+    def depends_on(self) -> object:
+        return sorted(file.digest for file in self.entries), self.settings.values_of("seed", "questions", "shard_size")
+
+    def work(self, space: Workspace) -> None:
+        entries = [entry for file in self.entries for entry in space.read(file, World)]
+        worlds, questions, rejects = ask.ask(entries, self.settings, self.domain)
+        about: defaultdict[str, list[Question]] = defaultdict(list)
+        for question in questions:
+            about[question.world_id].append(question)
+        size = self.settings.shard_size
+        for number, start in enumerate(range(0, len(worlds), size)):
+            shard = worlds[start : start + size]
+            space.write(f"worlds{number}", shard, World)
+            space.write(f"questions{number}", [question for world in shard for question in about[world.id]], Question)
+        space.account(rejects, question=len(questions), world=len(worlds))
+
+
+def shards_of(asked: Outcome) -> list[Outcome]:
+    """The outcome of `AskCorpus` as later stages take it: each shard with its own `worlds` and `questions`."""
+    return [
+        replace(asked, shard=str(n), tables={name: asked.tables[f"{name}{n}"] for name in ("worlds", "questions")})
+        for n in range(len(asked.tables) // 2)
+    ]

@@ -1,0 +1,94 @@
+"""The stages from graph to filter as jobs: which tables each reads and writes, and which settings it depends on."""
+
+from dataclasses import dataclass
+
+from hopweave.items import Photo
+from hopweave.manifest import TableFile
+from hopweave.records import Question, World
+from hopweave.tasks.domains.photos import graph
+from hopweave.tasks.job import Job, Workspace
+from hopweave.tasks.questions import filter, sample, text
+from hopweave.tasks.questions.writing import writer_key
+
+
+class WriterJob(Job):
+    """A stage in which the writer has a part."""
+
+    @property
+    def uses_models(self) -> bool:
+        return self.settings.writer.is_model
+
+
+@dataclass(frozen=True)
+class BuildGraph(WriterJob):
+    stage = "graph"
+    version = graph.VERSION
+
+    photos: TableFile
+    round: int
+
+    def depends_on(self) -> object:
+        chosen = self.settings.values_of("seed", "worlds", "questions.hops")
+        sets = graph.needs_sets(self.settings)
+        return self.photos.digest, self.round, chosen, sets, writer_key(self.settings, "invent")
+
+    def work(self, space: Workspace) -> None:
+        worlds, rejects = graph.build_worlds(
+            space.read(self.photos, Photo), self.settings, self.round, self.models(space)
+        )
+        space.write("worlds", worlds, World)
+        space.account(rejects, photo=sum(len(world.images) for world in worlds))
+
+
+@dataclass(frozen=True)
+class WriteText(WriterJob):
+    stage = "text"
+    version = text.VERSION
+
+    worlds: TableFile
+
+    def depends_on(self) -> object:
+        chosen = self.settings.values_of("seed", "writer.styles")
+        return self.worlds.digest, chosen, writer_key(self.settings, "passages", "read_statements")
+
+    def work(self, space: Workspace) -> None:
+        worlds, rejects = text.write_text(space.read(self.worlds, World), self.settings, self.models(space))
+        space.write("worlds", worlds, World)
+        space.account(rejects, world=len(worlds))
+
+
+@dataclass(frozen=True)
+class SampleQuestions(WriterJob):
+    stage = "sample"
+    version = sample.VERSION
+
+    worlds: TableFile
+
+    def depends_on(self) -> object:
+        chosen = self.settings.values_of("seed", "questions.hops", "questions.per_world", "questions.modes")
+        return self.worlds.digest, chosen, writer_key(self.settings, "questions", "read_questions", "read_statements")
+
+    def work(self, space: Workspace) -> None:
+        questions, rejects = sample.sample_questions(space.read(self.worlds, World), self.settings, self.models(space))
+        space.write("questions", questions, Question)
+        space.account(rejects, question=len(questions))
+
+
+@dataclass(frozen=True)
+class FilterQuestions(Job):
+    stage = "filter"
+    version = filter.VERSION
+
+    worlds: TableFile
+    questions: TableFile
+
+    def depends_on(self) -> object:
+        return self.worlds.digest, self.questions.digest, self.settings.questions.per_world
+
+    def work(self, space: Workspace) -> None:
+        worlds, questions, rejects = filter.filter_questions(
+            space.read(self.worlds, World), space.read(self.questions, Question), self.settings
+        )
+        space.write("worlds", worlds, World)
+        space.write("questions", questions, Question)
+        space.account(rejects, question=len(questions), world=len(worlds))

@@ -1,0 +1,33 @@
+import re
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from hopweave.articles import Arrival
+from hopweave.tasks.questions.ask import ask
+from tests.builds import settings_for
+from tests.encyclopedia import arrivals_of, cited, entries
+
+MANUAL = Path(__file__).parents[4] / "docs/encyclopedia-sources.md"
+
+
+@pytest.mark.slow
+def test_the_public_collections_give_questions_in_three_modes_from_facts_that_are_stated(shared_data, tmp_path):
+    blocks = re.findall(r"```toml\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+    public = [
+        block for block in blocks if re.search('path = "(wikispeedia|wikidata-paintings|met-open-access)/', block)
+    ]
+    sources = tomllib.loads("\n".join(public))["sources"]
+    for source in sources:
+        source |= {key: str(shared_data / "wiki" / source[key]) for key in ("path", "media") if key in source}
+    settings = settings_for(tmp_path, *(source | {"split": "test"} for source in sources))
+    found = (one for source in settings.sources for one in arrivals_of(source, settings, lambda *_: "unstored"))
+    built = list(entries(*(one for one in found if isinstance(one, Arrival))).values())
+    for entry in built:
+        names = {node.id: node.name for node in entry.nodes}
+        assert all(names[fact.object].rstrip(".") in cited(entry, fact) for fact in entry.facts if fact.object)
+    modes = Counter(question.mode for question in ask(built, settings, "encyclopedia")[1])
+    assert modes.total() >= 50
+    assert len(modes) >= 3

@@ -1,0 +1,139 @@
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from hopweave.graphs import lexicon
+from hopweave.graphs.corpus.proof import CorpusProver
+from hopweave.graphs.photos.members import bare_entry
+from hopweave.graphs.photos.pointers import LANDMARK
+from hopweave.graphs.weaving.scene import build_scene
+from hopweave.graphs.words import term, words
+from hopweave.prompts.photo_corpus.names import Mint
+from hopweave.settings import MODES, Settings
+from hopweave.tasks.domains.photos.corpus import weave_corpus
+from hopweave.tasks.dry_run.estimate import estimate
+from hopweave.tasks.dry_run.preview import preview
+from hopweave.tasks.dry_run.rehearsal.photos import PhotoRehearsal
+from hopweave.tasks.questions.ask import ask
+from hopweave.tasks.upkeep.audit import audit
+from tests.builds import write_gallery
+from tests.scenes import LEFT, RIGHT, photo, random_photo, settings
+
+OPEN = settings(questions={"open_domain": True})
+PHOTOS = [random_photo(id, "test" if id % 3 == 0 else "train") for id in range(60)] + [photo("sky", ("sky", LEFT))]
+
+
+@pytest.fixture(scope="module")
+def entries():
+    return weave_corpus(PHOTOS, OPEN)[0]
+
+
+@pytest.fixture(scope="module")
+def asked(entries):
+    return ask(entries, OPEN, "natural")[:2]
+
+
+def test_every_mode_is_asked_and_passes_the_audit(entries, asked):
+    report = audit(lambda: [asked], lambda _: entries)["natural"]
+    assert (set(report.modes), report.failures) == (set(MODES), [])
+
+
+@pytest.fixture(scope="module")
+def pointed(entries, asked):
+    """A question with no look that could notice another photo, its world, and the entry of its photo."""
+    worlds = {world.id: world for world in asked[0]}
+    by_id = {entry.id: entry for entry in entries}
+    question = next(one for one in asked[1] if one.mode == "t2v")
+    return question, worlds[question.world_id], by_id[worlds[question.world_id].images[0].id]
+
+
+def failures(question, world, entries):
+    return [one.reason for one in audit(lambda: [([world], [question])], lambda _: entries)["natural"].failures]
+
+
+def test_a_second_photo_that_fits_a_document_fails_the_audit(entries, pointed):
+    question, world, entry = pointed
+    (thing,) = [node for node in world.nodes if node.image]
+    landmarks = {fact.value for fact in entry.facts if (fact.subject, fact.predicate) == (thing.id, LANDMARK)}
+
+    def with_photo_of(*names):
+        return [*entries, bare_entry(build_scene(photo("twin", *((name, LEFT) for name in names))), "natural")]
+
+    assert failures(question, world, with_photo_of(thing.name, *landmarks)) == ["description not unique"]
+    assert failures(question, world, with_photo_of(thing.name)) == []
+
+
+def test_a_landmark_counts_only_if_the_document_gives_it(entries, pointed):
+    question, world, entry = pointed
+    unsaid = [
+        replace(fact, span=(fact.span[1] + 2,) * 2) if fact.predicate == LANDMARK else fact for fact in entry.facts
+    ]
+    spoilt = [replace(one, facts=unsaid) if one is entry else one for one in entries]
+    assert failures(question, world, spoilt) == ["description not unique"]
+
+
+def test_every_photo_stays_with_all_of_its_things(entries):
+    kept = {e.images[0].source: sorted(node.name for node in e.nodes if node.image) for e in entries if e.images}
+    assert kept == {one.id: sorted(thing.name for thing in one.things) for one in PHOTOS}
+
+
+def test_documents_give_no_image_number_and_no_attribute(entries):
+    texts = [words(passage.text) for entry in entries for passage in entry.passages]
+    assert len(texts) > len(PHOTOS)
+    assert not [text for text in texts if re.search(r"\d", text) or lexicon.ATTRIBUTES.keys() & set(text.split())]
+
+
+def test_the_proof_is_shown_all_that_a_document_says_of_its_photo(entries):
+    corpus = CorpusProver(entries).corpus
+    openings = [
+        (term(passage.text.partition(".")[0]), corpus.told(picture))
+        for picture in corpus.pictures.values()
+        for passage in picture.entry.passages
+    ]
+    assert openings
+    assert all(opening in told for opening, told in openings)
+
+
+def test_no_name_is_part_of_another_and_no_id_is_used_twice(entries):
+    names = {node.id: node.name for entry in entries for node in entry.nodes if node.box is None}
+    everything = "|".join(map(term, names.values()))
+    assert {everything.count(term(name)) for name in names.values()} == {1}
+    ids = Counter(record.id for entry in entries for record in (*entry.passages, *entry.facts))
+    assert max(ids.values()) == 1
+
+
+def test_names_do_not_run_out():
+    mint, rng = Mint(), Random(0)
+    assert len({mint.name("place", "test", rng) for _ in range(2000)}) == 2000
+
+
+def test_the_order_of_the_photos_makes_no_difference(entries):
+    assert weave_corpus(PHOTOS[::-1], OPEN)[0] == entries
+
+
+def test_photos_that_cannot_be_told_apart_get_no_documents():
+    twins = [photo(id, ("bench", LEFT, colour), ("dog", RIGHT)) for id, colour in enumerate(["red", "blue", "green"])]
+    assert [entry.passages for entry in weave_corpus(twins, OPEN)[0]] == [[], [], []]
+
+
+def test_a_preview_and_an_estimate_ask_of_a_corpus(tmp_path):
+    source = {"path": str(write_gallery(tmp_path / "photos", range(20))), "split": "train"}
+    wanted = {"open_domain": True, "count": 100_000, "max_rounds": 2}
+    chosen = Settings(out=str(tmp_path / "out"), sources=[source], questions=wanted)
+    samples = preview(chosen, 1000)
+    assert {question.mode for _, question in samples} > {"t2v"}
+    assert not any("image" in passage.text for world, _ in samples for passage in world.passages)
+    assert estimate(chosen).questions == len(samples)
+
+
+def test_real_photos_give_thirty_questions_in_each_mode(shared_data, tmp_path):
+    gqa = shared_data / "natural/gqa"
+    source = {"path": str(gqa / "sceneGraphs.json"), "media": str(gqa / "images")}
+    chosen = Settings(out=str(tmp_path), sources=[source], questions={"open_domain": True, "count": 400})
+    rehearsal = PhotoRehearsal(chosen, "natural", lambda *_: "")
+    _, questions = rehearsal.weave(rehearsal.items(list(rehearsal.entries())), None)
+    counts = Counter(question.mode for question in questions)
+    assert min(counts[mode] for mode in MODES) >= 30

@@ -1,0 +1,30 @@
+import json
+
+import pytest
+
+from hopweave.settings import SourceSettings
+from hopweave.tasks.domains.photos.source import Entry, Source
+from tests.sources.samples import gqa_graph
+
+FILES = ["park.JPG", "train/1.jpg", "val/1.jpg", "val/cafe\u0301.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [
+        ("val\\1.jpg", "val/1.jpg"),
+        (".\\images\\train\\1.jpg", "train/1.jpg"),
+        ("images/park.jpg", "park.JPG"),
+        ("caf\u00e9.jpg", "val/cafe\u0301.jpg"),
+        ("1.jpg", "ambiguous name"),
+        ("test/1.jpg", "missing photo"),
+        ("..\\park.JPG", "unsafe media name"),
+    ],
+)
+def test_a_name_finds_its_one_photo_however_it_is_spelled(tmp_path, name, found):
+    for size, file in enumerate(FILES):
+        (tmp_path / "images" / file).parent.mkdir(exist_ok=True)
+        (tmp_path / "images" / file).write_bytes(bytes(size))
+    (tmp_path / "graphs.json").write_text(json.dumps({"7": gqa_graph() | {"file_name": name}}))
+    (item,) = Source(SourceSettings(path=str(tmp_path / "graphs.json")), str(tmp_path / "out")).entries()
+    assert (item.name if isinstance(item, Entry) else item.reason) == found
