@@ -14,7 +14,7 @@ from hopweave.graphs.words import term, words
 from hopweave.hashing import seeded
 from hopweave.prompts.grammar.invent import plan
 from hopweave.prompts.grammar.names import ENTITY_NOUNS
-from hopweave.prompts.model.desk import Desk, form, with_second_try
+from hopweave.prompts.model.request_builder import RequestBuilder, form, with_second_try
 from hopweave.prompts.model.visual import visual_terms
 from hopweave.records import World
 from hopweave.requests import Models, Request
@@ -23,12 +23,12 @@ _NAME = re.compile(r"\w[\w '\u2019&.,-]{1,58}[\w.]")
 _PREDICATE = re.compile(r"[a-z][a-z'-]+( [a-z'-]+){0,5}")
 
 
-async def invent(weave: Weave, desk: Desk, models: Models) -> World | ItemError:
+async def invent(weave: Weave, builder: RequestBuilder, models: Models) -> World | ItemError:
     """The world that the model's names and relations make, or their fault."""
     types, examples = _outline(weave)
 
     async def attempt(_: Sequence[None], faults: Mapping[None, ItemError]) -> dict[None, World | ItemError]:
-        reply = await models.ask(request(weave, desk, faults.get(None)), _schema(weave))
+        reply = await models.ask(request(weave, builder, faults.get(None)), _schema(weave))
         answers = list(reply.model_dump().values())
         casts = [Cast(kind, list(map(_tidy, names))) for kind, names in zip(types, answers, strict=False)]
         predicates = [_tidy(text).lower().rstrip(".") for text in answers[len(types) :]]
@@ -38,7 +38,7 @@ async def invent(weave: Weave, desk: Desk, models: Models) -> World | ItemError:
     return (await with_second_try([None], attempt))[None]
 
 
-def request(weave: Weave, desk: Desk, fault: ItemError | None = None) -> Request:
+def request(weave: Weave, builder: RequestBuilder, fault: ItemError | None = None) -> Request:
     """The model is told what the pictured things are, and nothing of how they look."""
     types, examples = _outline(weave)
     rng = seeded(weave.world.id, "initials")
@@ -53,7 +53,7 @@ def request(weave: Weave, desk: Desk, fault: ItemError | None = None) -> Request
         (subject,), objects = reversed(ends) if example.inverse else ends
         relations.append({"subject": subject, "objects": objects, "example": example.predicate})
     tokens = 20 + 8 * sum(map(len, weave.layers)) + 12 * (len(groups) + len(relations))
-    return desk.writing("graph", "invent", tokens, groups=groups, relations=relations, fault=fault and fault.detail)
+    return builder.writing("graph", "invent", tokens, groups=groups, relations=relations, fault=fault and fault.detail)
 
 
 def _outline(weave: Weave) -> tuple[list[str], list[Tie]]:

@@ -9,23 +9,23 @@ from hopweave.errors import ItemError
 from hopweave.graphs.content import ContentGraph
 from hopweave.graphs.words import sentences, term, words
 from hopweave.prompts.grammar.passages import spread
-from hopweave.prompts.model.desk import Desk, form, with_second_try
-from hopweave.prompts.model.reading import Reader, triple
+from hopweave.prompts.model.reading import FactReader, triple
+from hopweave.prompts.model.request_builder import RequestBuilder, form, with_second_try
 from hopweave.prompts.model.visual import visual_terms
 from hopweave.records import Fact, Passage, World
 from hopweave.requests import Models, Request
 
 
-class Draft:
+class PassageDraft:
     """The passages of one world, while they are being written."""
 
-    def __init__(self, world: World, style: str, rng: Random, desk: Desk) -> None:
+    def __init__(self, world: World, style: str, rng: Random, builder: RequestBuilder) -> None:
         graph = ContentGraph(world)
-        self.reader = Reader(graph, desk, "text")
+        self.reader = FactReader(graph, builder, "text")
         self.facts = {number: facts for number, facts in enumerate(spread(world, graph.nodes, rng)) if facts}
         self._world = world
         self._style = style
-        self._desk = desk
+        self._builder = builder
 
     async def write(self, models: Models) -> World | ItemError:
         """The world with its passages and spans, or the first fault that a second try did not mend."""
@@ -56,7 +56,7 @@ class Draft:
             for number in numbers
         ]
         tokens = sum(30 + 20 * len(self.facts[number]) for number in numbers)
-        return self._desk.writing("text", "passages", tokens, style=self._style, passages=passages)
+        return self._builder.writing("text", "passages", tokens, style=self._style, passages=passages)
 
     def _evident_fault(self, number: int, text: str) -> ItemError | None:
         """What can be found without a reader."""

@@ -8,8 +8,8 @@ from hopweave.graphs import geometry, lexicon
 from hopweave.graphs.programs import Chain
 from hopweave.graphs.videos.vocabulary import SAME_AS
 from hopweave.graphs.words import term, words
-from hopweave.prompts.model.desk import Desk, form, one_of
-from hopweave.prompts.model.reading import OTHER, Reader
+from hopweave.prompts.model.reading import OTHER, FactReader
+from hopweave.prompts.model.request_builder import RequestBuilder, form, one_of
 from hopweave.prompts.model.visual import visual_terms
 from hopweave.requests import Models, Request
 
@@ -24,7 +24,7 @@ _READS = {
 }
 
 
-def evident_fault(reader: Reader, chain: Chain, draft: str, question: str) -> ItemError | None:
+def evident_fault(reader: FactReader, chain: Chain, draft: str, question: str) -> ItemError | None:
     """What can be found without a reader. The draft is the grammar's wording, which says just what the program does."""
     asked, drafted, start = words(question), words(draft), chain.nodes[0]
     if question.count("?") != 1 or not question.endswith("?"):
@@ -52,7 +52,7 @@ def evident_fault(reader: Reader, chain: Chain, draft: str, question: str) -> It
 
 
 async def read_back(
-    reader: Reader, questions: Mapping[int, tuple[Chain, str]], desk: Desk, models: Models
+    reader: FactReader, questions: Mapping[int, tuple[Chain, str]], builder: RequestBuilder, models: Models
 ) -> dict[int, ItemError | None]:
     """Has each question read back into a program, in one request, and compares that with its chain."""
     if not questions:
@@ -60,7 +60,7 @@ async def read_back(
     hop = form("Hop", {"relation": one_of([*_relations(reader), OTHER]), "finds": one_of(["subject", "object"])})
     program = form("Program", {"hops": list[hop], "asks": one_of([*_reads(), OTHER])})  # type: ignore[valid-type]
     schema = form("Programs", {f"question_{n}": program for n in range(1, len(questions) + 1)})
-    reply = await models.ask(request(reader, [text for _, text in questions.values()], desk), schema)
+    reply = await models.ask(request(reader, [text for _, text in questions.values()], builder), schema)
     faults: dict[int, ItemError | None] = {}
     for (key, (chain, _)), read in zip(questions.items(), reply.model_dump().values(), strict=True):
         hops = [(hop["relation"], hop["finds"] == "subject") for hop in read["hops"]]
@@ -77,12 +77,12 @@ async def read_back(
     return faults
 
 
-def request(reader: Reader, questions: Sequence[str], desk: Desk) -> Request:
+def request(reader: FactReader, questions: Sequence[str], builder: RequestBuilder) -> Request:
     values = {"questions": questions, "relations": _relations(reader), "asks": _reads()}
-    return desk.reading("sample", "read_questions", 20 + 70 * len(questions), **values)
+    return builder.reading("sample", "read_questions", 20 + 70 * len(questions), **values)
 
 
-def _relations(reader: Reader) -> list[str]:
+def _relations(reader: FactReader) -> list[str]:
     followed = {*geometry.SPATIAL, SAME_AS}.union(*(view.relations for view in reader.graph.views.values()))
     looks = {fact.predicate for fact in reader.graph.world.facts} & followed
     return [*reader.predicates, *sorted(looks)]

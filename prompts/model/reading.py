@@ -10,7 +10,7 @@ from hopweave.graphs.content import ContentGraph
 from hopweave.graphs.words import sentences, term, words
 from hopweave.prompts.grammar.names import mention
 from hopweave.prompts.grammar.vocabulary import relation_of
-from hopweave.prompts.model.desk import Desk, form, one_of
+from hopweave.prompts.model.request_builder import RequestBuilder, form, one_of
 from hopweave.records import Fact, Node
 from hopweave.requests import Models, Request
 
@@ -26,12 +26,12 @@ def triple(fact: Fact) -> Triple:
     return fact.subject, fact.predicate, str(fact.object)
 
 
-class Reader:
+class FactReader:
     """Reads texts about one world."""
 
-    def __init__(self, graph: ContentGraph, desk: Desk, stage: str) -> None:
+    def __init__(self, graph: ContentGraph, builder: RequestBuilder, stage: str) -> None:
         self.graph = graph
-        self._desk = desk
+        self._builder = builder
         self._stage = stage
         self.labels = {node.id: mention(node) for node in graph.world.nodes if node.id in graph.mentioned}
         self.predicates = sorted({fact.predicate for fact in graph.world.facts if fact.seen_in == "text"})
@@ -78,7 +78,7 @@ class Reader:
     def request(self, texts: Sequence[str]) -> Request:
         tokens = 20 + sum(len(text) for text in texts) // 2
         values = {"texts": texts, "names": list(self.labels.values()), "relations": self.predicates}
-        return self._desk.reading(self._stage, "read_statements", tokens, **values)
+        return self._builder.reading(self._stage, "read_statements", tokens, **values)
 
     def compare(self, wanted: Sequence[Fact], stated: set[Triple], allowed: Sequence[Fact] = ()) -> ItemError | None:
         """The first way in which what is stated differs from what is wanted. It may also repeat what is allowed."""

@@ -9,8 +9,8 @@ from hopweave.graphs.content import ContentGraph
 from hopweave.graphs.programs import Chain
 from hopweave.graphs.words import term, words
 from hopweave.prompts.model import questions
-from hopweave.prompts.model.desk import Desk, form, with_second_try
-from hopweave.prompts.model.reading import Reader
+from hopweave.prompts.model.reading import FactReader
+from hopweave.prompts.model.request_builder import RequestBuilder, form, with_second_try
 from hopweave.prompts.model.visual import visual_terms
 from hopweave.prompts.writers import Wording, credit
 from hopweave.records import Step
@@ -26,11 +26,13 @@ _FILLER = frozenset(("the", "a", "an", "is", "are", "has", "have", "from", "in",
 class Batch:
     """Chains of one world that are worded in one request. The model rewrites the grammar's drafts."""
 
-    def __init__(self, graph: ContentGraph, chains: Sequence[Chain], drafts: Sequence[Wording], desk: Desk) -> None:
-        self.reader = Reader(graph, desk, "sample")
+    def __init__(
+        self, graph: ContentGraph, chains: Sequence[Chain], drafts: Sequence[Wording], builder: RequestBuilder
+    ) -> None:
+        self.reader = FactReader(graph, builder, "sample")
         self._chains = chains
         self._drafts = drafts
-        self._desk = desk
+        self._builder = builder
         self._facts = {fact.id: fact for fact in graph.world.facts}
         self._steps = {step.text: step for draft in drafts for step in draft.steps}
         self.keys: list[Key] = [*range(len(chains)), *self._steps]
@@ -45,7 +47,7 @@ class Batch:
             return {key: found.get(key) or text for key, text in texts.items()}
 
         results = await with_second_try(self.keys, attempt)
-        writer = credit(self.reader.graph.world.writer, self._desk.settings.model)
+        writer = credit(self.reader.graph.world.writer, self._builder.settings.model)
         wordings: list[Wording | ItemError] = []
         for index, draft in enumerate(self._drafts):
             parts = [results[index], *(results[step.text] for step in draft.steps)]
@@ -60,7 +62,7 @@ class Batch:
             for key, field in zip(keys, _fields(keys), strict=True)
         ]
         tokens = 20 + sum(8 + len(self._draft(key)) // 4 for key in keys)
-        return self._desk.writing("sample", "questions", tokens, items=items)
+        return self._builder.writing("sample", "questions", tokens, items=items)
 
     def _draft(self, key: Key) -> str:
         return self._drafts[key].question if isinstance(key, int) else key
@@ -81,7 +83,7 @@ class Batch:
                 faults[key] = self._step_fault(self._steps[key], text)
                 if not faults[key] and self._facts[str(self._steps[key].fact_id)].seen_in == "text":
                     told[key] = text
-        faults.update((await questions.read_back(self.reader, asked, self._desk, models)).items())
+        faults.update((await questions.read_back(self.reader, asked, self._builder, models)).items())
         for key, stated in (await self.reader.read(told, models)).items():
             faults[key] = self.reader.compare([self._facts[str(self._steps[key].fact_id)]], stated)
         return faults

@@ -10,9 +10,9 @@ from hopweave.graphs.content import ContentGraph
 from hopweave.graphs.programs import Chain
 from hopweave.graphs.weaving.weave import Weave
 from hopweave.prompts.grammar.passages import write_passages
-from hopweave.prompts.model.desk import Desk
 from hopweave.prompts.model.invent import invent
-from hopweave.prompts.model.passages import Draft
+from hopweave.prompts.model.passages import PassageDraft
+from hopweave.prompts.model.request_builder import RequestBuilder
 from hopweave.prompts.model.wording import Batch
 from hopweave.prompts.writers import BuiltinWriter, Wording, credit, word_chain
 from hopweave.records import World
@@ -26,16 +26,16 @@ BATCH_QUESTIONS = 25
 class ModelWriter:
     """Asks the model, and lets the grammar stand in for what it gets wrong only if `fallback` is set."""
 
-    def __init__(self, desk: Desk, models: Models) -> None:
-        self._desk = desk
+    def __init__(self, builder: RequestBuilder, models: Models) -> None:
+        self._builder = builder
         self._models = models
-        self._name = desk.settings.model
-        self._fallback = desk.settings.fallback
+        self._name = builder.settings.model
+        self._fallback = builder.settings.fallback
 
     def invent(self, weaves: Sequence[tuple[Weave, Random]]) -> list[World | ItemError]:
         async def one(item: tuple[Weave, Random]) -> World | ItemError:
             try:
-                result = await invent(item[0], self._desk, self._models)
+                result = await invent(item[0], self._builder, self._models)
             except ItemError as error:
                 result = error
             if isinstance(result, World):
@@ -46,7 +46,7 @@ class ModelWriter:
 
     def write(self, worlds: Sequence[tuple[World, str, Random]]) -> list[World | ItemError]:
         async def one(item: tuple[World, str, Random]) -> World | ItemError:
-            result = await Draft(*item, self._desk).write(self._models)
+            result = await PassageDraft(*item, self._builder).write(self._models)
             if isinstance(result, World):
                 return replace(result, writer=credit(result.writer, self._name))
             return replace(write_passages(*item), writer=credit(item[0].writer, BUILTIN)) if self._fallback else result
@@ -56,7 +56,7 @@ class ModelWriter:
     def word(self, worlds: Sequence[tuple[ContentGraph, list[Chain], Random]]) -> list[list[Wording | ItemError]]:
         async def one(item: tuple[ContentGraph, list[Chain], Random]) -> list[Wording | ItemError]:
             wordings: list[Wording | ItemError] = []
-            for batch, drafts in batches(*item, self._desk):
+            for batch, drafts in batches(*item, self._builder):
                 for result, draft in zip(await batch.word(self._models), drafts, strict=True):
                     wordings.append(draft if self._fallback and isinstance(result, ItemError) else result)
             return wordings
@@ -64,8 +64,10 @@ class ModelWriter:
         return self._models.map(one, worlds)
 
 
-def batches(graph: ContentGraph, chains: list[Chain], rng: Random, desk: Desk) -> list[tuple[Batch, list[Wording]]]:
+def batches(
+    graph: ContentGraph, chains: list[Chain], rng: Random, builder: RequestBuilder
+) -> list[tuple[Batch, list[Wording]]]:
     """A world's chains in batches, each with the grammar's drafts."""
     drafts = [word_chain(graph, chain, rng) for chain in chains]
     parts = [slice(start, start + BATCH_QUESTIONS) for start in range(0, len(chains), BATCH_QUESTIONS)]
-    return [(Batch(graph, chains[part], drafts[part], desk), drafts[part]) for part in parts]
+    return [(Batch(graph, chains[part], drafts[part], builder), drafts[part]) for part in parts]

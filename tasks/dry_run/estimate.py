@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from hopweave.hashing import digest_bytes
 from hopweave.manifest import Usage
-from hopweave.prompts.model.desk import HEADROOM
+from hopweave.prompts.model.request_builder import HEADROOM
 from hopweave.records import Question
 from hopweave.requests import Request
 from hopweave.services.gateway import price, rough_tokens

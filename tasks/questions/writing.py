@@ -11,11 +11,11 @@ def writer_for(settings: Settings, models: Models | None) -> Writer:
         return BuiltinWriter()
     if models is None:
         raise ValueError(f"the writer {settings.writer.model} needs a gateway")
-    from hopweave.prompts.model.desk import Desk
+    from hopweave.prompts.model.request_builder import RequestBuilder
     from hopweave.prompts.model.writer import ModelWriter
     from hopweave.prompts.templates import Prompts
 
-    return ModelWriter(Desk(settings.writer, Prompts(settings.prompts)), models)
+    return ModelWriter(RequestBuilder(settings.writer, Prompts(settings.prompts)), models)
 
 
 def writer_key(settings: Settings, *prompts: str) -> object:

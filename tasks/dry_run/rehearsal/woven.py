@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from hopweave.graphs.weaving.weave import Weave
 from hopweave.prompts.model import invent, questions
-from hopweave.prompts.model.desk import Desk
-from hopweave.prompts.model.passages import Draft
+from hopweave.prompts.model.passages import PassageDraft
+from hopweave.prompts.model.request_builder import RequestBuilder
 from hopweave.prompts.model.writer import batches
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Reject, World
@@ -36,14 +36,14 @@ class WovenRehearsal(Rehearsal[Entry, Item]):
         return worlds, proven
 
     def writer_requests(self, items: Sequence[Item]) -> Iterator[Request]:
-        desk = Desk(self.settings.writer, Prompts(self.settings.prompts))
+        builder = RequestBuilder(self.settings.writer, Prompts(self.settings.prompts))
         for shape in self.shapes(items):
-            yield invent.request(shape, desk)
+            yield invent.request(shape, builder)
         for world in write_text(self.worlds(items, None)[0], self.settings_for(None))[0]:
-            draft = Draft(*styled(world, self.settings), desk)
+            draft = PassageDraft(*styled(world, self.settings), builder)
             yield draft.request(list(draft.facts), {})
             yield draft.reader.request([passage.text for passage in world.passages])
-            for batch, drafts in batches(*chains_of(world, self.settings), desk):
+            for batch, drafts in batches(*chains_of(world, self.settings), builder):
                 yield batch.request(batch.keys, {})
-                yield questions.request(batch.reader, [wording.question for wording in drafts], desk)
+                yield questions.request(batch.reader, [wording.question for wording in drafts], builder)
                 yield batch.reader.request([str(key) for key in batch.keys if str(key).startswith("From the text")])

@@ -19,7 +19,7 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
-class Desk:
+class RequestBuilder:
     """Turns a prompt's name and values into a request."""
 
     settings: WriterSettings
