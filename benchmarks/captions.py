@@ -22,14 +22,14 @@ from hopweave.records import Image
 from hopweave.sources.base import SourceFile
 from hopweave.sources.videos.base import Track
 from hopweave.sources.videos.registry import read_tracks
-from hopweave.videos import Caption, Clip, Cue, Frame, Signature
+from hopweave.videos import CaptionGraph, Clip, Cue, Frame, Signature
 
 
-def middle_of(caption: Caption) -> float:
+def middle_of(caption: CaptionGraph) -> float:
     return (caption.cue.start + caption.cue.end) / 2
 
 
-def imagined_clip(captions: list[Caption]) -> Clip:
+def imagined_clip(captions: list[CaptionGraph]) -> Clip:
     """The clip that ingest would give if the middle of every usable cue were a good frame."""
     usable = sorted((caption for caption in captions if caption.usable), key=middle_of)
     company = captions_at(captions, [middle_of(caption) for caption in usable])
@@ -40,7 +40,7 @@ def imagined_clip(captions: list[Caption]) -> Clip:
     return Clip(id="", split="train", pinned=False, signature=Signature("", 0, []), frames=frames)
 
 
-def tally(videos: list[list[Caption]]) -> Iterator[tuple[str, int, int]]:
+def tally(videos: list[list[CaptionGraph]]) -> Iterator[tuple[str, int, int]]:
     """Each figure's name, its count, and the count that it is a share of."""
     clips = [imagined_clip(captions) for captions in videos]
     excerpts = [excerpt for clip in clips if (excerpt := choose_excerpt(clip, 6, 0))]

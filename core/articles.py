@@ -5,14 +5,14 @@ from msgspec import Struct
 from hopweave.records import Split
 
 
-class Paragraph(Struct, kw_only=True):
+class ArticleParagraph(Struct, kw_only=True):
     """Plain text, with no markup and no captions left in it. The lead has no `section`."""
 
     text: str
     section: str = ""
 
 
-class Link(Struct, kw_only=True):
+class ArticleLink(Struct, kw_only=True):
     """A link to the article whose title is `target`, after redirects. It is `dead` if the source lacks that article."""
 
     target: str
@@ -22,7 +22,7 @@ class Link(Struct, kw_only=True):
     dead: bool = False
 
 
-class Claim(Struct, kw_only=True):
+class FieldValue(Struct, kw_only=True):
     """One value of an infobox field, a column or a Wikidata property. A field with three values is three claims."""
 
     field: str
@@ -32,7 +32,7 @@ class Claim(Struct, kw_only=True):
     """The title of the article that the value links to, after redirects."""
 
 
-class Picture(Struct, kw_only=True):
+class ArticleImage(Struct, kw_only=True):
     """A picture. Whatever is in neither `depicts` nor `lacks` is unknown."""
 
     name: str
@@ -61,14 +61,14 @@ class Article(Struct, kw_only=True):
     """A common noun for its subject, such as "painting", where the source gives one."""
     aliases: list[str] = []
     categories: list[str] = []
-    paragraphs: list[Paragraph] = []
-    claims: list[Claim] = []
-    links: list[Link] = []
-    pictures: list[Picture] = []
+    paragraphs: list[ArticleParagraph] = []
+    claims: list[FieldValue] = []
+    links: list[ArticleLink] = []
+    pictures: list[ArticleImage] = []
     licence: str | None = None
 
 
-class Arrival(Struct):
+class IngestedArticle(Struct):
     """An article whose pictures are stored, in its split, which is `pinned` if its source chose it."""
 
     article: Article

@@ -50,7 +50,7 @@ class Usage(Struct, frozen=True, kw_only=True):
     dollars: float | None
 
 
-class Turnout(Struct, frozen=True, kw_only=True):
+class Unanswered(Struct, frozen=True, kw_only=True):
     """How many of a stage's requests one model left unanswered.
 
     The provider would not take those that are `refused`. The others got replies that were all `unusable`.
@@ -72,7 +72,7 @@ class Turnout(Struct, frozen=True, kw_only=True):
         return f"{self.model} gave no usable reply to {share} ({self.example})"
 
 
-class Domain(Struct, kw_only=True):
+class DomainTables(Struct, kw_only=True):
     """One domain's part of a version. `worlds[i]` holds the worlds of `questions[i]`."""
 
     worlds: list[TableFile]
@@ -84,7 +84,7 @@ class Domain(Struct, kw_only=True):
     """Why `questions.count` was not reached, if it was not."""
     usage: list[Usage] = []
     """The replies that this data rests on, whichever run paid for them."""
-    turnout: list[Turnout] = []
+    turnout: list[Unanswered] = []
     overruled: list[TableFile] = []
     """What reviewers rejected or corrected, as it was when they saw it."""
     documents: list[TableFile] = []
@@ -94,11 +94,11 @@ class Domain(Struct, kw_only=True):
     """The corpus's graph, in pieces that are `World` records. Questions are proven over all of them together."""
     stale: bool = False
     """Whether this is the last good data of a domain whose latest build failed or was held back."""
-    unreviewed: "Domain | None" = None
+    unreviewed: "DomainTables | None" = None
     """The domain before verdicts were applied, if any were. `before_review` adds the corpus."""
 
     @property
-    def before_review(self) -> "Domain":
+    def before_review(self) -> "DomainTables":
         """What the sources and settings gave."""
         if self.unreviewed is None:
             return self
@@ -139,7 +139,7 @@ class Manifest(Struct, kw_only=True):
     created: datetime
     release: str
     settings: dict[str, Any]
-    domains: dict[str, Domain]
+    domains: dict[str, DomainTables]
     failures: dict[str, str] = {}
     """Why each domain is stale, or has no data yet."""
     restores: int | None = None
@@ -162,7 +162,7 @@ class Manifest(Struct, kw_only=True):
         return sum(domain.question_count for domain in self.domains.values())
 
 
-def version_id(domains: Mapping[str, Domain], failed: Iterable[str]) -> str:
+def version_id(domains: Mapping[str, DomainTables], failed: Iterable[str]) -> str:
     """It leaves out why a domain failed, so that a second failure in other words makes no version."""
     return digest({name: domain.content for name, domain in domains.items()}, sorted(failed))
 

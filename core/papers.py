@@ -38,7 +38,7 @@ class Paragraph(Struct, kw_only=True):
     about: list[str] = []
 
 
-class Reference(Struct, kw_only=True):
+class BibliographyEntry(Struct, kw_only=True):
     """An entry of the bibliography. `mark` is how the text cites it, such as "[12]" or "Smith et al. (2010)"."""
 
     mark: str
@@ -57,4 +57,4 @@ class Paper(Struct, kw_only=True):
     licence: str | None = None
     paragraphs: list[Paragraph]
     exhibits: list[Exhibit]
-    references: list[Reference] = []
+    references: list[BibliographyEntry] = []

@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 Size = tuple[int, int]
 
 
-class Stored(Protocol):
+class StoredImage(Protocol):
     """Any record of an image in the store."""
 
     path: str
@@ -24,7 +24,7 @@ class Stored(Protocol):
 
 
 @dataclass(frozen=True)
-class Picture:
+class RequestImage:
     """An image in a request, by its path in the store. The path holds a hash of the content.
 
     `size` tells what it will cost. If that `is_exact`, the picture is resized to it.
@@ -35,7 +35,7 @@ class Picture:
     is_exact: bool = False
 
     @classmethod
-    def of(cls, image: Stored) -> Self:
+    def of(cls, image: StoredImage) -> Self:
         return cls(image.path, (image.width, image.height))
 
 
@@ -45,16 +45,16 @@ class Request(Struct, frozen=True, kw_only=True):
     model: str
     api_base: str | None = None
     stage: str
-    parts: tuple[str | Picture, ...]
+    parts: tuple[str | RequestImage, ...]
     max_tokens: int
     temperature: float = 0.0
 
     @property
-    def pictures(self) -> list[Picture]:
-        return [part for part in self.parts if isinstance(part, Picture)]
+    def pictures(self) -> list[RequestImage]:
+        return [part for part in self.parts if isinstance(part, RequestImage)]
 
 
-class Prose(Struct, frozen=True):
+class TextReply(Struct, frozen=True):
     """A reply in free text. `fault` says why it is not a whole one, such as "reply cut off"."""
 
     text: str

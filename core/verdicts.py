@@ -36,7 +36,7 @@ FORMULA = re.compile(r"\s*[=+@-]")
 """How a cell starts that a spreadsheet would run. A sheet has an apostrophe before it."""
 
 
-class Subject(Struct, frozen=True, kw_only=True):
+class VerdictSubject(Struct, frozen=True, kw_only=True):
     """What a verdict can be about: a question's content, with its answer first among the `accepted` forms."""
 
     question_id: str

@@ -21,7 +21,7 @@ class Trait(Struct, frozen=True):
     value: str
 
 
-class Sight(Struct, kw_only=True):
+class CaptionEntity(Struct, kw_only=True):
     """Someone or something that a caption says is seen. It has the same `key` in every caption of its video."""
 
     key: str
@@ -30,14 +30,14 @@ class Sight(Struct, kw_only=True):
     traits: list[Trait] = []
 
 
-class Caption(Struct, kw_only=True):
+class CaptionGraph(Struct, kw_only=True):
     """A cue as a graph, whose relations join the keys of its sights.
 
     One with a `doubt` is true of no single frame, but still tells who else is about.
     """
 
     cue: Cue
-    sights: list[Sight]
+    sights: list[CaptionEntity]
     relations: list[Relation] = []
     doubt: str | None = None
 
@@ -54,7 +54,7 @@ class Frame(Struct):
     """A stored still, with what its caption says of it."""
 
     image: Image
-    caption: Caption
+    caption: CaptionGraph
 
 
 class Signature(Struct):

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from msgspec.structs import replace
 
 from hopweave.flows.steps import Steps
-from hopweave.manifest import Domain, TableFile
+from hopweave.manifest import DomainTables, TableFile
 from hopweave.tasks.job import Outcome
 from hopweave.tasks.questions.corpus import AskCorpus, ListCorpus, shards_of
 
@@ -29,7 +29,7 @@ class CorpusSteps(Steps):
         (asked,) = self.run([AskCorpus(*self.scope, "all", tuple(items.values()))])
         return shards_of(asked)
 
-    def complete(self, domain: Domain) -> Domain:
+    def complete(self, domain: DomainTables) -> DomainTables:
         return replace(
             domain,
             entries=self._entries,

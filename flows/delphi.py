@@ -10,7 +10,7 @@ from prefect.client.schemas.objects import State
 from hopweave.flows.domain import build_whole
 from hopweave.flows.refresh import conclude
 from hopweave.flows.runner import Runner, current_runner, retryable
-from hopweave.manifest import BuildReport, Domain
+from hopweave.manifest import BuildReport, DomainTables
 from hopweave.services.leases import safe_from_clean_up
 from hopweave.services.store import Store
 from hopweave.tasks.delphi.chains import WriteChains
@@ -31,7 +31,7 @@ def delphi(accept: Sequence[str] = ()) -> State[BuildReport]:
     store = Store(settings.out)
     with safe_from_clean_up(store) as lease:
         shards = retryable("ingest")(ingest)(settings)
-        domains: dict[str, Domain] = {}
+        domains: dict[str, DomainTables] = {}
         finished: list[Outcome] = []
         for name in shards:
             domains[name] = build_whole(runner, store, partial(_domain, runner, settings, name, shards[name]))
@@ -41,7 +41,7 @@ def delphi(accept: Sequence[str] = ()) -> State[BuildReport]:
         return conclude(runner, retryable("publish")(publish_chains)(settings, domains, accept))
 
 
-def _domain(runner: Runner, settings: DelphiSettings, name: str, shards: list[Shard]) -> Domain:
+def _domain(runner: Runner, settings: DelphiSettings, name: str, shards: list[Shard]) -> DomainTables:
     chained = runner.run([WriteChains(settings, name, *shard) for shard in shards])
     final = reviewed_shards(settings, name, chained, runner.run)
     return assemble(final, [*chained, *(one for one in final if isinstance(one, Reviewed))], rounds=1, shortfall=None)

@@ -13,7 +13,7 @@ from hopweave.flows.review import apply_verdicts
 from hopweave.flows.runner import Runner, current_runner
 from hopweave.flows.steps import Steps, sizes
 from hopweave.flows.videos import VideoSteps
-from hopweave.manifest import Domain
+from hopweave.manifest import DomainTables
 from hopweave.services.outages import StoreError
 from hopweave.services.store import Store
 from hopweave.settings import Settings
@@ -33,7 +33,7 @@ DOMAINS: dict[str, Callable[[Settings, str], Steps]] = {
 
 
 @flow(name="hopweave-domain", flow_run_name="{domain}", persist_result=False)
-def refresh_domain(domain: str) -> Domain:
+def refresh_domain(domain: str) -> DomainTables:
     """Takes one domain from its sources to tables that are ready to publish."""
     runner = current_runner()
     store = Store(runner.settings.out)
@@ -48,7 +48,7 @@ def refresh_domain(domain: str) -> Domain:
     return built
 
 
-def build_whole(runner: Runner, store: Store, build: Callable[[], Domain]) -> Domain:
+def build_whole(runner: Runner, store: Store, build: Callable[[], DomainTables]) -> DomainTables:
     """Goes through the stages again, if a table that a job read or that is to be published proves damaged."""
     remade: set[str] = set()
     while True:
@@ -70,7 +70,7 @@ def build_whole(runner: Runner, store: Store, build: Callable[[], Domain]) -> Do
         remade.update(damaged)
 
 
-def _build(steps: Steps) -> Domain:
+def _build(steps: Steps) -> DomainTables:
     settings, wanted = steps.settings, steps.settings.questions
     items = steps.items()
     rounds: list[list[Outcome]] = []

@@ -12,7 +12,7 @@ from hopweave.errors import HopweaveError
 from hopweave.flows.domain import refresh_domain
 from hopweave.flows.review import export_for_review
 from hopweave.flows.runner import CACHED, Runner, retryable, running
-from hopweave.manifest import BuildReport, Domain
+from hopweave.manifest import BuildReport, DomainTables
 from hopweave.services.leases import safe_from_clean_up
 from hopweave.services.outages import cause_of, is_from_s3
 from hopweave.services.store import Store
@@ -61,7 +61,7 @@ def _build(runner: Runner, domains: Sequence[str], accept: Sequence[str]) -> Sta
     settings, log = runner.settings, get_run_logger()
     domains = [domain for domain in dict.fromkeys([*domains, *accept]) if domain in settings.domains]
     log.info("Building in %s: %s.", settings.out, ", ".join(domains) or "nothing, since no domain has failed")
-    built: dict[str, Domain] = {}
+    built: dict[str, DomainTables] = {}
     failures: dict[str, str] = {}
     with safe_from_clean_up(Store(settings.out), domains) as lease:
         for domain in domains:
@@ -106,7 +106,7 @@ def conclude(runner: Runner, result: Publication) -> State[BuildReport]:
 
 @retryable("publish")
 def _publish(
-    settings: Settings, built: dict[str, Domain], failures: dict[str, str], accept: Sequence[str]
+    settings: Settings, built: dict[str, DomainTables], failures: dict[str, str], accept: Sequence[str]
 ) -> State[Publication]:
     result = publish(settings, built, failures, accept)
     return Completed(name="Completed" if result.is_new else CACHED, message=_news(result), data=result)

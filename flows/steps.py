@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from hopweave.flows.runner import current_runner
-from hopweave.manifest import Domain, TableFile
+from hopweave.manifest import DomainTables, TableFile
 from hopweave.settings import Settings
 from hopweave.tasks.job import Job, Outcome
 from hopweave.tasks.judging.judge import Judge
@@ -78,7 +78,7 @@ class Steps(ABC):
             ]
         )
 
-    def complete(self, domain: Domain) -> Domain:
+    def complete(self, domain: DomainTables) -> DomainTables:
         """The domain with whatever it publishes beside its worlds and questions."""
         return domain
 

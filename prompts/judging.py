@@ -8,7 +8,7 @@ from hopweave.graphs.geometry import SPATIAL
 from hopweave.prompts.asking import heading_of, text_of
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Evidence, World
-from hopweave.requests import Picture
+from hopweave.requests import RequestImage
 
 PROMPTS = ("judge_question", "judge_scene")
 
@@ -22,12 +22,12 @@ class Attempt(BaseModel):
     answer: str | None
 
 
-def show_world(world: World, shown: Evidence, prompts: Prompts, *, vision: bool) -> Iterator[str | Picture]:
+def show_world(world: World, shown: Evidence, prompts: Prompts, *, vision: bool) -> Iterator[str | RequestImage]:
     """The parts of a world that a judge may see, in reading order."""
     for number in range(len(world.images) + 1):
         if number and shown != "text":
             yield heading_of(world, number)
-            yield Picture.of(world.images[number - 1]) if vision else _describe(world, number, prompts)
+            yield RequestImage.of(world.images[number - 1]) if vision else _describe(world, number, prompts)
         if shown != "images":
             yield from (text_of(passage) for passage in world.passages if passage.after_image == number)
 

@@ -11,7 +11,7 @@ from typing import ClassVar, Generic, TypeVar
 import msgspec
 
 from hopweave.hashing import digest
-from hopweave.manifest import TableFile, Tally, Turnout, Usage
+from hopweave.manifest import TableFile, Tally, Unanswered, Usage
 from hopweave.records import Reject
 from hopweave.requests import Models
 from hopweave.services.checksums import decode_checked, encode_checked
@@ -32,7 +32,7 @@ class Outcome(msgspec.Struct, kw_only=True):
     media: dict[str, int]
     tallies: list[Tally]
     usage: list[Usage] = []
-    turnout: list[Turnout] = []
+    turnout: list[Unanswered] = []
 
     @property
     def marker(self) -> str:

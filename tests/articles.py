@@ -3,7 +3,7 @@
 import random
 
 from hopweave.hashing import digest_bytes
-from hopweave.papers import Cell, Exhibit, Paper, Paragraph, Reference
+from hopweave.papers import BibliographyEntry, Cell, Exhibit, Paper, Paragraph
 from hopweave.settings import Settings
 from hopweave.tasks.domains.papers.graph import build_drafts
 from hopweave.tasks.domains.papers.source import Arrival
@@ -74,7 +74,10 @@ def study():
         [table("1", rows, caption="Results on the main set.", notes=notes)],
         "Unlike earlier designs, KX1 needs no labelled data at all. Its recall was 0.942 on the main set. "
         "In our hands QZ2 runs on a single old phone. QZ2 was better than the rest. See Fig. 2 for its parts.",
-        references=[Reference(mark="[1]", title="Learning from nothing"), Reference(mark="[2]", title="Small devices")],
+        references=[
+            BibliographyEntry(mark="[1]", title="Learning from nothing"),
+            BibliographyEntry(mark="[2]", title="Small devices"),
+        ],
     )
 
 

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from hopweave import Dataset, Image, Manifest, Passage, Question, World
-from hopweave.manifest import Domain
+from hopweave.manifest import DomainTables
 from hopweave.records import Document
 from hopweave.services.store import Store
 from hopweave.services.tables import write_table
@@ -44,7 +44,7 @@ def publish_corpus(folder, chains=CHAINS):
     store.write("media/stray.jpg", noise("stray"))
     tables = {"worlds": worlds, "questions": questions, "documents": documents, "images": images}
     files = {name: [write_table(store, f"{name}.parquet", rows, type(rows[0]))] for name, rows in tables.items()}
-    domains = {"encyclopedia": Domain(rejects=[], funnel=[], rounds=1, **files)}
+    domains = {"encyclopedia": DomainTables(rejects=[], funnel=[], rounds=1, **files)}
     created = datetime(2026, 1, 1, tzinfo=UTC)
     manifest = Manifest(number=1, id="0", created=created, release="0", settings={}, domains=domains)
     add_version(store, manifest)

@@ -4,7 +4,7 @@ import random
 
 from PIL import Image
 
-from hopweave.articles import Arrival, Article, Claim, Paragraph, Picture
+from hopweave.articles import Article, ArticleImage, ArticleParagraph, FieldValue, IngestedArticle
 from hopweave.graphs.encyclopedia.choice import choose
 from hopweave.settings import Settings
 from hopweave.tasks.domains.encyclopedia.graph import build_entries
@@ -18,19 +18,21 @@ def arrivals_of(source, settings, save):
 
 
 def picture(name, *depicts, **more):
-    return Picture(name=name, id=name, path=f"media/{name}.png", width=80, height=64, depicts=list(depicts), **more)
+    return ArticleImage(
+        name=name, id=name, path=f"media/{name}.png", width=80, height=64, depicts=list(depicts), **more
+    )
 
 
 def article(title, *paragraphs, fields=(), split=None, **more):
     """`fields` is a dict, in which a list stands for several values."""
     claims = [
-        Claim(field=field, value=value)
+        FieldValue(field=field, value=value)
         for field, values in dict(fields).items()
         for value in ([values] if isinstance(values, str) else values)
     ]
-    texts = [Paragraph(text=text) for text in paragraphs]
+    texts = [ArticleParagraph(text=text) for text in paragraphs]
     made = Article(**{"id": title} | more, title=title, paragraphs=texts, claims=claims)
-    return Arrival(made, split or "train", pinned=split is not None)
+    return IngestedArticle(made, split or "train", pinned=split is not None)
 
 
 def painting(title, *depicts, id=None, text=(), **fields):
@@ -47,8 +49,8 @@ def settings(out="dataset", **encyclopedia):
 def chosen(*arrivals, quotas=None, seed=0):
     """The articles that are kept, by title, and what is dropped."""
     found = list(choose(lambda: arrivals, quotas or {}, seed))
-    kept = {one.article.title: one for one in found if isinstance(one, Arrival)}
-    return kept, [one for one in found if not isinstance(one, Arrival)]
+    kept = {one.article.title: one for one in found if isinstance(one, IngestedArticle)}
+    return kept, [one for one in found if not isinstance(one, IngestedArticle)]
 
 
 def entries(*arrivals, models=None, **more):

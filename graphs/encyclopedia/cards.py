@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Self
 
-from hopweave.articles import Arrival
+from hopweave.articles import IngestedArticle
 from hopweave.graphs.encyclopedia.fields import Mention, kind_of, statements
 from hopweave.graphs.encyclopedia.names import bare, key
 from hopweave.hashing import digest
@@ -24,7 +24,7 @@ class Card(NamedTuple):
     named: tuple[Mention, ...]
 
     @classmethod
-    def of(cls, arrival: Arrival, place: int) -> Self:
+    def of(cls, arrival: IngestedArticle, place: int) -> Self:
         article = arrival.article
         stated = statements(article)
         return cls(

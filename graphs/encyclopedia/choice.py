@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hopweave.articles import Arrival
+from hopweave.articles import IngestedArticle
 from hopweave.graphs.encyclopedia.cards import Card
 from hopweave.graphs.encyclopedia.duplicates import copies, merge
 from hopweave.graphs.encyclopedia.names import key
@@ -21,8 +21,8 @@ class Dropped(NamedTuple):
 
 
 def choose(
-    read: Callable[[], Iterable[Arrival]], quotas: Mapping[str, int], seed: int, *, is_whole: bool = True
-) -> Iterator[Arrival | Dropped]:
+    read: Callable[[], Iterable[IngestedArticle]], quotas: Mapping[str, int], seed: int, *, is_whole: bool = True
+) -> Iterator[IngestedArticle | Dropped]:
     """Reads the arrivals twice, and holds the text only of those whose other copies are yet to come."""
     subjects = copies([Card.of(arrival, place) for place, arrival in enumerate(read())])
     if is_whole:
@@ -35,7 +35,7 @@ def choose(
     subjects = [subject for index, subject in enumerate(subjects) if index not in reasons]
     titles, owners = _titles(subjects), _owners(subjects)
     indexes = {card.place: index for index, subject in enumerate(subjects) for card in subject}
-    waiting: dict[int, Arrival] = {}
+    waiting: dict[int, IngestedArticle] = {}
     for place, arrival in enumerate(read()):
         if place not in indexes:
             continue
@@ -52,8 +52,8 @@ def choose(
 
 
 def _settle(
-    arrival: Arrival, index: int, titles: Sequence[str], owners: Mapping[str, int]
-) -> Iterator[Arrival | Dropped]:
+    arrival: IngestedArticle, index: int, titles: Sequence[str], owners: Mapping[str, int]
+) -> Iterator[IngestedArticle | Dropped]:
     """One picture stands for the subject: a tagged one if there is any, or else the first."""
     article = arrival.article
     own = [picture for picture in article.pictures if owners[picture.id] == index]

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from hopweave.articles import Article, Picture
+from hopweave.articles import Article, ArticleImage
 from hopweave.graphs.encyclopedia.fields import Mention, Statement, kind_of, realm, statements
 from hopweave.graphs.encyclopedia.names import key
 from hopweave.graphs.lexicon import UNKNOWN_TYPE
@@ -30,7 +30,7 @@ class Directory:
     def __init__(self, articles: Iterable[Article], same: Mapping[str, str]) -> None:
         self.listings: dict[str, Listing] = {}
         """By the key of the title, as `pictures` are."""
-        self.pictures: dict[str, Picture] = {}
+        self.pictures: dict[str, ArticleImage] = {}
         self._same = {key(other): name for other, name in same.items()}
         aliases: defaultdict[str, set[str]] = defaultdict(set)
         for article in articles:

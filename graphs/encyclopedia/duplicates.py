@@ -7,7 +7,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 from networkx.utils import UnionFind
 
-from hopweave.articles import Arrival, Picture
+from hopweave.articles import ArticleImage, IngestedArticle
 from hopweave.graphs.encyclopedia.cards import Card
 from hopweave.graphs.encyclopedia.names import key
 from hopweave.splits import strictest
@@ -28,7 +28,7 @@ def copies(cards: Sequence[Card]) -> list[list[Card]]:
     return sorted(sorted(cards[index] for index in group) for group in sets.to_sets())
 
 
-def merge(arrivals: Sequence[Arrival]) -> Arrival:
+def merge(arrivals: Sequence[IngestedArticle]) -> IngestedArticle:
     """The text of the first, with the fields, names and pictures of all, in the strictest split that a source pins."""
     best, articles = arrivals[0].article, [arrival.article for arrival in arrivals]
     names = (name for article in articles for name in (article.title, *article.aliases))
@@ -41,7 +41,7 @@ def merge(arrivals: Sequence[Arrival]) -> Arrival:
         pictures=_pictures(picture for article in articles for picture in article.pictures),
     )
     pin = strictest(arrival.split for arrival in arrivals if arrival.pinned)
-    return Arrival(article, pin or arrivals[0].split, pinned=pin is not None)
+    return IngestedArticle(article, pin or arrivals[0].split, pinned=pin is not None)
 
 
 def _marks(card: Card) -> Iterator[tuple[str, ...]]:
@@ -61,8 +61,8 @@ def _redirects(cards: Sequence[Card]) -> Iterator[tuple[int, str]]:
     return ((index, alias) for alias, titles in claimants.items() if len(titles) == 1 for index in titles.values())
 
 
-def _pictures(pictures: Iterable[Picture]) -> list[Picture]:
-    merged: dict[str, Picture] = {}
+def _pictures(pictures: Iterable[ArticleImage]) -> list[ArticleImage]:
+    merged: dict[str, ArticleImage] = {}
     for picture in pictures:
         known = merged.get(picture.id, picture)
         merged[picture.id] = replace(

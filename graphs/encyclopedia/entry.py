@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hopweave.articles import Picture
+from hopweave.articles import ArticleImage
 from hopweave.graphs.corpus.looks import DEPICTS
 from hopweave.graphs.encyclopedia.sights import Sight
 from hopweave.hashing import digest
@@ -34,7 +34,7 @@ class Entry:
         self._nodes = {subject.id: subject}
         self._facts: dict[str, Fact] = {}
 
-    def show(self, picture: Picture, source: str, seen: Iterable[tuple[str, Sight]]) -> None:
+    def show(self, picture: ArticleImage, source: str, seen: Iterable[tuple[str, Sight]]) -> None:
         image = Image(id=picture.id, path=picture.path, source=source, width=picture.width, height=picture.height)
         self._images = [replace(image, label=self._subject.name, licence=picture.licence)]
         self._nodes[self._subject.id] = replace(self._subject, image=1, box=(0, 0, picture.width, picture.height))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from hopweave.articles import Article, Claim
+from hopweave.articles import Article, FieldValue
 from hopweave.graphs.encyclopedia.names import bare, key, tidy
 
 _DATA = tomllib.loads(files(__package__).joinpath("fields.toml").read_text(encoding="utf-8"))
@@ -78,21 +78,21 @@ def kind_of(article: Article, stated: list[Statement]) -> str | None:
     return article.kind or next((_DATA["kinds"][clue] for clue in clues if clue in _DATA["kinds"]), None)
 
 
-def _parts(claim: Claim) -> list[Claim]:
+def _parts(claim: FieldValue) -> list[FieldValue]:
     """Museums pack several facts into one line."""
     if claim.field == "credit line":
         gift = _GIFT.fullmatch(claim.value)
-        return [Claim(field="donor", value=gift[1])] if gift else []
+        return [FieldValue(field="donor", value=gift[1])] if gift else []
     if claim.field == "artist biography":
         life = _LIFE.fullmatch(claim.value)
         fields = (
             zip(("birth place", "birth year", "death year", "death place"), life.groups(), strict=True) if life else ()
         )
-        return [Claim(field=f"artist {field}", value=value) for field, value in fields if value]
+        return [FieldValue(field=f"artist {field}", value=value) for field, value in fields if value]
     return [claim]
 
 
-def _read(claim: Claim, field: str | None = None) -> Statement | None:
+def _read(claim: FieldValue, field: str | None = None) -> Statement | None:
     field, value = field or claim.field, tidy(claim.value)
     if not value or key(value) in _BLANK or "://" in value or len(value.split()) > _MAX_WORDS:
         return None
@@ -106,7 +106,7 @@ def _read(claim: Claim, field: str | None = None) -> Statement | None:
     return Statement(field, mention(field, value, claim.target))
 
 
-def _about_others(claims: list[Claim], own: list[Statement]) -> Iterator[Statement]:
+def _about_others(claims: list[FieldValue], own: list[Statement]) -> Iterator[Statement]:
     for claim in claims:
         if owner := _owner(claim.field):
             named = [one.object for one in own if one.field == owner[0] and isinstance(one.object, Mention)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from hopweave.articles import Picture
+from hopweave.articles import ArticleImage
 from hopweave.graphs.corpus.programs import MAX_SET
 from hopweave.graphs.encyclopedia.directory import Directory
 from hopweave.graphs.encyclopedia.fields import Mention
@@ -77,7 +77,7 @@ class Spoilers:
         return bool(secrets) and tells(sentence, secrets)
 
 
-def _of(picture: Picture) -> dict[str, Sight]:
+def _of(picture: ArticleImage) -> dict[str, Sight]:
     return {
         **dict.fromkeys(subjects_in(picture.caption), Sight(True, "caption")),
         **dict.fromkeys(all_lacking(picture.lacks), Sight(False, "source")),

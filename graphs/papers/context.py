@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from hopweave.graphs.papers.content import PaperGraph
 from hopweave.graphs.papers.labels import names
 from hopweave.graphs.papers.prose import Echoes, cites_figure, ranks, sentences
-from hopweave.papers import Exhibit, Paper, Paragraph, Reference
+from hopweave.papers import BibliographyEntry, Exhibit, Paper, Paragraph
 
 _MIN_PARAGRAPH = 60
 """What is left of a paragraph below this many characters no longer says anything."""
@@ -42,7 +42,7 @@ class Context:
                 chosen[place] = paragraph
         return [chosen[place] for place in sorted(chosen)]
 
-    def references(self, texts: Sequence[str]) -> Iterator[Reference]:
+    def references(self, texts: Sequence[str]) -> Iterator[BibliographyEntry]:
         """The works that the tables cite, and those that the texts cite for a label."""
         text = "\n".join(texts)
         marks = [reference.mark for reference in self._paper.references]

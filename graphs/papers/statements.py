@@ -11,7 +11,7 @@ from hopweave.graphs.papers.content import LABEL, MARK, PaperGraph
 from hopweave.graphs.papers.labels import CITATION, names, pattern_of
 from hopweave.graphs.papers.lines import MARKED
 from hopweave.graphs.papers.prose import sentences
-from hopweave.papers import Reference
+from hopweave.papers import BibliographyEntry
 from hopweave.records import Fact, Node, Origin, World
 
 DEFINES, ANNOTATES, LISTED_AS, CITED_FOR = "defines", "annotates", "is listed as", "is cited for"
@@ -42,7 +42,9 @@ class Statement(NamedTuple):
     span: tuple[int, int]
 
 
-def find_statements(graph: PaperGraph, legends: Sequence[int], references: Sequence[Reference]) -> Iterator[Statement]:
+def find_statements(
+    graph: PaperGraph, legends: Sequence[int], references: Sequence[BibliographyEntry]
+) -> Iterator[Statement]:
     """`legends[n - 1]` is the index of the passage with image n's caption and notes. References come last."""
     texts = [passage.text for passage in graph.world.passages]
     labels = graph.labels()
@@ -66,7 +68,7 @@ def find_statements(graph: PaperGraph, legends: Sequence[int], references: Seque
             yield from (Statement(*triple, index, span) for triple in found)
 
 
-def entry_of(reference: Reference) -> str:
+def entry_of(reference: BibliographyEntry) -> str:
     """A reference as its list shows it."""
     return f"{reference.mark} “{reference.title}”"
 
@@ -128,7 +130,7 @@ def _definitions(sentence: str, labels: Iterable[str]) -> Iterator[_Triple]:
             yield Entity("term", match[1].strip()), DEFINES, Entity(LABEL, label)
 
 
-def _citations(sentence: str, labels: Iterable[str], references: Sequence[Reference]) -> Iterator[_Triple]:
+def _citations(sentence: str, labels: Iterable[str], references: Sequence[BibliographyEntry]) -> Iterator[_Triple]:
     for label in labels:
         for reference in references:
             if names(sentence, f"{label} {reference.mark}"):

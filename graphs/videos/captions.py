@@ -14,16 +14,16 @@ from hopweave.graphs.videos.instructions import read_instruction
 from hopweave.graphs.videos.phrases import PREPOSITIONS, Phrase, Token, chunk, words_of
 from hopweave.graphs.videos.vocabulary import BEINGS, CROWD
 from hopweave.items import Relation
-from hopweave.videos import Caption, Cue, Sight, Trait
+from hopweave.videos import CaptionEntity, CaptionGraph, Cue, Trait
 
 
-def read_captions(cues: Iterable[Cue]) -> list[Caption]:
+def read_captions(cues: Iterable[Cue]) -> list[CaptionGraph]:
     """One caption for each cue. They must come in the order of the telling, for a pronoun refers back."""
     cast = Cast()
     return [read_instruction(cue) or _read(cue, f"c{number}", cast) for number, cue in enumerate(cues)]
 
 
-def captions_at(captions: Sequence[Caption], times: Sequence[float]) -> Iterator[list[Caption]]:
+def captions_at(captions: Sequence[CaptionGraph], times: Sequence[float]) -> Iterator[list[CaptionGraph]]:
     """For each of some rising times, the captions whose cues span it, in their own order. It takes one sweep."""
     waiting = sorted(range(len(captions)), key=lambda number: captions[number].cue.start, reverse=True)
     running: list[tuple[float, int]] = []
@@ -36,7 +36,7 @@ def captions_at(captions: Sequence[Caption], times: Sequence[float]) -> Iterator
         yield [captions[number] for number in sorted(number for _, number in running)]
 
 
-def with_company(caption: Caption, captions: Iterable[Caption], time: float) -> Caption:
+def with_company(caption: CaptionGraph, captions: Iterable[CaptionGraph], time: float) -> CaptionGraph:
     """The caption, with everyone whom other captions place in the video at that time. They count only as rivals.
 
     For many frames of one video, pass each only the captions that `captions_at` finds for it.
@@ -50,7 +50,7 @@ def with_company(caption: Caption, captions: Iterable[Caption], time: float) -> 
     return replace(caption, sights=list(sights.values()))
 
 
-def _read(cue: Cue, prefix: str, cast: Cast) -> Caption:
+def _read(cue: Cue, prefix: str, cast: Cast) -> CaptionGraph:
     text = without_preamble(cue.text)
     tokens = chunk(words_of(text))
     seen = seen_part(tokens)
@@ -75,18 +75,18 @@ def _read(cue: Cue, prefix: str, cast: Cast) -> Caption:
                 relation = Relation(subject=sight.key, predicate=predicate, object=sights[thing].key)
                 relations += [relation] * (relation not in relations)
     distinct = list({sight.key: sight for sight in (*sights.values(), *others)}.values())
-    return Caption(cue=cue, sights=_in_view(distinct, relations), relations=relations, doubt=doubt)
+    return CaptionGraph(cue=cue, sights=_in_view(distinct, relations), relations=relations, doubt=doubt)
 
 
-def _sights(tokens: list[Token], prefix: str, cast: Cast) -> tuple[dict[Phrase, Sight], list[Sight]]:
+def _sights(tokens: list[Token], prefix: str, cast: Cast) -> tuple[dict[Phrase, CaptionEntity], list[CaptionEntity]]:
     """The sight that each phrase means, and the unnamed others that the wording implies."""
-    by_key: dict[str, Sight] = {}
-    sights: dict[Phrase, Sight] = {}
-    others: list[Sight] = []
+    by_key: dict[str, CaptionEntity] = {}
+    sights: dict[Phrase, CaptionEntity] = {}
+    others: list[CaptionEntity] = []
     for number, (phrase, following) in enumerate(pairwise([*tokens, ""])):
         if not isinstance(phrase, Phrase):
             continue
-        sight = Sight(key=f"{prefix}-{number}", name=phrase.name, type=phrase.type)
+        sight = CaptionEntity(key=f"{prefix}-{number}", name=phrase.name, type=phrase.type)
         if phrase.alive:
             # A sentence that goes on to "the brown cat" or "the girl on the right" has turned to another one.
             qualified = bool(phrase.colour) or following in ("in", "on", "with")
@@ -94,8 +94,8 @@ def _sights(tokens: list[Token], prefix: str, cast: Cast) -> tuple[dict[Phrase, 
             member = cast.identify(phrase, contrasted=qualified and again)
             if member.among_others:
                 name = CROWD if member.type == "person" else f"{member.name}s"
-                others.append(Sight(key=f"{sight.key}-others", name=name, type=member.type))
-            sight = by_key.setdefault(member.key, Sight(key=member.key, name=member.name, type=member.type))
+                others.append(CaptionEntity(key=f"{sight.key}-others", name=name, type=member.type))
+            sight = by_key.setdefault(member.key, CaptionEntity(key=member.key, name=member.name, type=member.type))
         sights[phrase] = sight
     return sights, others
 
@@ -110,7 +110,7 @@ def _is_subject(tokens: list[Token], at: int) -> bool:
     return not at or tokens[at - 1] not in PREPOSITIONS
 
 
-def _in_view(sights: list[Sight], relations: list[Relation]) -> list[Sight]:
+def _in_view(sights: list[CaptionEntity], relations: list[Relation]) -> list[CaptionEntity]:
     """Everyone, the things that a fact is about, and their rivals. "The camera" that is talked to is none of these."""
     related = {relation.object for relation in relations}
     told = [sight for sight in sights if sight.traits or sight.key in related]

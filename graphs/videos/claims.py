@@ -9,7 +9,7 @@ from hopweave.graphs import lexicon
 from hopweave.graphs.videos.vocabulary import ANYONE, ANYONES_ACTIVITIES, NARROWER, THINGS, VALUES, confusable
 from hopweave.hashing import digest
 from hopweave.items import Relation
-from hopweave.videos import Caption, Sight, Trait
+from hopweave.videos import CaptionEntity, CaptionGraph, Trait
 
 MAX_RIVALS = 3
 
@@ -27,14 +27,14 @@ class Claim:
         return sorted((self.statement, *self.rivals), key=digest)
 
 
-def claims_of(caption: Caption) -> Iterator[Claim]:
+def claims_of(caption: CaptionGraph) -> Iterator[Claim]:
     """One claim for each trait and each relation."""
     for sight in caption.sights:
         yield from (_trait_claim(sight, trait) for trait in sight.traits)
     yield from (_relation_claim(caption, relation) for relation in caption.relations)
 
 
-def keep_only(caption: Caption, confirmed: Collection[Claim]) -> Caption:
+def keep_only(caption: CaptionGraph, confirmed: Collection[Claim]) -> CaptionGraph:
     """The caption without its other facts. Its sights all stay, as each is still a rival."""
     sights = [
         replace(sight, traits=[trait for trait in sight.traits if _trait_claim(sight, trait) in confirmed])
@@ -44,7 +44,7 @@ def keep_only(caption: Caption, confirmed: Collection[Claim]) -> Caption:
     return replace(caption, sights=sights, relations=relations)
 
 
-def _trait_claim(sight: Sight, trait: Trait) -> Claim:
+def _trait_claim(sight: CaptionEntity, trait: Trait) -> Claim:
     # Any frame of a dog would fit "walking" better than "juggling".
     values = ANYONES_ACTIVITIES if (sight.type, trait.kind) == ("animal", "activity") else VALUES[trait.kind]
     others = [value for value in values if not _compatible(value, trait.value)]
@@ -55,7 +55,7 @@ def _compatible(a: str, b: str) -> bool:
     return lexicon.alike(a, b) or a in NARROWER.get(b, ()) or b in NARROWER.get(a, ())
 
 
-def _relation_claim(caption: Caption, relation: Relation) -> Claim:
+def _relation_claim(caption: CaptionGraph, relation: Relation) -> Claim:
     sights = {sight.key: sight for sight in caption.sights}
     thing = sights[relation.object]
     others = [name for name, kind in THINGS.items() if kind == thing.type and not confusable(name, thing.name)]
@@ -67,5 +67,5 @@ def _claim(opening: str, truth: str, others: list[str]) -> Claim:
     return Claim(f"{opening} {truth}", tuple(f"{opening} {rival}" for rival in rivals))
 
 
-def _called(sight: Sight) -> str:
+def _called(sight: CaptionEntity) -> str:
     return "person" if sight.name == ANYONE else lexicon.phrase(sight.name)

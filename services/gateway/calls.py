@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pydantic import BaseModel
 
 from hopweave.hashing import digest
-from hopweave.requests import Picture, Request
+from hopweave.requests import Request, RequestImage
 from hopweave.services.gateway.catalogue import longest_reply, thinks_unasked
 from hopweave.services.gateway.schemas import ReplyFormat, format_of
 from hopweave.settings import ModelOptions
@@ -62,7 +62,7 @@ class Call:
         return bytes.fromhex(digest(*asked, self.format.digest if self.format else None, self.attempt, *options))
 
 
-def _keyed(part: str | Picture) -> object:
+def _keyed(part: str | RequestImage) -> object:
     if isinstance(part, str):
         return part
     return {"path": part.path, "size": part.size} if part.is_exact else {"path": part.path}

@@ -6,8 +6,8 @@ from functools import cache
 from typing import Self
 
 from hopweave.errors import BuildError, ItemError
-from hopweave.manifest import Turnout, Usage
-from hopweave.requests import Item, Prose, Reply, Request, Result
+from hopweave.manifest import Unanswered, Usage
+from hopweave.requests import Item, Reply, Request, Result, TextReply
 from hopweave.services.gateway.cache import ReplyCache
 from hopweave.services.gateway.calls import Call
 from hopweave.services.gateway.concurrency import Loop, Shared, map_bounded
@@ -66,7 +66,7 @@ class Gateway:
                     raise
             call = call.again(longer=raw.is_cut_off)
 
-    async def complete(self, request: Request) -> Prose:
+    async def complete(self, request: Request) -> TextReply:
         """The first reply, in free text. It is never asked for again, as a second try would flatter the model."""
         call = Call(request, format=None, attempt=0, options=self._options(request.model))
         return prose_in(await self._fetches.join(call.key, self._fetch, call))
@@ -114,7 +114,7 @@ class Account:
         return self._meter.usage
 
     @property
-    def turnout(self) -> list[Turnout]:
+    def turnout(self) -> list[Unanswered]:
         return self._register.turnout
 
     async def ask(self, request: Request, schema: type[Reply]) -> Reply:
@@ -125,7 +125,7 @@ class Account:
             self._register.fail(request, error, is_refusal=error.reason in REJECTIONS.values())
             raise
 
-    async def complete(self, request: Request) -> Prose:
+    async def complete(self, request: Request) -> TextReply:
         self._register.ask(request)
         prose = await self._gateway.complete(request)
         if prose.fault and prose.fault in REJECTIONS.values():

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from math import ceil, prod, sqrt
 
-from hopweave.requests import Picture, Size
+from hopweave.requests import RequestImage, Size
 from hopweave.services.gateway.pictures import scaled, sent_size
 
 _LEAST_IF_UNKNOWN = 1000
@@ -50,7 +50,7 @@ _RULES: dict[str, Callable[[Size], float]] = {
 }
 
 
-def picture_tokens(model: str, picture: Picture) -> int:
+def picture_tokens(model: str, picture: RequestImage) -> int:
     """A model with no known rule is taken to see every pixel, as Qwen-VL does."""
     size = sent_size(picture)
     rule = next((rule for name, rule in _RULES.items() if re.search(name, model, re.IGNORECASE)), None)

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from PIL import Image, ImageOps
 
 from hopweave.errors import DatasetError
-from hopweave.requests import Picture, Request, Size
+from hopweave.requests import Request, RequestImage, Size
 from hopweave.services.store import Store
 
 MAX_SIDE = 2000
@@ -30,12 +30,12 @@ class Pictures:
         self._store = store
         self._url = lru_cache(_REMEMBERED)(self._encode)
 
-    def data_urls(self, request: Request) -> dict[Picture, str]:
+    def data_urls(self, request: Request) -> dict[RequestImage, str]:
         pictures = request.pictures
         most_bytes = min(MAX_PICTURE_BYTES, MAX_REQUEST_BYTES // len(pictures))
         return {picture: self._url(picture, most_bytes) for picture in pictures}
 
-    def _encode(self, picture: Picture, most_bytes: int) -> str:
+    def _encode(self, picture: RequestImage, most_bytes: int) -> str:
         try:
             content = self._store.read(picture.path)
         except FileNotFoundError:
@@ -47,7 +47,7 @@ class Pictures:
         return f"data:{type};base64,{base64.b64encode(content).decode()}"
 
 
-def sent_size(picture: Picture) -> Size:
+def sent_size(picture: RequestImage) -> Size:
     """A picture whose size is not known is taken for the largest."""
     size = picture.size if picture.size and min(picture.size) > 0 else (MAX_SIDE, MAX_SIDE)
     return scaled(size, MAX_SIDE / max(size))
@@ -58,7 +58,7 @@ def scaled(size: Size, factor: float) -> Size:
     return size if factor >= 1 else (max(1, round(size[0] * factor)), max(1, round(size[1] * factor)))
 
 
-def _fitted(content: bytes, picture: Picture, most_bytes: int) -> tuple[bytes, str]:
+def _fitted(content: bytes, picture: RequestImage, most_bytes: int) -> tuple[bytes, str]:
     image: Image.Image = Image.open(BytesIO(content))
     format = "JPEG" if image.format == "MPO" else image.format
     exact = picture.size if picture.is_exact else None

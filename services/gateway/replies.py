@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from hopweave.errors import ItemError
 from hopweave.replies.thinking import split_thoughts
-from hopweave.requests import Prose, Reply
+from hopweave.requests import Reply, TextReply
 
 _OBJECT_START = re.compile(r'\{\s*["}]')
 _MOST_STARTS = 50
@@ -56,16 +56,16 @@ def parse(raw: RawReply, schema: type[Reply]) -> Reply:
     raise ItemError("reply not JSON", answer[:200]) if answer else ItemError("empty reply")
 
 
-def prose_in(raw: RawReply) -> Prose:
+def prose_in(raw: RawReply) -> TextReply:
     """The reply without the model's thoughts, with whatever is wrong with it."""
     text = _answer(raw)
     if raw.rejection:
-        return Prose(text, raw.rejection, raw.refusal)
+        return TextReply(text, raw.rejection, raw.refusal)
     if raw.refusal or raw.finish == "content_filter":
-        return Prose(text, "model refused", raw.refusal[:200])
+        return TextReply(text, "model refused", raw.refusal[:200])
     if raw.is_cut_off:
-        return Prose(text, "reply cut off", f"after {raw.output_tokens} tokens")
-    return Prose(text, None if text else "empty reply")
+        return TextReply(text, "reply cut off", f"after {raw.output_tokens} tokens")
+    return TextReply(text, None if text else "empty reply")
 
 
 def _answer(raw: RawReply) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from hopweave.errors import ItemError, RefusedError
-from hopweave.manifest import Turnout
+from hopweave.manifest import Unanswered
 from hopweave.requests import Request
 
 PATIENCE = 50
@@ -19,7 +19,7 @@ class Register:
         self._examples: dict[tuple[str, str], tuple[bool, str]] = {}
 
     @property
-    def turnout(self) -> list[Turnout]:
+    def turnout(self) -> list[Unanswered]:
         return [self._row(key) for key in sorted(self._counts)]
 
     def ask(self, request: Request) -> None:
@@ -36,12 +36,12 @@ class Register:
         example = not is_refusal, str(error)
         self._examples[key] = min(example, self._examples.get(key, example))
 
-    def _row(self, key: tuple[str, str]) -> Turnout:
+    def _row(self, key: tuple[str, str]) -> Unanswered:
         _, example = self._examples.get(key, (True, ""))
-        return Turnout(stage=key[0], model=key[1], example=example, **self._counts[key])
+        return Unanswered(stage=key[0], model=key[1], example=example, **self._counts[key])
 
 
-def check_turnout(turnout: Iterable[Turnout]) -> None:
+def check_turnout(turnout: Iterable[Unanswered]) -> None:
     for row in turnout:
         if 2 * row.refused > row.asked:
             raise RefusedError(

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
-from hopweave.requests import Picture
+from hopweave.requests import RequestImage
 from hopweave.services.gateway.calls import Call
 from hopweave.services.gateway.faults import Fault, Kind
 from hopweave.services.gateway.prices import rough_tokens, tokens_in
@@ -80,7 +80,7 @@ class Transport(Protocol):
     async def close(self) -> None: ...
 
 
-def body_of(call: Call, dialect: Dialect, urls: dict[Picture, str]) -> Body:
+def body_of(call: Call, dialect: Dialect, urls: dict[RequestImage, str]) -> Body:
     """All of the request but the model's name, which each transport spells its own way."""
     request, format = call.request, call.format
     parts = request.parts
@@ -134,7 +134,7 @@ def reply_in(completion: Completion, call: Call, secrets: Secrets) -> RawReply:
     )
 
 
-def _content(parts: tuple[str | Picture, ...], urls: dict[Picture, str]) -> str | list[Body]:
+def _content(parts: tuple[str | RequestImage, ...], urls: dict[RequestImage, str]) -> str | list[Body]:
     if not urls:
         # Servers of text models may take nothing but a string.
         return "\n\n".join(map(str, parts))

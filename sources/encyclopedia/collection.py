@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from hopweave.articles import Article, Link
+from hopweave.articles import Article, ArticleLink
 from hopweave.errors import ItemError, SourceError
 from hopweave.settings import Column, Companion
 from hopweave.sources.base import Skipped
@@ -100,7 +100,7 @@ def _article(row: Row, columns: Columns, texts: dict[str, str], source: Source, 
         categories=columns.many(row, "categories"),
         paragraphs=paragraphs,
         claims=columns.claims(row) + claims,
-        links=[Link(target=target) for target in columns.many(row, "links")],
+        links=[ArticleLink(target=target) for target in columns.many(row, "links")],
         pictures=list(columns.pictures(row)),
         licence=columns.one(row, "licence") or None,
     )
@@ -137,7 +137,7 @@ def _attach(rows: Sequence[Row], columns: Columns, by_name: dict[str, list[Artic
         match _find(name, by_name):
             case [article]:
                 article.categories = distinct(article.categories + columns.many(row, "categories"))
-                article.links += [Link(target=target) for target in columns.many(row, "links")]
+                article.links += [ArticleLink(target=target) for target in columns.many(row, "links")]
                 article.pictures += columns.pictures(row)
             case None:
                 yield Skipped("row", row.place, "unknown article", f'no article has the id or title "{name}"')

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from hopweave.articles import Claim, Picture
+from hopweave.articles import ArticleImage, FieldValue
 from hopweave.config import suggest
 from hopweave.errors import SourceError
 from hopweave.settings import Column, SourceSettings
@@ -55,7 +55,7 @@ class Columns:
     def many(self, row: Row, column: Column) -> list[str]:
         return self._split(self.raw(row, column))
 
-    def claims(self, row: Row) -> list[Claim]:
+    def claims(self, row: Row) -> list[FieldValue]:
         """The columns that `fields` names, or else all those that mean nothing else."""
         fields = {field: heading(name) for field, name in self._settings.fields.items()} or {
             name.removeprefix("fields."): name
@@ -63,21 +63,23 @@ class Columns:
             if name and name.partition(".")[0] not in self._taken
         }
         return [
-            Claim(field=field_of(field), value=value)
+            FieldValue(field=field_of(field), value=value)
             for field, name in fields.items()
             for value in self._split(map(_with_whole_numbers, row.cells.get(name, ())))
         ]
 
-    def pictures(self, row: Row) -> Iterator[Picture]:
+    def pictures(self, row: Row) -> Iterator[ArticleImage]:
         """What a row says of a picture holds for its first one only."""
         for index, name in enumerate(self.many(row, "image")):
-            yield Picture(name=name, licence=self.one(row, "licence") or None) if index else self.picture(name, row)
+            yield (
+                ArticleImage(name=name, licence=self.one(row, "licence") or None) if index else self.picture(name, row)
+            )
         for name in self._names["image"]:
             for inner in row.nested.get(name, ()):
                 yield from self.pictures(inner)
 
-    def picture(self, name: str, row: Row) -> Picture:
-        return Picture(
+    def picture(self, name: str, row: Row) -> ArticleImage:
+        return ArticleImage(
             name=name,
             caption=self.one(row, "caption"),
             licence=self.one(row, "licence") or None,

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
-from hopweave.articles import Article, Picture
+from hopweave.articles import Article, ArticleImage
 from hopweave.errors import ItemError
 from hopweave.sources.base import Skipped
 from hopweave.sources.encyclopedia.base import DISAMBIGUATION, Found, Redirect, Source
@@ -152,7 +152,7 @@ def _is_in_namespace(title: str) -> bool:
     return bool(colon) and prefix.lower() in NAMESPACES
 
 
-def _picture(image: HtmlElement, folder: str) -> Picture:
+def _picture(image: HtmlElement, folder: str) -> ArticleImage:
     address = image.get("src", "").strip()
     # A picture that was not saved with the page may be in `media`, under its name.
     if re.match(r"(https?:)?//", address):
@@ -166,7 +166,7 @@ def _picture(image: HtmlElement, folder: str) -> Picture:
         "ancestor::*[contains(@class, 'thumbinner')][1]/*[contains(@class, 'thumbcaption')]",
         "ancestor::td[1]//*[@class='infobox-caption']",
     )
-    return Picture(name=name, caption="" if caption is None else caption_of(_marked(caption)))
+    return ArticleImage(name=name, caption="" if caption is None else caption_of(_marked(caption)))
 
 
 def _first(element: HtmlElement, *paths: str) -> HtmlElement | None:

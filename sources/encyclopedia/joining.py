@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec.structs import replace
 
-from hopweave.articles import Article, Picture
+from hopweave.articles import Article, ArticleImage
 from hopweave.errors import ItemError
 from hopweave.sources.base import Skipped
 from hopweave.sources.encyclopedia.base import Found, Redirect
@@ -81,7 +81,7 @@ def _follow_links(article: Article, titles: _Titles) -> None:
 
 def _find_pictures(article: Article, files: PictureFiles) -> Iterator[Skipped]:
     """A picture that is listed twice, as in a table with a row for each thing that it depicts, becomes one."""
-    kept: dict[str, Picture] = {}
+    kept: dict[str, ArticleImage] = {}
     for picture in article.pictures:
         try:
             name = files.find(picture.name)

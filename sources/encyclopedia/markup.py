@@ -7,7 +7,7 @@ from functools import cache
 from mwparserfromhell import nodes, parse
 from mwparserfromhell.wikicode import Wikicode
 
-from hopweave.articles import Picture
+from hopweave.articles import ArticleImage
 from hopweave.sources.encyclopedia import templates
 from hopweave.sources.encyclopedia.calls import Call
 from hopweave.sources.encyclopedia.marks import (
@@ -82,7 +82,7 @@ class Renderer:
         self._title = title
         self._appearance = Appearance()
         self._namespaces = namespaces
-        self.pictures: list[Picture] = []
+        self.pictures: list[ArticleImage] = []
         self.categories: list[str] = []
 
     def render(self, code: Wikicode | None) -> str:
@@ -93,7 +93,7 @@ class Renderer:
     def add_picture(self, name: str, caption: Wikicode | None) -> None:
         prefix, _, rest = name.partition(":")
         name = rest if self._namespaces.get(prefix.strip().lower()) == FILE else name
-        self.pictures.append(Picture(name=title_of(name), caption=caption_of(self.render(caption))))
+        self.pictures.append(ArticleImage(name=title_of(name), caption=caption_of(self.render(caption))))
 
     def _node(self, node: nodes.Node) -> str:
         if not (self._appearance.shows_text or isinstance(node, nodes.Tag)):

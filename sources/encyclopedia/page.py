@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from hopweave.articles import Article, Claim, Link, Paragraph, Picture
+from hopweave.articles import Article, ArticleImage, ArticleLink, ArticleParagraph, FieldValue
 from hopweave.sources.base import Skipped
 from hopweave.sources.encyclopedia.gaps import spread_gaps, whole_sentences
 from hopweave.sources.encyclopedia.marks import GAP, HEADING, ITEM, LINK, resolved, unmarked
@@ -40,12 +40,12 @@ def add_field(article: Article, name: str, marked: str) -> Iterator[Skipped]:
         yield Skipped("claim", f"{article.id}: {field}", "unreadable markup", f"it holds {gap[1]}")
         return
     for value, target in _values(marked):
-        claim = Claim(field=field, value=value, target=target)
+        claim = FieldValue(field=field, value=value, target=target)
         if field and len(value) <= _LONGEST_VALUE and claim not in article.claims:
             article.claims.append(claim)
 
 
-def add_pictures(article: Article, pictures: list[Picture]) -> None:
+def add_pictures(article: Article, pictures: list[ArticleImage]) -> None:
     """A page's first picture is of its subject. A later one may as well be of a skull, or of a range on a map."""
     main = next((picture for picture in pictures if not ICON.search(picture.name)), None)
     for picture in pictures:
@@ -61,8 +61,10 @@ def _add_paragraph(article: Article, marked: str, section: str) -> None:
     text, links = resolved(marked)
     # Chinese, Japanese and Thai have no spaces between words.
     if text.count(" ") >= _FEWEST_SPACES or re.search("[\u0e00-\u0e7f\u3040-\u9fff]{4}", text):
-        article.links += [Link(target=target, paragraph=len(article.paragraphs), span=span) for target, span in links]
-        article.paragraphs.append(Paragraph(text=text, section=section))
+        article.links += [
+            ArticleLink(target=target, paragraph=len(article.paragraphs), span=span) for target, span in links
+        ]
+        article.paragraphs.append(ArticleParagraph(text=text, section=section))
 
 
 def _values(marked: str) -> Iterator[tuple[str, str | None]]:

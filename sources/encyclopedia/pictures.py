@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from hopweave.articles import Picture
+from hopweave.articles import ArticleImage
 from hopweave.callbacks import Save
 from hopweave.errors import ItemError
 from hopweave.hashing import digest_bytes
@@ -77,7 +77,7 @@ def file_key(name: str) -> str:
     return key[:1].upper() + key[1:]
 
 
-def store_picture(picture: Picture, file: SourceFile, save: Save) -> Picture:
+def store_picture(picture: ArticleImage, file: SourceFile, save: Save) -> ArticleImage:
     with file.open() as stream:
         loaded = decode(stream.read(MAX_PHOTO_BYTES + 1))
     width, height = loaded.size

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hopweave.articles import Claim, Paragraph
+from hopweave.articles import ArticleParagraph, FieldValue
 from hopweave.sources.encyclopedia.marks import raised
 from hopweave.sources.encyclopedia.text import field_of, tidy
 
@@ -23,7 +23,7 @@ _LONGEST_CAPTION_LINES = 15
 _FEWEST_WORDS = 8
 
 
-def read_prose(text: str) -> tuple[list[Paragraph], list[Claim]]:
+def read_prose(text: str) -> tuple[list[ArticleParagraph], list[FieldValue]]:
     """Blank lines part paragraphs, and a line such as "## Diet" starts a section."""
     if text.lstrip().startswith("#copyright"):
         return list(_schools_paragraphs(text)), _schools_claims(text)
@@ -32,11 +32,11 @@ def read_prose(text: str) -> tuple[list[Paragraph], list[Claim]]:
         if heading := re.fullmatch(r"#+ (.*)", block.strip()):
             section = tidy(heading[1])
         elif block := tidy(block):
-            paragraphs.append(Paragraph(text=block, section=section))
+            paragraphs.append(ArticleParagraph(text=block, section=section))
     return paragraphs, []
 
 
-def _schools_paragraphs(text: str) -> Iterator[Paragraph]:
+def _schools_paragraphs(text: str) -> Iterator[ArticleParagraph]:
     """Headings stand at the margin and prose three spaces in. Tables and lists stand further in, or end no sentence."""
     body = text.partition("Related subjects:")[2].partition("\n\n")[2].partition("   Retrieved from")[0]
     section = ""
@@ -50,7 +50,7 @@ def _schools_paragraphs(text: str) -> Iterator[Paragraph]:
         prose = re.sub(r'(?:(?<=\()|(?<= ")|(?<=\d\u2013)) ', "", _without_note_signs(prose))
         is_prose = _SENTENCE_END.search(prose) and prose.count(" ") >= _FEWEST_WORDS and not _RANK.search(block)
         if is_prose and not BACK_MATTER.match(section):
-            yield Paragraph(text=prose, section=section)
+            yield ArticleParagraph(text=prose, section=section)
 
 
 def _without_note_signs(prose: str) -> str:
@@ -72,15 +72,15 @@ def _without_captions(lines: list[str]) -> list[str]:
     return kept
 
 
-def _schools_claims(text: str) -> list[Claim]:
+def _schools_claims(text: str) -> list[FieldValue]:
     """The first taxobox. A rank that comes again begins another box, about another animal."""
-    claims: dict[str, Claim] = {}
+    claims: dict[str, FieldValue] = {}
     for field, value in _RANK.findall(text):
         if field_of(field) in claims:
             break
-        claims[field_of(field)] = Claim(field=field_of(field), value=tidy(value))
+        claims[field_of(field)] = FieldValue(field=field_of(field), value=tidy(value))
     for field, value in _BOXED.findall(text):
-        claims.setdefault(field_of(field), Claim(field=field_of(field), value=tidy(value)))
+        claims.setdefault(field_of(field), FieldValue(field=field_of(field), value=tidy(value)))
     for claim in claims.values():
         claim.value = re.sub(r"\s*\(.*|,? [A-Z][a-z]+,? \d{4}$|[*\u2020]", "", claim.value)
     return [claim for claim in claims.values() if claim.value and not re.search("[:,]|classification", claim.value)]

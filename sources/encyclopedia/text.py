@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from urllib.parse import unquote
 
-from hopweave.articles import Link, Paragraph
+from hopweave.articles import ArticleLink, ArticleParagraph
 
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff"
@@ -37,11 +37,11 @@ def distinct(values: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, values)))
 
 
-def link_to(target: str, paragraphs: Sequence[Paragraph]) -> Link:
+def link_to(target: str, paragraphs: Sequence[ArticleParagraph]) -> ArticleLink:
     """A link that came with no anchor, placed where the text first names its target."""
     name = re.sub(r" \(.*\)$", "", target)
     pattern = re.compile(rf"(?<![\w-]){re.escape(name)}(?:e?s)?(?![\w-])", re.IGNORECASE)
     for index, paragraph in enumerate(paragraphs):
         if name and (found := pattern.search(paragraph.text)):
-            return Link(target=target, paragraph=index, span=found.span())
-    return Link(target=target)
+            return ArticleLink(target=target, paragraph=index, span=found.span())
+    return ArticleLink(target=target)

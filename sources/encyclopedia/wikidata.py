@@ -7,7 +7,7 @@ from typing import Any
 
 import ijson
 
-from hopweave.articles import Article, Claim, Picture
+from hopweave.articles import Article, ArticleImage, FieldValue
 from hopweave.errors import ItemError
 from hopweave.sources.base import Skipped, SourceFile
 from hopweave.sources.encyclopedia.base import DISAMBIGUATION, Found, Redirect, Source
@@ -128,7 +128,7 @@ def _add_claims(article: Article, entity: Any, index: _Index) -> Iterator[Skippe
                 yield Skipped("claim", f"{article.id} {property}", "vague value", detail)
             elif value := tidy(in_words(statement, index.labels) or ""):
                 target = value if item else None
-                article.claims.append(Claim(field=field_of(index.labels[property]), value=value, target=target))
+                article.claims.append(FieldValue(field=field_of(index.labels[property]), value=value, target=target))
             else:
                 yield _unworded(article, property, item)
 
@@ -144,7 +144,7 @@ def _add_pictures(article: Article, entity: Any, index: _Index) -> Iterator[Skip
         items = distinct((own if not article.pictures else []) + index.depicted.get(name, []))
         yield from (_unworded(article, DEPICTS, item) for item in items if item not in index.labels)
         depicts = distinct(index.labels.get(item, "") for item in items)
-        article.pictures.append(Picture(name=name, caption=tidy(caption), depicts=depicts))
+        article.pictures.append(ArticleImage(name=name, caption=tidy(caption), depicts=depicts))
 
 
 def _unworded(article: Article, property: str, item: str | None) -> Skipped:

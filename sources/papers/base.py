@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from hopweave.papers import Paragraph, Reference
+from hopweave.papers import BibliographyEntry, Paragraph
 from hopweave.sources.base import Skipped, SourceFile
 
 Files = Mapping[str, SourceFile]
@@ -69,7 +69,7 @@ class Manuscript:
     licence: str | None = None
     paragraphs: list[Paragraph]
     drafts: list[Draft]
-    references: list[Reference] = field(default_factory=list)
+    references: list[BibliographyEntry] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from hopweave.manifest import Domain
+from hopweave.manifest import DomainTables
 from hopweave.records import Reject
 from hopweave.services.store import Store
 from hopweave.services.tables import read_table
@@ -13,7 +13,7 @@ from hopweave.tasks.publishing.publish import Publication, publish_run
 
 
 def publish_chains(
-    settings: DelphiSettings, domains: Mapping[str, Domain], accept: Collection[str] = ()
+    settings: DelphiSettings, domains: Mapping[str, DomainTables], accept: Collection[str] = ()
 ) -> Publication:
     """Adds a version if anything has changed. No gate holds it back, since reviewers may reject any share."""
     store = Store(settings.out)

@@ -10,7 +10,7 @@ from hopweave.hashing import digest
 from hopweave.prompts.asking import Form
 from hopweave.prompts.evaluation import SETTINGS, parts_from_corpus, parts_of
 from hopweave.records import Question, World
-from hopweave.requests import Picture
+from hopweave.requests import RequestImage
 from hopweave.scoring.retrieval import ranked
 from hopweave.services.retrievers.corpus import Corpus, gold_of, trec_id
 from hopweave.sources.predictions.replies import some
@@ -30,7 +30,7 @@ class Library:
 
     def parts(
         self, world: World, question: Question, setting: str, form: Form, instruction: str | None = None
-    ) -> tuple[str | Picture, ...]:
+    ) -> tuple[str | RequestImage, ...]:
         if question.domain not in self.domains:
             return parts_of(world, question, setting, form, instruction)
         if setting in self.retrieved:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from hopweave.errors import SourceError
-from hopweave.manifest import Tally, Turnout, Usage
+from hopweave.manifest import Tally, Unanswered, Usage
 from hopweave.records import Reject
 from hopweave.services.store import Store
 from hopweave.services.tables import read_table
@@ -44,13 +44,13 @@ def add_up_usage(outcomes: Iterable[Outcome]) -> list[Usage]:
     ]
 
 
-def add_up_turnout(outcomes: Iterable[Outcome]) -> list[Turnout]:
+def add_up_turnout(outcomes: Iterable[Outcome]) -> list[Unanswered]:
     """One row per stage and model. Its example is a refusal, if there was one."""
-    groups: dict[tuple[str, str], list[Turnout]] = {}
+    groups: dict[tuple[str, str], list[Unanswered]] = {}
     for row in (row for outcome in outcomes for row in outcome.turnout):
         groups.setdefault((row.stage, row.model), []).append(row)
     return [
-        Turnout(
+        Unanswered(
             stage=stage,
             model=model,
             asked=sum(row.asked for row in rows),

@@ -1,11 +1,11 @@
 """The quality gate: holds back a domain whose question count has collapsed, or whose judges did not judge."""
 
-from hopweave.manifest import Domain
+from hopweave.manifest import DomainTables
 from hopweave.settings import Settings
 from hopweave.tasks.judging.judge import Judge
 
 
-def objection(name: str, before: Domain | None, now: Domain, settings: Settings) -> str | None:
+def objection(name: str, before: DomainTables | None, now: DomainTables, settings: Settings) -> str | None:
     """Why the domain is held back, if it is. What is published already has been accepted."""
     if before is None:
         return _unjudged(name, now, settings)
@@ -13,7 +13,7 @@ def objection(name: str, before: Domain | None, now: Domain, settings: Settings)
     return (None if is_published else _unjudged(name, now, settings)) or collapse(name, before, now, settings)
 
 
-def _unjudged(name: str, now: Domain, settings: Settings) -> str | None:
+def _unjudged(name: str, now: DomainTables, settings: Settings) -> str | None:
     for row in now.turnout:
         if row.stage == Judge.stage and row.unanswered > settings.gate.max_unjudged * row.asked:
             return (
@@ -23,7 +23,7 @@ def _unjudged(name: str, now: Domain, settings: Settings) -> str | None:
     return None
 
 
-def collapse(name: str, before: Domain, now: Domain, settings: Settings) -> str | None:
+def collapse(name: str, before: DomainTables, now: DomainTables, settings: Settings) -> str | None:
     """Falling to a lower `questions.count` is no collapse."""
     expected = min(before.question_count, settings.questions.count or before.question_count)
     if now.question_count >= expected * (1 - settings.gate.max_drop):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hopweave.errors import DamageError
-from hopweave.manifest import REMOVED, Domain, Manifest
+from hopweave.manifest import REMOVED, DomainTables, Manifest
 from hopweave.services.store import Store
 from hopweave.settings import Settings
 from hopweave.tasks.publishing.gate import objection
@@ -20,7 +20,7 @@ class Run:
     settings: Settings
     recorded: dict[str, Any]
     sourced: Sequence[str]
-    built: Mapping[str, Domain]
+    built: Mapping[str, DomainTables]
     failures: Mapping[str, str]
     accept: Collection[str]
     has_gate: bool = True
@@ -30,7 +30,7 @@ class Run:
 class Merged:
     """`names` are the domains of the next version, with those that have no data yet."""
 
-    domains: dict[str, Domain]
+    domains: dict[str, DomainTables]
     failures: dict[str, str]
     names: list[str] = field(default_factory=list)
     taken: list[str] = field(default_factory=list)

@@ -10,7 +10,7 @@ from hopweave.services.store import Store
 from hopweave.services.tables import read_table
 from hopweave.services.verdicts import read_verdicts
 from hopweave.tasks.publishing.publish import Publication
-from hopweave.verdicts import Subject
+from hopweave.verdicts import VerdictSubject
 
 
 def notices(store: Store, result: Publication) -> list[str]:
@@ -56,6 +56,6 @@ def _no_longer_overruled(store: Store, before: Manifest, after: Manifest) -> int
     # The version exists by now, and damage to the one before is no fault of this run.
     with suppress(DatasetError):
         judged = {verdict.content for verdict in read_verdicts(store)} if files else set()
-        subjects = (subject for file in files for subject in read_table(store, file, Subject))
+        subjects = (subject for file in files for subject in read_table(store, file, VerdictSubject))
         return len({subject.question_id for subject in subjects if subject.content not in judged})
     return 0

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from hopweave.manifest import Domain, Manifest, version_id
+from hopweave.manifest import DomainTables, Manifest, version_id
 from hopweave.services.store import Store
 from hopweave.services.versions import add_version, latest_version, repair_latest, versions_from
 from hopweave.settings import Settings
@@ -43,7 +43,7 @@ class Publication:
         return [name for name in before if name not in after]
 
 
-def assemble(final: Sequence[Outcome], every: Sequence[Outcome], rounds: int, shortfall: str | None) -> Domain:
+def assemble(final: Sequence[Outcome], every: Sequence[Outcome], rounds: int, shortfall: str | None) -> DomainTables:
     """A domain's part of a version: the tables of its `final` jobs, and the rejects of `every` job."""
     funnel = add_up(every)
     # These last stages see only some of the shards, but a reader expects the whole count to pass through.
@@ -57,7 +57,7 @@ def assemble(final: Sequence[Outcome], every: Sequence[Outcome], rounds: int, sh
         shards = [outcome.unreviewed if isinstance(outcome, Reviewed) else outcome for outcome in final]
         earlier = [outcome for outcome in every if not outcome.marker.startswith(f"stages/{ApplyVerdicts.stage}/")]
         unreviewed = assemble(shards, earlier, rounds, shortfall)
-    return Domain(
+    return DomainTables(
         worlds=[outcome.tables["worlds"] for outcome in final],
         questions=[outcome.tables["questions"] for outcome in final],
         rejects=[outcome.rejects for outcome in every if outcome.rejects.rows],
@@ -72,7 +72,7 @@ def assemble(final: Sequence[Outcome], every: Sequence[Outcome], rounds: int, sh
 
 
 def publish(
-    settings: Settings, built: Mapping[str, Domain], failures: Mapping[str, str], accept: Collection[str] = ()
+    settings: Settings, built: Mapping[str, DomainTables], failures: Mapping[str, str], accept: Collection[str] = ()
 ) -> Publication:
     """Adds a version if anything has changed. A domain that was not built keeps its data, stale if it failed."""
     recorded = _portable(settings.model_dump(mode="json", exclude=_OF_ONE_MACHINE))
@@ -98,7 +98,7 @@ def publish_run(run: Run) -> Publication:
 
 
 def new_version(
-    number: int, settings: dict[str, Any], domains: dict[str, Domain], failures: dict[str, str]
+    number: int, settings: dict[str, Any], domains: dict[str, DomainTables], failures: dict[str, str]
 ) -> Manifest:
     return Manifest(
         number=number,

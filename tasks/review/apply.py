@@ -16,7 +16,7 @@ from hopweave.settings import Settings
 from hopweave.tasks.job import Job, Outcome, Workspace
 from hopweave.tasks.review.lookup import ids_among, subject_of
 from hopweave.tasks.review.rulings import Panels, panels_of, rule
-from hopweave.verdicts import Subject, Verdict
+from hopweave.verdicts import Verdict, VerdictSubject
 
 _NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?\d*[.,]?\d[\d.,]*\s?%?")
 
@@ -38,7 +38,7 @@ class ApplyVerdicts(Job):
     def work(self, space: Workspace) -> None:
         worlds = {world.id: world for world in space.read(self.worlds, World)}
         panels, reviewed = panels_of(self.verdicts), {verdict.question_id for verdict in self.verdicts}
-        overruled: list[Subject] = []
+        overruled: list[VerdictSubject] = []
         kept = []
         for question in space.read(self.questions, Question):
             if question.id not in reviewed:
@@ -50,11 +50,11 @@ class ApplyVerdicts(Job):
             space.reject("world", id, "no questions")
         space.write("worlds", [world for world in worlds.values() if world.id in asked], World)
         space.write("questions", kept, Question)
-        space.write("overruled", overruled, Subject)
+        space.write("overruled", overruled, VerdictSubject)
         space.account(question=len(kept), world=len(asked))
 
     def _settle(
-        self, space: Workspace, world: World, question: Question, panels: Panels, overruled: list[Subject]
+        self, space: Workspace, world: World, question: Question, panels: Panels, overruled: list[VerdictSubject]
     ) -> Question | None:
         """A corrected question is a sample of its own, which may in turn have verdicts."""
         seen: set[str] = set()

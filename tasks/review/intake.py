@@ -13,7 +13,7 @@ from hopweave.services.verdicts import add_verdicts, fingerprint, scan_verdicts
 from hopweave.sources.verdicts.entries import verdict_of
 from hopweave.sources.verdicts.reader import read_entries
 from hopweave.tasks.review.lookup import subjects_in
-from hopweave.verdicts import Subject, Verdict
+from hopweave.verdicts import Verdict, VerdictSubject
 
 _FAULTS_SHOWN = 20
 
@@ -41,7 +41,7 @@ def import_verdicts(dataset: Dataset, files: Sequence[Path], reviewer: str = "",
     is_old = any(verdict.content not in alive for _, verdict in read)
     contents: defaultdict[str, list[str]] = defaultdict(list)
     older = subjects_in(store, reversed(dataset.history()) if is_old else (), ids, skip_damaged=True)
-    named: list[Subject | Verdict] = [*current, *older, *stored]
+    named: list[VerdictSubject | Verdict] = [*current, *older, *stored]
     for one in named:
         contents[one.question_id].append(one.content)
 

@@ -13,7 +13,7 @@ from hopweave.manifest import Manifest, TableFile
 from hopweave.records import Question, World
 from hopweave.services.store import Store
 from hopweave.services.tables import Record, read_table, read_verified, to_frame
-from hopweave.verdicts import Subject
+from hopweave.verdicts import VerdictSubject
 
 if TYPE_CHECKING:
     import polars as pl
@@ -40,8 +40,8 @@ def samples_in(store: Store, shard: Shard, ids: Collection[str]) -> list[Sample]
     return [(worlds[question.world_id], question) for question in questions]
 
 
-def subject_of(world: World, question: Question) -> Subject:
-    return Subject(
+def subject_of(world: World, question: Question) -> VerdictSubject:
+    return VerdictSubject(
         question_id=question.id,
         content=content_digest(context_digest(world), question),
         domain=question.domain,
@@ -51,7 +51,7 @@ def subject_of(world: World, question: Question) -> Subject:
 
 def subjects_in(
     store: Store, versions: Iterable[Manifest], ids: Collection[str], *, skip_damaged: bool = False
-) -> Iterator[Subject]:
+) -> Iterator[VerdictSubject]:
     """What these ids stand for in each version: first as published, then as it was before reviewers overruled it."""
     seen: set[Shard] = set()
     tolerating = suppress(DamageError) if skip_damaged else nullcontext()
@@ -62,7 +62,9 @@ def subjects_in(
                 yield from (subject_of(*sample) for sample in samples_in(store, shard, ids))
         for file in (file for domain in version.domains.values() for file in domain.overruled):
             with tolerating:
-                yield from (subject for subject in read_table(store, file, Subject) if subject.question_id in ids)
+                yield from (
+                    subject for subject in read_table(store, file, VerdictSubject) if subject.question_id in ids
+                )
 
 
 def _records(store: Store, file: TableFile, kind: type[Record], ids: Collection[str]) -> list[Record]:

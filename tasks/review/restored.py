@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from hopweave.errors import DamageError
-from hopweave.manifest import Domain
+from hopweave.manifest import DomainTables
 from hopweave.records import Question, World
 from hopweave.services.store import Store
 from hopweave.services.tables import read_table
@@ -17,10 +17,10 @@ from hopweave.tasks.publishing.funnel import add_up
 from hopweave.tasks.review.apply import ApplyVerdicts, jobs_for_tables
 from hopweave.tasks.review.lookup import subject_of
 from hopweave.tasks.upkeep.heal import discard_damaged, first_fault
-from hopweave.verdicts import Subject
+from hopweave.verdicts import VerdictSubject
 
 
-def is_taken_back(store: Store, name: str, domain: Domain, taken_back: Collection[str]) -> bool:
+def is_taken_back(store: Store, name: str, domain: DomainTables, taken_back: Collection[str]) -> bool:
     """Whether the domain has one of these contents, or differs from one only by verdicts."""
     if any(content in taken_back for content in (domain.content, domain.before_review.content)):
         return True
@@ -34,7 +34,7 @@ def is_taken_back(store: Store, name: str, domain: Domain, taken_back: Collectio
     return False
 
 
-def review_again(settings: Settings, name: str, domain: Domain) -> Domain:
+def review_again(settings: Settings, name: str, domain: DomainTables) -> DomainTables:
     """The domain as today's verdicts leave it.
 
     It starts from the tables as they were before any review, so that a verdict can also be taken back. Where those
@@ -67,10 +67,10 @@ def _run(store: Store, job: ApplyVerdicts) -> Outcome:
     return outcome if outcome and not discard_damaged(store, outcome.files) else job.run(key)
 
 
-def _questions_before_review(store: Store, domain: Domain) -> dict[str, str]:
+def _questions_before_review(store: Store, domain: DomainTables) -> dict[str, str]:
     """The content that each question had at first, by its id."""
     contents: dict[str, str] = {}
-    for subject in (subject for file in domain.overruled for subject in read_table(store, file, Subject)):
+    for subject in (subject for file in domain.overruled for subject in read_table(store, file, VerdictSubject)):
         contents.setdefault(subject.question_id, subject.content)
     for worlds_file, questions_file in zip(domain.worlds, domain.questions, strict=True):
         worlds = {world.id: world for world in read_table(store, worlds_file, World)}

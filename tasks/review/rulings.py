@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from hopweave.grading import accepts
-from hopweave.verdicts import Subject, Verdict
+from hopweave.verdicts import Verdict, VerdictSubject
 
 Panels = dict[str, list[Verdict]]
 """By content: the verdict that stands, for each of its reviewers."""
@@ -31,7 +31,7 @@ def person(reviewer: str) -> str:
     return " ".join(reviewer.casefold().split())
 
 
-def rule(subject: Subject, panel: Sequence[Verdict], reviewers: int) -> Ruling:
+def rule(subject: VerdictSubject, panel: Sequence[Verdict], reviewers: int) -> Ruling:
     """More than half of the panel must pass a sample, or give the same correction, for it to be kept."""
     if len(panel) < reviewers:
         return Ruling("waiting")
@@ -45,7 +45,7 @@ def rule(subject: Subject, panel: Sequence[Verdict], reviewers: int) -> Ruling:
     )
 
 
-def vote(subject: Subject, verdict: Verdict) -> Ruling:
+def vote(subject: VerdictSubject, verdict: Verdict) -> Ruling:
     """One reviewer's ruling. A correction mends a wrong answer, and no other fault."""
     if not verdict.unambiguous:
         return Ruling("rejected", "ambiguous")

@@ -11,9 +11,9 @@ from hopweave.tasks.review.lookup import subjects_in
 from hopweave.tasks.review.plan import read_plan
 from hopweave.tasks.review.rulings import is_same_answer, panels_of, person, rule, vote
 from hopweave.tasks.review.statistics import krippendorff_alpha, wilson
-from hopweave.verdicts import CRITERIA, Subject, Verdict
+from hopweave.verdicts import CRITERIA, Verdict, VerdictSubject
 
-_Judged = tuple[Subject, list[Verdict]]
+_Judged = tuple[VerdictSubject, list[Verdict]]
 
 
 class Rulings(Struct):

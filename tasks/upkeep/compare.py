@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from hopweave.identity import content_digest, context_digest
-from hopweave.manifest import Domain, Manifest, TableFile
+from hopweave.manifest import DomainTables, Manifest, TableFile
 from hopweave.records import Question, World
 from hopweave.services.store import Store
 from hopweave.services.tables import read_table
@@ -43,7 +43,7 @@ def compare(store: Store, before: Manifest | None, after: Manifest) -> Compariso
     return Comparison(before.number if before else None, after.number, domains, settings)
 
 
-def _change(store: Store, before: Domain | None, after: Domain | None) -> Change:
+def _change(store: Store, before: DomainTables | None, after: DomainTables | None) -> Change:
     old_shards, new_shards = _shards(before), _shards(after)
     old = {id: state for key in old_shards.keys() - new_shards.keys() for id, state in _states(store, old_shards[key])}
     removed, changed = len(old), 0
@@ -56,7 +56,7 @@ def _change(store: Store, before: Domain | None, after: Domain | None) -> Change
     return Change(count_before, count_after, count_after - stayed, removed, changed, stayed - changed)
 
 
-def _shards(domain: Domain | None) -> dict[tuple[str, str], _Shard]:
+def _shards(domain: DomainTables | None) -> dict[tuple[str, str], _Shard]:
     pairs = zip(domain.worlds, domain.questions, strict=True) if domain else ()
     return {(worlds.digest, questions.digest): (worlds, questions) for worlds, questions in pairs}
 

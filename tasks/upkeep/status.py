@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from hopweave.manifest import Tally, Turnout, Usage
+from hopweave.manifest import Tally, Unanswered, Usage
 from hopweave.services.dataset import Dataset
 from hopweave.tasks.review.apply import count_verified
 from hopweave.tasks.upkeep.versions import VersionStatus, list_versions
@@ -18,7 +18,7 @@ class DomainStatus(Struct):
     funnel: list[Tally]
     usage: list[Usage]
     stale: bool
-    turnout: list[Turnout] = []
+    turnout: list[Unanswered] = []
 
 
 class Status(Struct):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from hopweave import Dataset, Manifest, Question, World
-from hopweave.manifest import Domain
+from hopweave.manifest import DomainTables
 from hopweave.services.store import Store
 from hopweave.services.tables import write_table
 from tests.scenes import make, random_photo
@@ -36,7 +36,7 @@ def shards():
 def publish(folder, shards):
     store, domains = Store(str(folder)), {}
     for name, tables in shards.items():
-        domain = domains[name] = Domain(worlds=[], questions=[], rejects=[], funnel=[], rounds=1)
+        domain = domains[name] = DomainTables(worlds=[], questions=[], rejects=[], funnel=[], rounds=1)
         for n, (worlds, questions) in enumerate(tables):
             domain.worlds.append(write_table(store, f"{name}-{n}.worlds.parquet", worlds, World))
             domain.questions.append(write_table(store, f"{name}-{n}.questions.parquet", questions, Question))

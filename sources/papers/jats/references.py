@@ -4,13 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from hopweave.papers import Reference
+from hopweave.papers import BibliographyEntry
 from hopweave.sources.papers.citations import author_year
 from hopweave.sources.papers.jats.document import Element
 from hopweave.sources.papers.jats.inline import text_of
 
 
-def find_references(article: Element) -> Iterator[Reference]:
+def find_references(article: Element) -> Iterator[BibliographyEntry]:
     cited: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for link in article.iterfind(".//xref[@ref-type='bibr']"):
         cited[link.get("rid", "")][" ".join("".join(link.itertext()).split())] += 1
@@ -21,7 +21,7 @@ def find_references(article: Element) -> Iterator[Reference]:
         titles = (text_of(entry.find(f".//{tag}")) for tag in ("article-title", "chapter-title", "source"))
         forms = [form for form, _ in cited[entry.get("id", "")].most_common()] or [text_of(entry.find("label"))]
         if mark := _mark(forms) or author_year(authors, year[0] if year else None):
-            yield Reference(
+            yield BibliographyEntry(
                 mark=mark, authors=authors, year=year[0] if year else None, title=next(filter(None, titles), None)
             )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from hopweave.papers import Reference
+from hopweave.papers import BibliographyEntry
 from hopweave.sources.papers.base import Files
 from hopweave.sources.papers.citations import short_authors
 from hopweave.sources.papers.files import MAX_MARKUP_BYTES, read_text, stem_of
@@ -43,7 +43,7 @@ def read_citations(text: str, main: str, files: Files) -> Citations:
     return Citations(marked, is_numeric)
 
 
-def _listed(text: str) -> Iterator[tuple[str, Reference]]:
+def _listed(text: str) -> Iterator[tuple[str, BibliographyEntry]]:
     for item in re.split(r"\\bibitem\b", text.partition(r"\end{thebibliography}")[0])[1:]:
         label, position = option(item, 0)
         key, position = argument(item, position)
@@ -53,7 +53,7 @@ def _listed(text: str) -> Iterator[tuple[str, Reference]]:
         names = re.split(r",? and |, ", re.sub(r"[. (]+\d{4}\w?\)?$", "", blocks[0])) if len(blocks) > 1 else []
         yield (
             (key or "").strip(),
-            Reference(
+            BibliographyEntry(
                 mark="",
                 authors=[surname for name in names if (surname := _surname(name.removesuffix("et al")))],
                 year=years[-1] if years else None,
@@ -62,7 +62,7 @@ def _listed(text: str) -> Iterator[tuple[str, Reference]]:
         )
 
 
-def _from_bibtex(text: str, folder: list[str], files: Files) -> dict[str, Reference]:
+def _from_bibtex(text: str, folder: list[str], files: Files) -> dict[str, BibliographyEntry]:
     """The cited entries, in the order that the bibliography's style would give them."""
     paths = ",".join(re.findall(r"\\(?:bibliography|addbibresource)\s*\{([^}]*)\}", text)).split(",")
     entries: dict[str, str] = {}
@@ -76,13 +76,13 @@ def _from_bibtex(text: str, folder: list[str], files: Files) -> dict[str, Refere
     return dict(sorted(works.items(), key=lambda item: ([a.casefold() for a in item[1].authors], item[1].year or "")))
 
 
-def _entry(body: str) -> Reference:
+def _entry(body: str) -> BibliographyEntry:
     fields: dict[str, str] = {}
     for field in _FIELD.finditer(body):
         fields.setdefault(field[1].lower(), field[2] or field[3] or argument(body, field.end())[0] or "")
     names = [name.strip() for name in re.split(r"\s+and\s+", fields.get("author", ""))]
     year = re.search(r"\d{4}", fields.get("year") or fields.get("date", ""))
-    return Reference(
+    return BibliographyEntry(
         mark="",
         authors=[surname for name in names if name != "others" and (surname := _bibtex_surname(name))],
         year=year[0] if year else None,

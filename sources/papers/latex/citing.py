@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from hopweave.papers import Reference
+from hopweave.papers import BibliographyEntry
 from hopweave.sources.papers.citations import short_authors
 from hopweave.sources.papers.text import LOST
 
@@ -16,7 +16,7 @@ CITATIONS |= {"citeauthor", "citeyear", "citeyearpar"}
 class Citations:
     """The works that are cited, by their keys."""
 
-    references: Mapping[str, Reference] = field(default_factory=dict)
+    references: Mapping[str, BibliographyEntry] = field(default_factory=dict)
     is_numeric: bool = True
 
     def render(self, command: str, keys: str, notes: Sequence[str]) -> str:
@@ -34,7 +34,7 @@ class Citations:
             return inside
         return f"[{inside}]" if self.is_numeric else f"({inside})"
 
-    def _in_sentence(self, command: str, work: Reference) -> str:
+    def _in_sentence(self, command: str, work: BibliographyEntry) -> str:
         authors = short_authors(work.authors) or LOST
         if command == "citeauthor":
             return authors

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from hopweave.articles import Arrival, Article
+from hopweave.articles import Article, IngestedArticle
 from hopweave.graphs.encyclopedia.directory import Directory
 from hopweave.graphs.encyclopedia.entry import Entry, Told
 from hopweave.graphs.encyclopedia.fields import Statement, predicate
@@ -21,7 +21,7 @@ class Entries:
         self._sights = sights
         self._spoilers = Spoilers(directory, sights)
 
-    def of(self, arrivals: Iterable[Arrival], findings: Mapping[str, Sequence[Finding]]) -> list[World]:
+    def of(self, arrivals: Iterable[IngestedArticle], findings: Mapping[str, Sequence[Finding]]) -> list[World]:
         """`findings` are a model's, by title."""
         return [self._of(arrival, findings.get(arrival.article.title, ())) for arrival in arrivals]
 
@@ -32,7 +32,7 @@ class Entries:
             self._write_fields(entry, subject, self._directory.told[subject.id])
             yield entry.world()
 
-    def _of(self, arrival: Arrival, findings: Sequence[Finding]) -> World:
+    def _of(self, arrival: IngestedArticle, findings: Sequence[Finding]) -> World:
         article, title = arrival.article, key(arrival.article.title)
         subject = self._directory.subject(article.title)
         entry = Entry(subject, arrival.split, article.licence)

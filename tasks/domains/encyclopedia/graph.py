@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from hopweave.articles import Arrival
+from hopweave.articles import IngestedArticle
 from hopweave.graphs.encyclopedia.directory import Directory
 from hopweave.graphs.encyclopedia.sights import tagged
 from hopweave.records import World
@@ -19,7 +19,7 @@ NOTHING_SEEN = (
 
 
 def build_entries(
-    shards: Callable[[], Iterable[Sequence[Arrival]]], settings: Settings, models: Models | None
+    shards: Callable[[], Iterable[Sequence[IngestedArticle]]], settings: Settings, models: Models | None
 ) -> Iterator[list[World]]:
     """Reads the shards twice: to learn who is who, and to make their entries. Those with no article come last."""
     chosen = settings.encyclopedia

@@ -14,7 +14,7 @@ from hopweave.graphs.encyclopedia.sights import Sight, Sights, doubts
 from hopweave.graphs.encyclopedia.subjects import EVERYDAY, all_subjects, phrase
 from hopweave.prompts.encyclopedia.replies import Presence, ProseFacts, Subjects
 from hopweave.prompts.templates import Prompts
-from hopweave.requests import Models, Picture, Request, reply_or_none
+from hopweave.requests import Models, Request, RequestImage, reply_or_none
 from hopweave.settings import Settings
 
 FACTS_PROMPT, PICTURE_PROMPT, PRESENCE_PROMPT = PROMPTS = "article_facts", "article_picture", "article_presence"
@@ -61,7 +61,7 @@ def picture_requests(directory: Directory, settings: Settings) -> Iterator[Reque
     """The model is not told the title, so that it reports what it sees and not what it knows."""
     prompt = Prompts(settings.prompts).render(PICTURE_PROMPT, most=MAX_SUBJECTS)
     for picture in directory.pictures.values():
-        yield _request(settings.encyclopedia.vision_model, settings, 256, Picture.of(picture), prompt)
+        yield _request(settings.encyclopedia.vision_model, settings, 256, RequestImage.of(picture), prompt)
 
 
 def presence_requests(
@@ -69,10 +69,10 @@ def presence_requests(
 ) -> Iterator[Request]:
     prompts = Prompts(settings.prompts)
     for title, subject in unsettled:
-        parts = Picture.of(directory.pictures[title]), prompts.render(PRESENCE_PROMPT, subject=phrase(subject))
+        parts = RequestImage.of(directory.pictures[title]), prompts.render(PRESENCE_PROMPT, subject=phrase(subject))
         yield _request(settings.encyclopedia.vision_model, settings, 64, *parts)
 
 
-def _request(model: str | None, settings: Settings, max_tokens: int, *parts: str | Picture) -> Request:
+def _request(model: str | None, settings: Settings, max_tokens: int, *parts: str | RequestImage) -> Request:
     api_base = settings.encyclopedia.api_base
     return Request(model=str(model), api_base=api_base, stage="graph", parts=parts, max_tokens=max_tokens)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hopweave.articles import Arrival, Article, Picture
+from hopweave.articles import Article, ArticleImage, IngestedArticle
 from hopweave.callbacks import Save
 from hopweave.errors import ItemError
 from hopweave.manifest import TableFile
@@ -46,12 +46,12 @@ def _articles_in(source: SourceSettings, listing: Listing) -> Iterator[Listed | 
 
 def ingest_article(
     listed: Listed, source: SourceSettings, settings: Settings, save: Save
-) -> Iterator[Arrival | Skipped]:
+) -> Iterator[IngestedArticle | Skipped]:
     article = listed.article
     if not {article.id.casefold(), article.title.casefold()}.isdisjoint(map(str.casefold, source.exclude)):
         yield Skipped("article", article.id, "excluded", "listed in the source's `exclude`")
         return
-    pictures: list[Picture] = []
+    pictures: list[ArticleImage] = []
     for picture, file in zip(article.pictures, listed.files, strict=True):
         try:
             if picture.aside and not pictures:
@@ -65,7 +65,7 @@ def ingest_article(
     )
     # The picture decides, so that two articles or two sources that share it agree.
     split = source.split or split_of(pictures[0].id if pictures else article.id, settings.splits)
-    yield Arrival(article, split, pinned=source.split is not None)
+    yield IngestedArticle(article, split, pinned=source.split is not None)
 
 
 @dataclass(frozen=True)
@@ -119,5 +119,5 @@ class IngestArticles(Job):
                     space.reject(found.unit, found.id, found.reason, found.detail)
                 else:
                     arrivals.append(found)
-        space.write("arrivals", arrivals, Arrival)
+        space.write("arrivals", arrivals, IngestedArticle)
         space.account(article=len(arrivals), picture=sum(len(arrival.article.pictures) for arrival in arrivals))

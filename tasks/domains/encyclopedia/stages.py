@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hopweave.articles import Arrival
+from hopweave.articles import IngestedArticle
 from hopweave.errors import SourceError
 from hopweave.graphs.encyclopedia.choice import choose
 from hopweave.manifest import TableFile
@@ -30,18 +30,18 @@ class ChooseArticles(Job):
 
     def work(self, space: Workspace) -> None:
         articles = pictures = 0
-        for shard, arrivals in into_shards(self._kept(space), Arrival, self.settings.shard_size):
-            space.write(shard, arrivals, Arrival)
+        for shard, arrivals in into_shards(self._kept(space), IngestedArticle, self.settings.shard_size):
+            space.write(shard, arrivals, IngestedArticle)
             articles += len(arrivals)
             pictures += sum(len(arrival.article.pictures) for arrival in arrivals)
         space.account(article=articles, picture=pictures)
 
-    def _kept(self, space: Workspace) -> Iterator[tuple[str, Arrival]]:
-        def read() -> Iterator[Arrival]:
-            return (arrival for file in self.arrivals for arrival in space.read(file, Arrival))
+    def _kept(self, space: Workspace) -> Iterator[tuple[str, IngestedArticle]]:
+        def read() -> Iterator[IngestedArticle]:
+            return (arrival for file in self.arrivals for arrival in space.read(file, IngestedArticle))
 
         for found in choose(read, self.settings.encyclopedia.quotas, self.settings.seed):
-            if isinstance(found, Arrival):
+            if isinstance(found, IngestedArticle):
                 yield found.article.title, found
             else:
                 space.reject(*found)
@@ -66,8 +66,8 @@ class BuildEntries(Job):
         return [file.digest for file in self.arrivals], chosen, prompts
 
     def work(self, space: Workspace) -> None:
-        def read() -> Iterator[list[Arrival]]:
-            return (space.read(file, Arrival) for file in self.arrivals)
+        def read() -> Iterator[list[IngestedArticle]]:
+            return (space.read(file, IngestedArticle) for file in self.arrivals)
 
         count, is_askable = 0, False
         models = self.models(space)

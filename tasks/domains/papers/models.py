@@ -15,7 +15,7 @@ from hopweave.prompts.papers.replies import Descriptions, Values, cells_of, veri
 from hopweave.prompts.templates import Prompts
 from hopweave.prompts.writers import credit
 from hopweave.records import World
-from hopweave.requests import Models, Picture, Request, reply_or_none
+from hopweave.requests import Models, Request, RequestImage, reply_or_none
 from hopweave.settings import Settings
 from hopweave.tasks.domains.papers.graph import Readings
 
@@ -54,7 +54,7 @@ def picture_request(exhibit: Exhibit, settings: Settings) -> Request:
         model=str(settings.papers.vision_model),
         api_base=settings.papers.api_base,
         stage="graph",
-        parts=(Picture(str(exhibit.picture), (exhibit.width or 0, exhibit.height or 0)), prompt),
+        parts=(RequestImage(str(exhibit.picture), (exhibit.width or 0, exhibit.height or 0)), prompt),
         max_tokens=MAX_TOKENS,
     )
 

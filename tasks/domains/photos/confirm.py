@@ -12,7 +12,7 @@ from hopweave.graphs.probes import Check, checks_for
 from hopweave.prompts.looking import Observation
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Question, World
-from hopweave.requests import Models, Picture, Request, reply_or_none
+from hopweave.requests import Models, Request, RequestImage, reply_or_none
 from hopweave.settings import Settings
 from hopweave.tasks.judging.sift import Asked, Rulings, Sift
 
@@ -49,7 +49,10 @@ def _plans(world: World, questions: Sequence[Question], settings: Settings) -> I
                     model=image.annotator,
                     api_base=sources[image.annotator].api_base,
                     stage=Confirm.stage,
-                    parts=(Picture.of(image), prompts.render("confirm", probe=check.probe, nouns=lexicon.TYPE_NOUNS)),
+                    parts=(
+                        RequestImage.of(image),
+                        prompts.render("confirm", probe=check.probe, nouns=lexicon.TYPE_NOUNS),
+                    ),
                     max_tokens=MAX_TOKENS,
                 )
                 looks.append((check, request))

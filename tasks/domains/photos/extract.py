@@ -12,7 +12,7 @@ from hopweave.manifest import TableFile
 from hopweave.prompts.looking import GRID, SeenScene, SeenThing
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Box
-from hopweave.requests import Models, Picture, Request, Size
+from hopweave.requests import Models, Request, RequestImage, Size
 from hopweave.services.store import Store
 from hopweave.settings import Settings, SourceSettings
 from hopweave.sources import fields
@@ -90,7 +90,7 @@ def extract_request(picture_path: str, source: SourceSettings, settings: Setting
         model=str(source.model),
         api_base=source.api_base,
         stage=Extract.stage,
-        parts=(_prompt(settings, canvas), Picture(picture_path, canvas or size, is_exact=canvas is not None)),
+        parts=(_prompt(settings, canvas), RequestImage(picture_path, canvas or size, is_exact=canvas is not None)),
         max_tokens=MAX_TOKENS,
     )
 

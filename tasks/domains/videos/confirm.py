@@ -9,7 +9,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs.videos.claims import Claim, claims_of, keep_only
 from hopweave.prompts.templates import Prompts
 from hopweave.prompts.videos import Choice
-from hopweave.requests import Models, Picture, Request, reply_or_none
+from hopweave.requests import Models, Request, RequestImage, reply_or_none
 from hopweave.settings import Settings
 from hopweave.tasks.domains.videos.ledger import Ledger
 from hopweave.videos import Clip, Frame
@@ -48,7 +48,7 @@ def confirm_request(frame: Frame, claim: Claim, settings: Settings) -> Request:
         model=str(settings.videos.vision_model),
         api_base=settings.videos.api_base,
         stage="confirm",
-        parts=(Picture.of(frame.image), Prompts(settings.prompts).render("video_confirm", options=claim.options)),
+        parts=(RequestImage.of(frame.image), Prompts(settings.prompts).render("video_confirm", options=claim.options)),
         max_tokens=MAX_TOKENS,
     )
 

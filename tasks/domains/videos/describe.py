@@ -13,7 +13,7 @@ from hopweave.settings import Settings
 from hopweave.tasks.domains.videos.ledger import Ledger
 from hopweave.tasks.domains.videos.reading import captions_of, captions_request
 from hopweave.tasks.domains.videos.source import Entry
-from hopweave.videos import Caption
+from hopweave.videos import CaptionGraph
 
 NO_FACTS = "no lasting fact"
 
@@ -22,10 +22,10 @@ class Described(Struct):
     """A video with a caption for each of its cues, usable or not."""
 
     entry: Entry
-    captions: list[Caption]
+    captions: list[CaptionGraph]
 
     @property
-    def usable(self) -> list[Caption]:
+    def usable(self) -> list[CaptionGraph]:
         return [caption for caption in self.captions if caption.usable]
 
 
@@ -33,7 +33,7 @@ def describe(
     entries: Sequence[Entry], settings: Settings, ledger: Ledger, models: Models | None = None
 ) -> list[Described]:
     """The videos that have a usable caption. Without `models`, the built-in extractor reads them."""
-    readings: Sequence[list[Caption] | ItemError]
+    readings: Sequence[list[CaptionGraph] | ItemError]
     if models:
         readings = models.map(partial(_ask, models, settings), entries)
     else:
@@ -56,7 +56,7 @@ def describe(
     return kept
 
 
-async def _ask(models: Models, settings: Settings, entry: Entry) -> list[Caption] | ItemError:
+async def _ask(models: Models, settings: Settings, entry: Entry) -> list[CaptionGraph] | ItemError:
     if not entry.cues:
         return []
     try:

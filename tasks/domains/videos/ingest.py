@@ -22,7 +22,7 @@ from hopweave.splits import split_of
 from hopweave.tasks.domains.videos.describe import Described
 from hopweave.tasks.domains.videos.ledger import Ledger
 from hopweave.tasks.domains.videos.pairing import bare_id
-from hopweave.videos import Caption, Clip, Cue, Frame, Signature
+from hopweave.videos import CaptionGraph, Clip, Cue, Frame, Signature
 
 _REMEMBERED = 100
 """A still is compared with this many of those taken before it, so that time and memory stay in step with the cues."""
@@ -34,7 +34,7 @@ class _Shot(NamedTuple):
     content: bytes
     size: tuple[int, int]
     time: float
-    caption: Caption
+    caption: CaptionGraph
 
 
 _Taken = list[_Shot]
@@ -96,7 +96,7 @@ class Ingester:
                 lost.append((caption.cue, error))
         return taken, lost
 
-    def _frame(self, video: Described, shot: _Shot, company: list[Caption]) -> Frame:
+    def _frame(self, video: Described, shot: _Shot, company: list[CaptionGraph]) -> Frame:
         image = Image(
             id=digest_bytes(shot.content),
             path=self.save(shot.content, ".jpg"),
@@ -113,7 +113,7 @@ def _fit(encoder: Encoder, text: str, stills: Sequence[Still]) -> list[float]:
     return [score for (score,) in encoder.score([still.picture for still in stills], [text])]
 
 
-def _confirmed(encoder: Encoder, still: Still, caption: Caption) -> Caption:
+def _confirmed(encoder: Encoder, still: Still, caption: CaptionGraph) -> CaptionGraph:
     """The caption with those of its facts that fit the frame better than all of their rivals."""
     claims = list(claims_of(caption))
     texts = list(dict.fromkeys(option for claim in claims for option in claim.options))

@@ -11,7 +11,7 @@ from hopweave.prompts.templates import Prompts
 from hopweave.prompts.videos import ReadCaption, ReadCaptions, ReadSight
 from hopweave.requests import Request
 from hopweave.settings import Settings
-from hopweave.videos import Caption, Cue, Sight, Trait
+from hopweave.videos import CaptionEntity, CaptionGraph, Cue, Trait
 
 _TOKENS_PER_CUE = 300
 _TRAITS = {value: Trait(kind, value) for kind, values in vocabulary.VALUES.items() for value in values}
@@ -35,16 +35,16 @@ def captions_request(cues: Sequence[Cue], settings: Settings) -> Request:
     )
 
 
-def captions_of(reply: ReadCaptions, cues: Sequence[Cue]) -> list[Caption]:
+def captions_of(reply: ReadCaptions, cues: Sequence[Cue]) -> list[CaptionGraph]:
     """One caption for each cue. One that the model passed over has no facts."""
     read = {caption.number: caption for caption in reply.captions}
     return [
-        _caption(read[number], cue) if number in read else Caption(cue=cue, sights=[])
+        _caption(read[number], cue) if number in read else CaptionGraph(cue=cue, sights=[])
         for number, cue in enumerate(cues, 1)
     ]
 
 
-def _caption(read: ReadCaption, cue: Cue) -> Caption:
+def _caption(read: ReadCaption, cue: Cue) -> CaptionGraph:
     sights = {seen.id: _sight(seen, words(cue.text)) for seen in read.seen}
     triples = dict.fromkeys((link.subject, link.predicate.strip().lower(), link.object) for link in read.relations)
     relations = [
@@ -53,10 +53,10 @@ def _caption(read: ReadCaption, cue: Cue) -> Caption:
         if predicate in vocabulary.RELATIONS and subject != thing and {subject, thing} <= sights.keys()
     ]
     doubt = SEVERAL_EVENTS if read.several_events else None
-    return Caption(cue=cue, sights=list(sights.values()), relations=relations, doubt=doubt)
+    return CaptionGraph(cue=cue, sights=list(sights.values()), relations=relations, doubt=doubt)
 
 
-def _sight(seen: ReadSight, said: str) -> Sight:
+def _sight(seen: ReadSight, said: str) -> CaptionEntity:
     name = " ".join(seen.name.lower().split())
     if name in vocabulary.PEOPLE:
         name, type_name = vocabulary.PEOPLE[name], "person"
@@ -66,10 +66,10 @@ def _sight(seen: ReadSight, said: str) -> Sight:
             name = vocabulary.ANYONE
         elif type_name != "animal" and term(name) not in said:
             # The model made it up. It stays as a rival, of which nothing is asked.
-            return Sight(key=f"m{seen.id}", name=name, type=lexicon.UNKNOWN_TYPE)
+            return CaptionEntity(key=f"m{seen.id}", name=name, type=lexicon.UNKNOWN_TYPE)
         elif type_name == lexicon.UNKNOWN_TYPE:
             type_name = "object"
     colours = {vocabulary.COLOURS.get(word) for word in said.split()}
     traits = dict.fromkeys(_TRAITS.get(word.strip().lower()) for word in seen.attributes)
     stated = [trait for trait in traits if trait and (trait.kind != "color" or trait.value in colours)]
-    return Sight(key=f"m{seen.id}", name=name, type=type_name, traits=stated)
+    return CaptionEntity(key=f"m{seen.id}", name=name, type=type_name, traits=stated)

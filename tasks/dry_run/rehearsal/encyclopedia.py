@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from hopweave.articles import Arrival
+from hopweave.articles import IngestedArticle
 from hopweave.graphs.encyclopedia.choice import choose
 from hopweave.graphs.encyclopedia.directory import Directory
 from hopweave.graphs.encyclopedia.entry import DOMAIN
@@ -18,21 +18,21 @@ from hopweave.tasks.domains.encyclopedia.source import Listed, ingest_article, l
 from hopweave.tasks.dry_run.rehearsal.base import Rehearsal, Woven
 from hopweave.tasks.questions.ask import ask
 
-Found = TypeVar("Found", Listed, Arrival)
+Found = TypeVar("Found", Listed, IngestedArticle)
 
 
-class EncyclopediaRehearsal(Rehearsal[Listed, Arrival]):
+class EncyclopediaRehearsal(Rehearsal[Listed, IngestedArticle]):
     unit = "article"
     batch = 400
 
     def find(self, source: SourceSettings) -> Iterator[Listed]:
         return self._unskipped("read", list_articles(source, self.settings.out))
 
-    def open(self, source: SourceSettings, entries: Sequence[Listed]) -> Iterator[Arrival]:
+    def open(self, source: SourceSettings, entries: Sequence[Listed]) -> Iterator[IngestedArticle]:
         found = (found for listed in entries for found in ingest_article(listed, source, self.settings, self.save))
         return self._unskipped("ingest", found)
 
-    def weave(self, items: Sequence[Arrival], models: Models | None) -> Woven:
+    def weave(self, items: Sequence[IngestedArticle], models: Models | None) -> Woven:
         chosen = self._chosen(items)
         entries = [entry for shard in build_entries(lambda: [chosen], self.settings, None) for entry in shard]
         if entries and not shows_anything(entries):
@@ -42,10 +42,10 @@ class EncyclopediaRehearsal(Rehearsal[Listed, Arrival]):
         self.rejects += rejects
         return worlds, questions
 
-    def writer_requests(self, items: Sequence[Arrival]) -> Iterator[Request]:
+    def writer_requests(self, items: Sequence[IngestedArticle]) -> Iterator[Request]:
         return iter(())
 
-    def reader_requests(self, entries: Sequence[Listed], items: Sequence[Arrival]) -> Iterator[Request]:
+    def reader_requests(self, entries: Sequence[Listed], items: Sequence[IngestedArticle]) -> Iterator[Request]:
         settings, articles = self.settings, [arrival.article for arrival in self._chosen(items)]
         if settings.encyclopedia.model:
             yield from (facts_request(article, settings) for article in articles if article.paragraphs)
@@ -54,10 +54,10 @@ class EncyclopediaRehearsal(Rehearsal[Listed, Arrival]):
             yield from picture_requests(directory, settings)
             yield from presence_requests(directory, doubts(directory, tagged(directory)), settings)
 
-    def _chosen(self, items: Sequence[Arrival]) -> list[Arrival]:
+    def _chosen(self, items: Sequence[IngestedArticle]) -> list[IngestedArticle]:
         """A category that this batch lacks may well come later."""
         found = choose(lambda: items, self.settings.encyclopedia.quotas, self.settings.seed, is_whole=False)
-        return [one for one in found if isinstance(one, Arrival)]
+        return [one for one in found if isinstance(one, IngestedArticle)]
 
     def _unskipped(self, stage: str, stream: Iterable[Found | Skipped]) -> Iterator[Found]:
         for found in stream:

@@ -10,7 +10,7 @@ from PIL import Image as Picture
 
 from hopweave import open_dataset
 from hopweave.exports.viewer import routes, server
-from hopweave.manifest import Domain, Manifest, Tally
+from hopweave.manifest import DomainTables, Manifest, Tally
 from hopweave.records import Fact, Image, Node, Operation, Passage, Question, Reject, Step, World
 from hopweave.services.store import Store
 from hopweave.services.tables import write_table
@@ -104,7 +104,7 @@ def dataset(shards, tmp_path):
             for world in worlds
         ]
         rejects = [Reject(domain=name, stage="filter", unit="question", id="r", reason=f"{name} leak", detail=MARKUP)]
-        domains[name] = Domain(
+        domains[name] = DomainTables(
             worlds=[write_table(store, f"{name}.worlds.parquet", worlds, World)],
             questions=[write_table(store, f"{name}.questions.parquet", questions, Question)],
             rejects=[write_table(store, f"{name}.rejects.parquet", rejects, Reject)],

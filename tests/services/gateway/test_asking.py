@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hopweave.requests import Picture
+from hopweave.requests import RequestImage
 from hopweave.services.gateway.wire import SCHEMA_NOTE
 from tests.scripted import ScriptedServer, completion, failure, prompt_of
 from tests.services.gateway.asking import Echo, ask_all, ask_with, echo, open_gateway, prompts, request
@@ -94,7 +94,7 @@ def test_a_reasoning_model_gets_the_parameters_that_it_takes(tmp_path):
 def test_pictures_are_sent_in_place_as_data_urls(store, model):
     store.write("media/a.png", b"pixels")
     with ScriptedServer(echo) as server, open_gateway(store.root) as gateway:
-        asked = request(server.url, "before", Picture("media/a.png"), "after", model=model)
+        asked = request(server.url, "before", RequestImage("media/a.png"), "after", model=model)
         gateway.map(lambda asked: gateway.ask(asked, Echo), [asked])
     before, picture, after = server.requests[0]["messages"][0]["content"]
     assert (before["text"], after["text"]) == ("before", "after")

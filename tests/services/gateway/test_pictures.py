@@ -8,7 +8,7 @@ from PIL import Image
 
 from hopweave.errors import ModelError
 from hopweave.hashing import digest
-from hopweave.requests import Picture
+from hopweave.requests import RequestImage
 from hopweave.services.gateway import pictures, rough_tokens
 from hopweave.services.gateway.calls import Call
 from hopweave.services.gateway.picture_tokens import picture_tokens
@@ -28,7 +28,7 @@ def noise(side, seed):
 
 def sent(store, *contents, **fields):
     """The type and the content of each picture, as the server gets them."""
-    parts = [Picture(store.write_media(content, ".any"), **fields) for content in contents]
+    parts = [RequestImage(store.write_media(content, ".any"), **fields) for content in contents]
     with ScriptedServer(lambda _: "ok") as server, open_gateway(store.root) as gateway:
         gateway.map(gateway.complete, [request(server.url, *parts)])
     urls = [part["image_url"]["url"].removeprefix("data:") for part in server.requests[0]["messages"][0]["content"]]
@@ -68,7 +68,7 @@ def test_an_exact_size_is_kept_and_only_such_a_size_is_in_the_key(store):
     ((_, content),) = sent(store, saved(noise(60, 0), "JPEG"), size=(56, 84), is_exact=True)
     assert Image.open(BytesIO(content)).size == (56, 84)
     released = bytes.fromhex(digest("tiny", [{"path": "a.jpg"}], 20, 0.0, None, 0))
-    keys = [Call(request(None, Picture("a.jpg", (56, 84), exact)), None, 0).key for exact in (False, True)]
+    keys = [Call(request(None, RequestImage("a.jpg", (56, 84), exact)), None, 0).key for exact in (False, True)]
     assert keys[0] == released != keys[1]
 
 
@@ -86,12 +86,12 @@ def test_an_exact_size_is_kept_and_only_such_a_size_is_in_the_key(store):
     ],
 )
 def test_a_picture_costs_what_its_provider_publishes(model, size, tokens):
-    assert picture_tokens(model, Picture("a.jpg", size)) == tokens
-    assert tokens < rough_tokens(request(None, Picture("a.jpg", size), model=model)) < tokens + 20
+    assert picture_tokens(model, RequestImage("a.jpg", size)) == tokens
+    assert tokens < rough_tokens(request(None, RequestImage("a.jpg", size), model=model)) < tokens + 20
 
 
 def test_a_cap_holds_for_a_model_whose_pictures_are_dear(store):
-    asked = [Picture(store.write_media(saved(noise(8, seed), "PNG"), ".png"), (640, 480)) for seed in range(16)]
+    asked = [RequestImage(store.write_media(saved(noise(8, seed), "PNG"), ".png"), (640, 480)) for seed in range(16)]
     with ScriptedServer(lambda _: completion("ok", usage=(14_175, 1))) as server:
         with open_gateway(store.root, cap_tokens=50_000) as gateway, pytest.raises(ModelError, match="cap"):
             gateway.map(gateway.complete, [request(server.url, one, model="gpt-4o-mini") for one in asked])

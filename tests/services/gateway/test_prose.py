@@ -1,6 +1,6 @@
 import pytest
 
-from hopweave.requests import Picture, Prose, Request
+from hopweave.requests import Request, RequestImage, TextReply
 from hopweave.services.gateway import Gateway
 from hopweave.services.gateway.calls import Call
 from hopweave.services.store import Store
@@ -14,7 +14,7 @@ def complete(gateway, url, *texts, **fields):
 
 def test_free_text_is_asked_for_without_a_schema_and_cached_apart(tmp_path, model):
     with ScriptedServer(echo) as server, open_gateway(tmp_path) as gateway:
-        assert complete(gateway, server.url, "hi", "hi", model=model) == [Prose('{"text": "hi"}')] * 2
+        assert complete(gateway, server.url, "hi", "hi", model=model) == [TextReply('{"text": "hi"}')] * 2
         [body] = server.requests
         assert "response_format" not in body
         assert body["messages"][0]["content"] == "hi"
@@ -54,7 +54,7 @@ def test_pictures_may_come_from_another_store_than_the_caches(tmp_path):
     pictures = Store(str(tmp_path / "dataset"))
     pictures.write("a.png", b"abc")
     with ScriptedServer(lambda _: "ok") as server, Gateway(str(tmp_path / "out"), settings_with(), pictures) as gateway:
-        complete(gateway, server.url, Picture("a.png"))
+        complete(gateway, server.url, RequestImage("a.png"))
     assert server.requests[0]["messages"][0]["content"][0]["image_url"]["url"] == "data:image/png;base64,YWJj"
     assert pictures.names("") == ["a.png"]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import pytest
 from PIL import Image
 
-from hopweave.articles import Arrival
+from hopweave.articles import IngestedArticle
 from hopweave.settings import Settings, SourceSettings
 from tests.encyclopedia import arrivals_of
 
@@ -47,7 +47,7 @@ def read(tmp_path):
         source = SourceSettings(domain="encyclopedia", path=str(tmp_path / "source" / path), **keys)
         settings = Settings(out=str(tmp_path / "out"), sources=[source])
         found = list(arrivals_of(source, settings, lambda _, suffix: f"media/picture{suffix}"))
-        articles = {each.article.id: each.article for each in found if isinstance(each, Arrival)}
-        return Reading(articles, [each for each in found if not isinstance(each, Arrival)])
+        articles = {each.article.id: each.article for each in found if isinstance(each, IngestedArticle)}
+        return Reading(articles, [each for each in found if not isinstance(each, IngestedArticle)])
 
     return read

@@ -1,6 +1,6 @@
 import pytest
 
-from hopweave.papers import Reference
+from hopweave.papers import BibliographyEntry
 from hopweave.sources.papers.jats import document
 from tests.sources.papers.reading import article, picture, read, rows_of
 
@@ -88,7 +88,7 @@ def test_a_raised_citation_is_no_exponent_and_has_its_reference():
     back = '<ref-list><ref id="r"><year>2001</year><article-title>On rain</article-title></ref></ref-list>'
     reading = read_body('<p>It rained<sup><xref ref-type="bibr" rid="r">2</xref></sup>.</p>', back=back)
     assert reading.texts == ["It rained [2]."]
-    assert reading.paper.references == [Reference(mark="[2]", year="2001", title="On rain")]
+    assert reading.paper.references == [BibliographyEntry(mark="[2]", year="2001", title="On rain")]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from hopweave.errors import SettingsError, SourceError
-from hopweave.requests import Picture
+from hopweave.requests import RequestImage
 from hopweave.scoring import MetricSettings
 from hopweave.services.gateway import Gateway
 from hopweave.tasks.evaluation.asking import ask
@@ -68,11 +68,11 @@ def test_an_image_comes_just_after_its_label_and_an_oracle_shows_one_modality(se
     sample = next(sample for sample in exam.samples if sample[1].id == "q2")
     assert exam.library.parts(*sample, "top3-my-run", "cot")[:-1] == (
         "Edith\nStudied under Falk.\n\nImage 1 (Glacier):",
-        Picture("media/2.jpg"),
+        RequestImage("media/2.jpg"),
         "\n\nImage 2:",
-        Picture("media/stray.jpg"),
+        RequestImage("media/stray.jpg"),
     )
-    assert exam.library.parts(*sample, "images-only", "cot")[:-1] == ("Image 1 (Glacier):", Picture("media/2.jpg"))
+    assert exam.library.parts(*sample, "images-only", "cot")[:-1] == ("Image 1 (Glacier):", RequestImage("media/2.jpg"))
     [text] = exam.library.parts(*sample, "text-only", "cot")
     assert "Falk\nPainted Glacier." in text
 

@@ -5,7 +5,7 @@ import pytest
 from hopweave.errors import SettingsError
 from hopweave.prompts.asking import prompt_of, request_of
 from hopweave.prompts.evaluation import parts_of
-from hopweave.requests import Picture
+from hopweave.requests import RequestImage
 from hopweave.tasks.evaluation.questions import spread
 from hopweave.tasks.evaluation.settings import settings_from
 from tests.scenes import make, random_photo
@@ -40,12 +40,14 @@ def test_a_setting_shows_all_of_a_modality_or_none_of_it(samples, setting, has_t
     parts = parts_of(world, question, setting, "cot")
     text = "".join(part for part in parts if isinstance(part, str))
     assert {passage.text in text for passage in world.passages} == {has_text}
-    assert [part.path for part in parts if isinstance(part, Picture)] == [one.path for one in world.images] * has_images
+    assert [part.path for part in parts if isinstance(part, RequestImage)] == [
+        one.path for one in world.images
+    ] * has_images
     assert text.endswith(request_of(question, "cot"))
 
 
 def test_with_both_the_prompt_is_the_one_of_training(samples):
-    trained = [part if isinstance(part, str) else Picture(part.path) for part in prompt_of(*samples[0], "direct")]
+    trained = [part if isinstance(part, str) else RequestImage(part.path) for part in prompt_of(*samples[0], "direct")]
     assert list(parts_of(*samples[0], "both", "direct")) == trained
 
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 import hopweave
 from hopweave.manifest import TableFile
-from hopweave.requests import Picture
+from hopweave.requests import RequestImage
 from hopweave.tasks.judging.judge import Judge, judge_requests
 from tests.builds import rows, settings_for
 from tests.scenes import make, random_photo, settings
@@ -125,7 +125,7 @@ def test_each_view_holds_its_own_evidence_and_no_other(sample):
         text = "\n".join(part for part in request.parts if isinstance(part, str))
         evidence[request.model, shown_in(text)] = (
             sum(passage.text in text for passage in world.passages),
-            sum(isinstance(part, Picture) for part in request.parts),
+            sum(isinstance(part, RequestImage) for part in request.parts),
             text.count("in words"),
         )
     passages, images = len(world.passages), len(world.images)

@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from hopweave.errors import DatasetError
-from hopweave.manifest import Domain
+from hopweave.manifest import DomainTables
 from hopweave.records import Question, World
 from hopweave.services import versions
 from hopweave.services.leases import safe_from_clean_up
@@ -33,7 +33,7 @@ def domain(store):
         questions = [Question(id=str(id), answer=answer, **BLANK) for id in ids]
         file = write_table(store, f"stages/filter/{answer}{ids}.parquet", questions, Question)
         worlds = write_table(store, "stages/filter/worlds.parquet", [WORLD], World)
-        return Domain(worlds=[worlds], questions=[file], rejects=[], funnel=[], rounds=1)
+        return DomainTables(worlds=[worlds], questions=[file], rejects=[], funnel=[], rounds=1)
 
     return make
 

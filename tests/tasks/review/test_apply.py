@@ -9,7 +9,7 @@ from hopweave.tasks.review.status import review_status
 from hopweave.tasks.upkeep.audit import audit
 from hopweave.tasks.upkeep.clean import clean
 from hopweave.tasks.upkeep.status import status_of
-from hopweave.verdicts import Subject, Verdict
+from hopweave.verdicts import Verdict, VerdictSubject
 from tests.reviews import Nights, verdict
 
 
@@ -145,7 +145,7 @@ def test_a_reviewers_answer_is_graded_as_a_models_is(answer, expected, is_same):
     ],
 )
 def test_it_takes_a_majority_to_keep_a_question(panel, ruling):
-    subject = Subject(question_id="q", content="c", domain="paper", accepted=("1.5",))
+    subject = VerdictSubject(question_id="q", content="c", domain="paper", accepted=("1.5",))
     passing = Verdict(
         question_id="q", content="c", reviewer="", valid=True, unambiguous=True, cross_modal=True, via="csv"
     )

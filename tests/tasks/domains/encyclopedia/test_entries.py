@@ -1,6 +1,6 @@
 import pytest
 
-from hopweave.articles import Link
+from hopweave.articles import ArticleLink
 from tests.encyclopedia import article, cited, entries, painting, picture, seen, stated, text_of
 
 
@@ -70,7 +70,7 @@ def test_a_nationality_is_given_to_neither_of_two_artists():
 )
 def test_a_link_is_a_fact_only_where_its_sentence_plainly_says_so_of_the_subject(sentence, is_fact):
     text = f"Few visit. {sentence}"
-    link = Link(target="Peder Roe", paragraph=0, span=(text.index("Per"), text.index("Roe") + 3))
+    link = ArticleLink(target="Peder Roe", paragraph=0, span=(text.index("Per"), text.index("Roe") + 3))
     built = entries(article("Old Hall", text, links=[link]), article("Peder Roe", "An architect."))
     hall = built["Old Hall"]
     assert [(fact.object, cited(hall, fact)) for fact in hall.facts] == [(built["Peder Roe"].id, sentence)] * is_fact

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hopweave.articles import Arrival
+from hopweave.articles import IngestedArticle
 from hopweave.tasks.questions.ask import ask
 from tests.builds import settings_for
 from tests.encyclopedia import arrivals_of, cited, entries
@@ -24,7 +24,7 @@ def test_the_public_collections_give_questions_in_three_modes_from_facts_that_ar
         source |= {key: str(shared_data / "wiki" / source[key]) for key in ("path", "media") if key in source}
     settings = settings_for(tmp_path, *(source | {"split": "test"} for source in sources))
     found = (one for source in settings.sources for one in arrivals_of(source, settings, lambda *_: "unstored"))
-    built = list(entries(*(one for one in found if isinstance(one, Arrival))).values())
+    built = list(entries(*(one for one in found if isinstance(one, IngestedArticle))).values())
     for entry in built:
         names = {node.id: node.name for node in entry.nodes}
         assert all(names[fact.object].rstrip(".") in cited(entry, fact) for fact in entry.facts if fact.object)

@@ -3,7 +3,7 @@ import gzip
 import pytest
 from PIL import Image
 
-from hopweave.articles import Arrival
+from hopweave.articles import IngestedArticle
 from hopweave.services.store import Store
 from hopweave.services.tables import read_table
 from hopweave.settings import Settings, SourceSettings
@@ -29,7 +29,7 @@ def ingest(job):
     read = job.run(job.key())
     jobs = [IngestArticles(job.settings, job.domain, shard, job.source, file) for shard, file in read.tables.items()]
     tables = [each.run(each.key()).tables["arrivals"] for each in jobs]
-    return read, [arrival for file in tables for arrival in read_table(Store(job.settings.out), file, Arrival)]
+    return read, [arrival for file in tables for arrival in read_table(Store(job.settings.out), file, IngestedArticle)]
 
 
 def test_articles_that_share_a_picture_share_its_file_and_its_split(folder):

@@ -1,6 +1,6 @@
 import pytest
 
-from hopweave.articles import Arrival
+from hopweave.articles import IngestedArticle
 from hopweave.errors import SourceError
 from hopweave.services.store import Store
 from hopweave.services.tables import write_table
@@ -9,7 +9,7 @@ from tests.encyclopedia import article, painting, picture, settings
 
 
 def run(stage, arrivals, tmp_path, **more):
-    file = write_table(Store(str(tmp_path)), "arrivals.*.parquet", arrivals, Arrival)
+    file = write_table(Store(str(tmp_path)), "arrivals.*.parquet", arrivals, IngestedArticle)
     job = stage(settings(str(tmp_path), **more), "encyclopedia", "all", (file,))
     return job.run(job.key())
 

@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from hopweave.graphs.examiners import examiner_of
-from hopweave.papers import Exhibit, Reference
+from hopweave.papers import BibliographyEntry, Exhibit
 from hopweave.prompts.papers.phrases import DISCLAIMER, TEMPLATES
 from hopweave.records import Question, World
 from hopweave.services.tables import to_parquet, to_records
@@ -86,7 +86,7 @@ def test_a_row_that_is_named_by_a_citation_joins_no_invented_chain_to_the_papers
     marks = [f"{name} (2010)" for name in ("Ames", "Bell", "Cole", "Dunn")]
     rows = [[name, f"{n * n}.5"] for n, name in enumerate([*marks, "KX1", "QZ2", "JV3", "WY4"])]
     text = " ".join(f"We also ran {name} {mark} here." for (name, _), mark in zip(rows[4:], marks, strict=True))
-    references = [Reference(mark=mark, title=f"Notes, part {n}") for n, mark in enumerate(marks)]
+    references = [BibliographyEntry(mark=mark, title=f"Notes, part {n}") for n, mark in enumerate(marks)]
     [world], questions, _ = woven(paper([table("1", [["Method", "Rate"], *rows])], text, references=references))
     origins = {fact.id: fact.origin for fact in world.facts if fact.seen_in == "text"}
     used = {frozenset(origins[step.fact_id] for step in q.steps if step.fact_id in origins) for q in questions}
