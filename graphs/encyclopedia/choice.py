@@ -7,10 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hopweave.articles import IngestedArticle
-from hopweave.graphs.encyclopedia.cards import Card
 from hopweave.graphs.encyclopedia.duplicates import copies, merge
 from hopweave.graphs.encyclopedia.names import key
 from hopweave.graphs.encyclopedia.quotas import Subject, check_categories, left_out
+from hopweave.graphs.encyclopedia.summaries import ArticleSummary
 
 
 class Dropped(NamedTuple):
@@ -24,7 +24,7 @@ def choose(
     read: Callable[[], Iterable[IngestedArticle]], quotas: Mapping[str, int], seed: int, *, is_whole: bool = True
 ) -> Iterator[IngestedArticle | Dropped]:
     """Reads the arrivals twice, and holds the text only of those whose other copies are yet to come."""
-    subjects = copies([Card.of(arrival, place) for place, arrival in enumerate(read())])
+    subjects = copies([ArticleSummary.of(arrival, place) for place, arrival in enumerate(read())])
     if is_whole:
         check_categories(subjects, quotas)
     reasons = left_out(subjects, quotas, seed)
@@ -92,6 +92,6 @@ def _titles(subjects: Sequence[Subject]) -> list[str]:
     return titles
 
 
-def _glosses(card: Card) -> list[str]:
+def _glosses(card: ArticleSummary) -> list[str]:
     """No fact serves as a gloss, since the title would then give it away."""
     return [*filter(None, [card.kind]), f"no. {card.id}", card.tiebreak]

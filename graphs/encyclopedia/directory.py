@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from hopweave.articles import Article, ArticleImage
-from hopweave.graphs.encyclopedia.fields import Mention, Statement, kind_of, realm, statements
+from hopweave.graphs.encyclopedia.fields import FieldEntity, FieldStatement, kind_of, realm, statements
 from hopweave.graphs.encyclopedia.names import key
 from hopweave.graphs.lexicon import UNKNOWN_TYPE
 from hopweave.hashing import digest
@@ -21,7 +21,7 @@ class Listing:
 
     title: str
     kind: str | None
-    stated: list[Statement]
+    stated: list[FieldStatement]
 
 
 class Directory:
@@ -41,10 +41,10 @@ class Directory:
             for alias in article.aliases:
                 aliases[key(alias)].add(title)
         self._aliases = {alias: min(titles) for alias, titles in aliases.items() if len(titles) == 1}
-        mentions = Counter(one.object for one in self._statements() if isinstance(one.object, Mention))
+        mentions = Counter(one.object for one in self._statements() if isinstance(one.object, FieldEntity))
         self._surnames = _surnames({self._name(mention) for mention in mentions if realm(mention.type) == "person"})
         self._nodes = self._settle(mentions)
-        self.told: defaultdict[str, list[Statement]] = defaultdict(list)
+        self.told: defaultdict[str, list[FieldStatement]] = defaultdict(list)
         """What the fields of other articles say about an entity, by its id."""
         for about, one in sorted({(one.about, one) for one in self._statements() if one.about}, key=repr):
             self.told[self.node(about).id].append(one)
@@ -53,7 +53,7 @@ class Directory:
         """The node of an article's subject, without its picture."""
         return self._nodes["", key(title)]
 
-    def node(self, mention: Mention) -> Node:
+    def node(self, mention: FieldEntity) -> Node:
         """An entity that no field names, but only prose, is known by its name and its realm."""
         identity = self._identity(mention)
         return self._nodes.get(identity) or Node(id=_id(identity), name=self._name(mention), type=mention.type)
@@ -62,13 +62,13 @@ class Directory:
         """The entities that something is told of, and that have no article."""
         return (node for (realm, _), node in sorted(self._nodes.items()) if realm and node.id in self.told)
 
-    def _statements(self) -> Iterator[Statement]:
+    def _statements(self) -> Iterator[FieldStatement]:
         return (one for listing in self.listings.values() for one in listing.stated)
 
-    def _name(self, mention: Mention) -> str:
+    def _name(self, mention: FieldEntity) -> str:
         return self._same.get(key(mention.name), mention.name)
 
-    def _identity(self, mention: Mention) -> tuple[str, str]:
+    def _identity(self, mention: FieldEntity) -> tuple[str, str]:
         """The realm and the key. An article's subject has no realm."""
         name, where = key(self._name(mention)), realm(mention.type)
         if mention.target and (title := self._title(key(mention.target))):
@@ -83,7 +83,7 @@ class Directory:
     def _title(self, name: str) -> str | None:
         return name if name in self.listings else self._aliases.get(name)
 
-    def _settle(self, mentions: Counter[Mention]) -> dict[tuple[str, str], Node]:
+    def _settle(self, mentions: Counter[FieldEntity]) -> dict[tuple[str, str], Node]:
         """An entity has its commonest type and its longest name, unless an article gives them."""
         types: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         names: dict[tuple[str, str], str] = {}

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from networkx.utils import UnionFind
 
 from hopweave.articles import ArticleImage, IngestedArticle
-from hopweave.graphs.encyclopedia.cards import Card
 from hopweave.graphs.encyclopedia.names import key
+from hopweave.graphs.encyclopedia.summaries import ArticleSummary
 from hopweave.splits import strictest
 
 Value = TypeVar("Value")
 
 
-def copies(cards: Sequence[Card]) -> list[list[Card]]:
+def copies(cards: Sequence[ArticleSummary]) -> list[list[ArticleSummary]]:
     """The cards by subject, the best copy first. Two records with one title are two subjects until proven the same."""
     sets = UnionFind(range(len(cards)))
     first: dict[tuple[str, ...], int] = {}
@@ -44,7 +44,7 @@ def merge(arrivals: Sequence[IngestedArticle]) -> IngestedArticle:
     return IngestedArticle(article, pin or arrivals[0].split, pinned=pin is not None)
 
 
-def _marks(card: Card) -> Iterator[tuple[str, ...]]:
+def _marks(card: ArticleSummary) -> Iterator[tuple[str, ...]]:
     yield "record", card.id, key(card.title)
     if card.is_page:
         yield "page", key(card.title)
@@ -52,7 +52,7 @@ def _marks(card: Card) -> Iterator[tuple[str, ...]]:
         yield "picture", picture, card.name
 
 
-def _redirects(cards: Sequence[Card]) -> Iterator[tuple[int, str]]:
+def _redirects(cards: Sequence[ArticleSummary]) -> Iterator[tuple[int, str]]:
     """A name that two titles lay claim to leads to neither."""
     claimants: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for index, card in enumerate(cards):

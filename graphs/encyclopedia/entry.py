@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from hopweave.articles import ArticleImage
 from hopweave.graphs.corpus.looks import DEPICTS
-from hopweave.graphs.encyclopedia.sights import Sight
+from hopweave.graphs.encyclopedia.depictions import Depiction
 from hopweave.hashing import digest
 from hopweave.records import Fact, Image, Node, Origin, Passage, Split, World
 
 DOMAIN = "encyclopedia"
 
 
-class Told(NamedTuple):
+class FactGroup(NamedTuple):
     """A predicate with all its objects or values, which one sentence states."""
 
     predicate: str
@@ -22,7 +22,7 @@ class Told(NamedTuple):
     sentence: str
 
 
-class Entry:
+class EntryBuilder:
     """A world in the making. Its ids come from its subject and its content, and so are the same in any corpus."""
 
     def __init__(self, subject: Node, split: Split, licence: str | None = None) -> None:
@@ -34,7 +34,7 @@ class Entry:
         self._nodes = {subject.id: subject}
         self._facts: dict[str, Fact] = {}
 
-    def show(self, picture: ArticleImage, source: str, seen: Iterable[tuple[str, Sight]]) -> None:
+    def show(self, picture: ArticleImage, source: str, seen: Iterable[tuple[str, Depiction]]) -> None:
         image = Image(id=picture.id, path=picture.path, source=source, width=picture.width, height=picture.height)
         self._images = [replace(image, label=self._subject.name, licence=picture.licence)]
         self._nodes[self._subject.id] = replace(self._subject, image=1, box=(0, 0, picture.width, picture.height))
@@ -47,7 +47,7 @@ class Entry:
         passage = Passage(id=id, text=text, after_image=len(self._images), origin="source", licence=self._licence)
         self._passages.setdefault(text, passage)
 
-    def state(self, told: Told, origin: Origin = "source") -> None:
+    def state(self, told: FactGroup, origin: Origin = "source") -> None:
         """Adds the facts, if a passage has their sentence. A fact that is stated twice keeps its first span."""
         for index, text in enumerate(self._passages):
             if (start := text.find(told.sentence)) >= 0:

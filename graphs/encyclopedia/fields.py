@@ -29,7 +29,7 @@ _LIFE = re.compile(rf"[A-Z]\w+, {_PLACE}{_YEAR}[\u2013-]{_YEAR}{_PLACE}")
 """A museum's line for an artist, such as "French, Bordeaux 1822-1899 Thomery". What it doubts is not read."""
 
 
-class Mention(NamedTuple):
+class FieldEntity(NamedTuple):
     """An entity as a field names it. `target` is the title of the article that the field links to."""
 
     name: str
@@ -37,16 +37,16 @@ class Mention(NamedTuple):
     target: str | None = None
 
 
-class Statement(NamedTuple):
+class FieldStatement(NamedTuple):
     """A relation has a `Mention` as its object, and an attribute has a value."""
 
     field: str
-    object: Mention | str
-    about: Mention | None = None
+    object: FieldEntity | str
+    about: FieldEntity | None = None
     """The subject, if it is not the article's own: "artist nationality" is about the artist."""
 
 
-def statements(article: Article) -> list[Statement]:
+def statements(article: Article) -> list[FieldStatement]:
     """Each once, in the order of the fields."""
     claims = [part for claim in article.claims for part in _parts(claim)]
     own = [found for claim in claims if not _owner(claim.field) and (found := _read(claim))]
@@ -60,19 +60,19 @@ def predicate(field: str, kind: str) -> str:
     return str(RELATIONS[field].get("of", {}).get(kind, RELATIONS[field]["predicate"]))
 
 
-def mention(field: str, name: str, target: str | None = None) -> Mention:
+def mention(field: str, name: str, target: str | None = None) -> FieldEntity:
     type = RELATIONS[field]["type"] if field in RELATIONS else field
-    return Mention(bare(name) if realm(type) == "person" else name, type, target)
+    return FieldEntity(bare(name) if realm(type) == "person" else name, type, target)
 
 
 def realm(type: str) -> str:
     return _REALMS.get(type, type)
 
 
-def kind_of(article: Article, stated: list[Statement]) -> str | None:
+def kind_of(article: Article, stated: list[FieldStatement]) -> str | None:
     """A common noun for the article's subject, if its source, its fields or its categories tell."""
     own = [one for one in stated if one.about is None]
-    clues = [f"{one.field} {key(one.object.name)}" for one in own if isinstance(one.object, Mention)]
+    clues = [f"{one.field} {key(one.object.name)}" for one in own if isinstance(one.object, FieldEntity)]
     clues += [word for category in article.categories for word in key(category).split()[-1:]]
     clues += [one.field for one in own]
     return article.kind or next((_DATA["kinds"][clue] for clue in clues if clue in _DATA["kinds"]), None)
@@ -92,7 +92,7 @@ def _parts(claim: FieldValue) -> list[FieldValue]:
     return [claim]
 
 
-def _read(claim: FieldValue, field: str | None = None) -> Statement | None:
+def _read(claim: FieldValue, field: str | None = None) -> FieldStatement | None:
     field, value = field or claim.field, tidy(claim.value)
     if not value or key(value) in _BLANK or "://" in value or len(value.split()) > _MAX_WORDS:
         return None
@@ -102,14 +102,14 @@ def _read(claim: FieldValue, field: str | None = None) -> Statement | None:
     field = _FIELDS.get(field, field)
     is_figure = not claim.target and any(map(str.isdigit, value))
     if field in _DATA["attributes"] or (field not in RELATIONS and (is_figure or not _NOUN.fullmatch(field))):
-        return Statement(field, value)
-    return Statement(field, mention(field, value, claim.target))
+        return FieldStatement(field, value)
+    return FieldStatement(field, mention(field, value, claim.target))
 
 
-def _about_others(claims: list[FieldValue], own: list[Statement]) -> Iterator[Statement]:
+def _about_others(claims: list[FieldValue], own: list[FieldStatement]) -> Iterator[FieldStatement]:
     for claim in claims:
         if owner := _owner(claim.field):
-            named = [one.object for one in own if one.field == owner[0] and isinstance(one.object, Mention)]
+            named = [one.object for one in own if one.field == owner[0] and isinstance(one.object, FieldEntity)]
             # With two artists, there is no telling whose nationality it is.
             if len(named) == 1 and (found := _read(claim, owner[1])):
                 yield found._replace(about=named[0])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hopweave.articles import Article
-from hopweave.graphs.encyclopedia.fields import RELATIONS, Statement, mention
+from hopweave.graphs.encyclopedia.fields import RELATIONS, FieldStatement, mention
 from hopweave.graphs.encyclopedia.names import bare
 from hopweave.graphs.words import sentences, term, words
 from hopweave.records import Origin
@@ -20,15 +20,15 @@ _PRONOUNS = (" it ", " he ", " she ")
 _VERBS = (" is ", " was ", " are ", " were ", " died ", " hangs ", " studied ")
 
 
-class Finding(NamedTuple):
+class ProseStatement(NamedTuple):
     """A statement about an article's subject, and the sentence that makes it."""
 
-    statement: Statement
+    statement: FieldStatement
     sentence: str
     origin: Origin
 
 
-def linked(article: Article) -> Iterator[Finding]:
+def linked(article: Article) -> Iterator[ProseStatement]:
     """A pronoun is taken for the subject only in the first paragraph."""
     for link in article.links:
         if link.paragraph is None or link.span is None:
@@ -39,10 +39,12 @@ def linked(article: Article) -> Iterator[Finding]:
         first, last = next((span for span in sentences(text) if span[0] <= start and end <= span[1]), (start, end))
         if _is_about(text[first:start], article.title, pronouns=link.paragraph == 0):
             field = _CUES[cue[1]]
-            yield Finding(Statement(field, mention(field, text[start:end], link.target)), text[first:last], "source")
+            yield ProseStatement(
+                FieldStatement(field, mention(field, text[start:end], link.target)), text[first:last], "source"
+            )
 
 
-def verified(article: Article, field: str, name: str, quote: str) -> Finding | None:
+def verified(article: Article, field: str, name: str, quote: str) -> ProseStatement | None:
     """A model's fact, if the quote is in one sentence alone, and that names the subject and the object plainly."""
     if field not in RELATIONS or not term(name).strip() or not quote or term(name) in words(article.title):
         return None
@@ -53,7 +55,7 @@ def verified(article: Article, field: str, name: str, quote: str) -> Finding | N
     said = words(holding[0])
     is_named = any(term(bare(title)) in said for title in (article.title, *article.aliases))
     if term(name) in said and (is_named or said.startswith(_PRONOUNS)):
-        return Finding(Statement(field, mention(field, name)), holding[0], "model")
+        return ProseStatement(FieldStatement(field, mention(field, name)), holding[0], "model")
     return None
 
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from hopweave.errors import SourceError
-from hopweave.graphs.encyclopedia.cards import Card
 from hopweave.graphs.encyclopedia.names import key
+from hopweave.graphs.encyclopedia.summaries import ArticleSummary
 from hopweave.hashing import digest
 
-Subject = Sequence[Card]
+Subject = Sequence[ArticleSummary]
 """The copies of one article."""
 
 

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from hopweave.graphs import lexicon
 from hopweave.graphs.videos.cast import Cast
-from hopweave.graphs.videos.clauses import Clause, read_clause
+from hopweave.graphs.videos.clauses import CaptionClause, read_clause
 from hopweave.graphs.videos.events import SEVERAL_EVENTS, doubt_about, seen_part, without_preamble
 from hopweave.graphs.videos.instructions import read_instruction
-from hopweave.graphs.videos.phrases import PREPOSITIONS, Phrase, Token, chunk, words_of
+from hopweave.graphs.videos.phrases import PREPOSITIONS, NounPhrase, Token, chunk, words_of
 from hopweave.graphs.videos.vocabulary import BEINGS, CROWD
 from hopweave.items import Relation
 from hopweave.videos import CaptionEntity, CaptionGraph, Cue, Trait
@@ -59,7 +59,7 @@ def _read(cue: Cue, prefix: str, cast: Cast) -> CaptionGraph:
     doubt = doubt_about(text, tokens)
     relations: list[Relation] = []
     for at, token in enumerate(seen):
-        if not isinstance(token, Phrase) or (token.plural and not _is_group(token)):
+        if not isinstance(token, NounPhrase) or (token.plural and not _is_group(token)):
             continue
         sight = sights[token]
         if token.colour:
@@ -69,7 +69,7 @@ def _read(cue: Cue, prefix: str, cast: Cast) -> CaptionGraph:
             doubt = doubt or (SEVERAL_EVENTS if clause.eventful else None)
             if token.plural:
                 # A group shares what it is at, but hardly one pose, one shirt or one guitar.
-                clause = Clause([trait for trait in clause.traits if trait.kind == "activity"])
+                clause = CaptionClause([trait for trait in clause.traits if trait.kind == "activity"])
             sight.traits += [trait for trait in dict.fromkeys(clause.traits) if trait not in sight.traits]
             for predicate, thing in clause.relations:
                 relation = Relation(subject=sight.key, predicate=predicate, object=sights[thing].key)
@@ -78,13 +78,15 @@ def _read(cue: Cue, prefix: str, cast: Cast) -> CaptionGraph:
     return CaptionGraph(cue=cue, sights=_in_view(distinct, relations), relations=relations, doubt=doubt)
 
 
-def _sights(tokens: list[Token], prefix: str, cast: Cast) -> tuple[dict[Phrase, CaptionEntity], list[CaptionEntity]]:
+def _sights(
+    tokens: list[Token], prefix: str, cast: Cast
+) -> tuple[dict[NounPhrase, CaptionEntity], list[CaptionEntity]]:
     """The sight that each phrase means, and the unnamed others that the wording implies."""
     by_key: dict[str, CaptionEntity] = {}
-    sights: dict[Phrase, CaptionEntity] = {}
+    sights: dict[NounPhrase, CaptionEntity] = {}
     others: list[CaptionEntity] = []
     for number, (phrase, following) in enumerate(pairwise([*tokens, ""])):
-        if not isinstance(phrase, Phrase):
+        if not isinstance(phrase, NounPhrase):
             continue
         sight = CaptionEntity(key=f"{prefix}-{number}", name=phrase.name, type=phrase.type)
         if phrase.alive:
@@ -100,7 +102,7 @@ def _sights(tokens: list[Token], prefix: str, cast: Cast) -> tuple[dict[Phrase, 
     return sights, others
 
 
-def _is_group(phrase: Phrase) -> bool:
+def _is_group(phrase: NounPhrase) -> bool:
     """Captions also say "they" of one person, of animals and of things."""
     return phrase.name == CROWD and phrase.lead not in (("they",), ("others",))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hopweave.graphs.videos.phrases import Phrase
+from hopweave.graphs.videos.phrases import NounPhrase
 from hopweave.graphs.videos.vocabulary import ANYONE, CROWD, confusable, listed
 
 _CONTRASTS = listed("contrasts")
@@ -13,7 +13,7 @@ NAMESAKES_KEPT = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class CastMember:
     """Who a phrase means. One that is `among_others` may have others of its kind beside it."""
 
     key: str
@@ -28,9 +28,9 @@ class Cast:
 
     def __init__(self) -> None:
         self._count = 0
-        self._by_name: dict[tuple[str, str], list[Member]] = {}
+        self._by_name: dict[tuple[str, str], list[CastMember]] = {}
 
-    def identify(self, phrase: Phrase, *, contrasted: bool = False) -> Member:
+    def identify(self, phrase: NounPhrase, *, contrasted: bool = False) -> CastMember:
         """The earlier member that a phrase must mean, or else a new one."""
         contrasted = contrasted or not _CONTRASTS.isdisjoint(phrase.lead)
         refers_back = phrase.lead in _PRONOUNS or phrase.lead[:1] in (("the",), ("this",))
@@ -38,14 +38,14 @@ class Cast:
         if len(candidates) == 1 and not contrasted and not candidates[0].plural:
             return candidates[0]
         among_others = contrasted or bool(candidates)
-        member = Member(f"b{self._count}", phrase.name, phrase.type, phrase.plural, among_others)
+        member = CastMember(f"b{self._count}", phrase.name, phrase.type, phrase.plural, among_others)
         self._count += 1
         namesakes = self._by_name.setdefault((member.type, member.name), [])
         if len(namesakes) < NAMESAKES_KEPT:
             namesakes.append(member)
         return member
 
-    def _candidates(self, phrase: Phrase) -> list[Member]:
+    def _candidates(self, phrase: NounPhrase) -> list[CastMember]:
         members = [member for namesakes in self._by_name.values() for member in namesakes]
         if names := _PRONOUNS.get(phrase.lead):
             # Where only one man is known, "he" is that man whatever crowd looks on, but perhaps not beside a child.

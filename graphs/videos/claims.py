@@ -15,7 +15,7 @@ MAX_RIVALS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class FrameClaim:
     """A fact in words. A judge that is only asked yes or no tends to agree, so it must pick this from its rivals."""
 
     statement: str
@@ -27,14 +27,14 @@ class Claim:
         return sorted((self.statement, *self.rivals), key=digest)
 
 
-def claims_of(caption: CaptionGraph) -> Iterator[Claim]:
+def claims_of(caption: CaptionGraph) -> Iterator[FrameClaim]:
     """One claim for each trait and each relation."""
     for sight in caption.sights:
         yield from (_trait_claim(sight, trait) for trait in sight.traits)
     yield from (_relation_claim(caption, relation) for relation in caption.relations)
 
 
-def keep_only(caption: CaptionGraph, confirmed: Collection[Claim]) -> CaptionGraph:
+def keep_only(caption: CaptionGraph, confirmed: Collection[FrameClaim]) -> CaptionGraph:
     """The caption without its other facts. Its sights all stay, as each is still a rival."""
     sights = [
         replace(sight, traits=[trait for trait in sight.traits if _trait_claim(sight, trait) in confirmed])
@@ -44,7 +44,7 @@ def keep_only(caption: CaptionGraph, confirmed: Collection[Claim]) -> CaptionGra
     return replace(caption, sights=sights, relations=relations)
 
 
-def _trait_claim(sight: CaptionEntity, trait: Trait) -> Claim:
+def _trait_claim(sight: CaptionEntity, trait: Trait) -> FrameClaim:
     # Any frame of a dog would fit "walking" better than "juggling".
     values = ANYONES_ACTIVITIES if (sight.type, trait.kind) == ("animal", "activity") else VALUES[trait.kind]
     others = [value for value in values if not _compatible(value, trait.value)]
@@ -55,16 +55,16 @@ def _compatible(a: str, b: str) -> bool:
     return lexicon.alike(a, b) or a in NARROWER.get(b, ()) or b in NARROWER.get(a, ())
 
 
-def _relation_claim(caption: CaptionGraph, relation: Relation) -> Claim:
+def _relation_claim(caption: CaptionGraph, relation: Relation) -> FrameClaim:
     sights = {sight.key: sight for sight in caption.sights}
     thing = sights[relation.object]
     others = [name for name, kind in THINGS.items() if kind == thing.type and not confusable(name, thing.name)]
     return _claim(f"the {_called(sights[relation.subject])} is {relation.predicate} the", thing.name, others)
 
 
-def _claim(opening: str, truth: str, others: list[str]) -> Claim:
+def _claim(opening: str, truth: str, others: list[str]) -> FrameClaim:
     rivals = sorted(others, key=lambda other: digest(truth, other))[:MAX_RIVALS]
-    return Claim(f"{opening} {truth}", tuple(f"{opening} {rival}" for rival in rivals))
+    return FrameClaim(f"{opening} {truth}", tuple(f"{opening} {rival}" for rival in rivals))
 
 
 def _called(sight: CaptionEntity) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from hopweave.graphs import lexicon
-from hopweave.graphs.videos.phrases import DETERMINERS, PREPOSITIONS, Phrase, Token
+from hopweave.graphs.videos.phrases import DETERMINERS, PREPOSITIONS, NounPhrase, Token
 from hopweave.graphs.videos.vocabulary import MOVING, PASTIMES, RELATION_VERBS, STATES, listed
 from hopweave.videos import Trait
 
@@ -19,30 +19,30 @@ _LOOSE = ("holding", "carrying", "wearing", "playing", "riding")
 
 
 @dataclass(slots=True)
-class Clause:
+class CaptionClause:
     """What is said of a subject. It is `eventful` if the subject does one thing and then another."""
 
     traits: list[Trait] = field(default_factory=list)
-    relations: list[tuple[str, Phrase]] = field(default_factory=list)
+    relations: list[tuple[str, NounPhrase]] = field(default_factory=list)
     eventful: bool = False
 
 
-def read_clause(subject: Phrase, rest: list[Token]) -> Clause:
+def read_clause(subject: NounPhrase, rest: list[Token]) -> CaptionClause:
     """`rest` is all that follows the subject."""
     match rest:
         case ["that", "is", *told]:
             return read_clause(subject, told)
-        case ["and", Phrase(alive=True), "are", *shared] | ["are", *shared]:
+        case ["and", NounPhrase(alive=True), "are", *shared] | ["are", *shared]:
             # Both do it, but a guitar that they "are playing" is not known to be either's.
             return replace(read_clause(subject, shared), relations=[])
-    clause = Clause()
+    clause = CaptionClause()
     due = True  # whether a verb here would be the subject's
     acted = False
     at = 0
     while at < len(rest):
         token, before, after = rest[at], rest[at - 1] if at else None, rest[at + 1 :]
         at += 1
-        if isinstance(token, Phrase):
+        if isinstance(token, NounPhrase):
             if token.alive or (due and acted):
                 break
             due = False
@@ -65,7 +65,7 @@ def read_clause(subject: Phrase, rest: list[Token]) -> Clause:
             if token in _ASPECTS:
                 continue
             inflected = finite or _is_participle(token) or before == "to"
-            if (due and inflected) or token in _LOOSE or (finite and not acted and isinstance(before, Phrase)):
+            if (due and inflected) or token in _LOOSE or (finite and not acted and isinstance(before, NounPhrase)):
                 _read_verb(clause, subject, token, after)
             acted, due = acted or (due and token not in PREPOSITIONS) or token in STATES, False
     clause.eventful |= _conflicting(clause.traits)
@@ -76,7 +76,7 @@ def _is_participle(verb: str) -> bool:
     return any(word.endswith(("ing", "ed")) for word in verb.split())
 
 
-def _is_finite(verb: str, subject: Phrase) -> bool:
+def _is_finite(verb: str, subject: NounPhrase) -> bool:
     """Whether the word, if it is a verb, agrees with the subject, as in "a man jumps" and "men jump"."""
     if verb in PREPOSITIONS:
         return False
@@ -85,7 +85,7 @@ def _is_finite(verb: str, subject: Phrase) -> bool:
     return any(word.endswith("s") for word in verb.split())
 
 
-def _read_verb(clause: Clause, subject: Phrase, verb: str, after: list[Token]) -> None:
+def _read_verb(clause: CaptionClause, subject: NounPhrase, verb: str, after: list[Token]) -> None:
     state, relation = STATES.get(verb), RELATION_VERBS.get(verb)
     if state and _lasts(verb, state, after) and (subject.type == "person" or state.value != "riding"):
         clause.traits.append(state)
@@ -123,7 +123,7 @@ def _lasts(verb: str, state: Trait, after: list[Token]) -> bool:
         return False
     elif state.value in (*MOVING, "climbing", "riding") and (first in _PASSING or (first, second) in _ARRIVING):
         return (first, second) == ("back", "and")
-    has_object = isinstance(first, Phrase) or not (first in _ADVERBIAL or first.endswith("ing"))
+    has_object = isinstance(first, NounPhrase) or not (first in _ADVERBIAL or first.endswith("ing"))
     return not (has_object and (state.kind == "pose" or state.value in MOVING))
 
 
@@ -131,25 +131,27 @@ def _pastime(verb: str, after: list[Token]) -> Trait | None:
     """As in playing "a game of beach volleyball", or doing "karate"."""
     known = PASTIMES.get(verb, {})
     phrase = takewhile(lambda token: token == "of" or token not in _ADVERBIAL, after)
-    names = (token.name if isinstance(token, Phrase) else token for token in phrase)
+    names = (token.name if isinstance(token, NounPhrase) else token for token in phrase)
     return next((known[name] for name in names if name in known), None)
 
 
-def _object(after: list[Token], *particles: str) -> Phrase | None:
+def _object(after: list[Token], *particles: str) -> NounPhrase | None:
     """The one thing that a verb acts on. The first of a list is not the one."""
     thing, following, other, *_ = (*after[bool(after) and after[0] in particles :], None, None, None)
-    if not isinstance(thing, Phrase) or thing.plural or following == "'s":
+    if not isinstance(thing, NounPhrase) or thing.plural or following == "'s":
         return None
-    listing = following in ("and", ",") and (other in DETERMINERS or (isinstance(other, Phrase) and not other.alive))
+    listing = following in ("and", ",") and (
+        other in DETERMINERS or (isinstance(other, NounPhrase) and not other.alive)
+    )
     return None if listing else thing
 
 
-def _attire(after: list[Token]) -> tuple[list[Phrase], int]:
+def _attire(after: list[Token]) -> tuple[list[NounPhrase], int]:
     """The clothes that are listed next, and how many tokens they take."""
-    worn: list[Phrase] = []
+    worn: list[NounPhrase] = []
     length = 0
     for at, token in enumerate(after, 1):
-        if isinstance(token, Phrase) and token.type in lexicon.WORN_TYPES:
+        if isinstance(token, NounPhrase) and token.type in lexicon.WORN_TYPES:
             worn.append(token)
             length = at
         elif token not in ("and", ",", "in"):

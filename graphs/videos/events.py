@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise, takewhile
 
-from hopweave.graphs.videos.phrases import Phrase, Token
+from hopweave.graphs.videos.phrases import NounPhrase, Token
 from hopweave.graphs.videos.vocabulary import listed
 from hopweave.graphs.words import sentences
 
@@ -26,17 +26,17 @@ def doubt_about(text: str, tokens: list[Token]) -> str | None:
     if len(list(sentences(text))) > 1:
         return SEVERAL_EVENTS
     # "Then she sits" and "she is then seen sitting" only place the cue after the one before it.
-    opening = next((at for at, token in enumerate(tokens) if isinstance(token, Phrase)), 0) + 2
+    opening = next((at for at, token in enumerate(tokens) if isinstance(token, NounPhrase)), 0) + 2
     for at, (token, following) in enumerate(pairwise([*tokens, ""])):
         if token in _SEQUENCE and (at > opening or token not in ("then", "finally", "later", "eventually")):
             return SEVERAL_EVENTS
         # "Before a mirror" is a place.
-        is_clause = following.alive if isinstance(following, Phrase) else following.endswith(("ing", "ly"))
+        is_clause = following.alive if isinstance(following, NounPhrase) else following.endswith(("ing", "ly"))
         if at and (token == "after" or (token == "before" and is_clause)):
             return SEVERAL_EVENTS
         if (token, following) == ("cuts", "to"):
             return SEVERAL_EVENTS
-        if token == "and" and isinstance(following, Phrase) and following.lead in (("he",), ("she",)):
+        if token == "and" and isinstance(following, NounPhrase) and following.lead in (("he",), ("she",)):
             return SEVERAL_EVENTS
     return None
 

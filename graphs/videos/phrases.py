@@ -26,7 +26,7 @@ _MAX_MODIFIERS = 4
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Phrase:
+class NounPhrase:
     """A noun phrase. `lead` is its determiner and modifiers; a pronoun is its own lead."""
 
     name: str
@@ -46,7 +46,7 @@ class Phrase:
         return colours[0] if sure and colours[0] != "multicoloured" else None
 
 
-Token = str | Phrase
+Token = str | NounPhrase
 
 
 def words_of(text: str) -> list[str]:
@@ -70,11 +70,11 @@ def _verb_at(words: list[str], start: int) -> tuple[Token, int] | None:
     return (verb, start + 2) if " " in verb and verb in STATES else None
 
 
-def _phrase_at(words: list[str], start: int) -> tuple[Phrase, int] | None:
+def _phrase_at(words: list[str], start: int) -> tuple[NounPhrase, int] | None:
     if words[start] in ("he", "she"):
-        return Phrase(ANYONE, "person", (words[start],)), start + 1
+        return NounPhrase(ANYONE, "person", (words[start],)), start + 1
     if words[start] in ("they", "others"):
-        return Phrase(CROWD, "person", (words[start],), plural=True), start + 1
+        return NounPhrase(CROWD, "person", (words[start],), plural=True), start + 1
     determined = words[start] in DETERMINERS
     for at in range(start + determined, min(len(words), start + determined + _MAX_MODIFIERS + 1)):
         lead = tuple(words[start:at])
@@ -88,22 +88,22 @@ def _phrase_at(words: list[str], start: int) -> tuple[Phrase, int] | None:
     return None
 
 
-def _noun(word: str, lead: tuple[str, ...]) -> Phrase | None:
+def _noun(word: str, lead: tuple[str, ...]) -> NounPhrase | None:
     if name := PEOPLE.get(word):
         gendered = (_GENDERS[modifier] for modifier in lead if modifier in _GENDERS and name == ANYONE)
-        return Phrase(next(gendered, name), "person", lead, plural=name == CROWD)
+        return NounPhrase(next(gendered, name), "person", lead, plural=name == CROWD)
     # With nothing before it, "paddles" or "iron" is as likely a verb.
     if not lead and word in STATES:
         return None
     if word in THINGS:
-        return Phrase(word, THINGS[word], lead)
+        return NounPhrase(word, THINGS[word], lead)
     singular = word.removesuffix("s")
     if singular in PEOPLE:
-        return Phrase(CROWD, "person", lead, plural=True)
-    return Phrase(word, THINGS[singular], lead, plural=True) if singular in THINGS else None
+        return NounPhrase(CROWD, "person", lead, plural=True)
+    return NounPhrase(word, THINGS[singular], lead, plural=True) if singular in THINGS else None
 
 
-def _is_head(phrase: Phrase, following: str | None) -> bool:
+def _is_head(phrase: NounPhrase, following: str | None) -> bool:
     """Whether the noun is what its phrase names, unlike the first of "guitar case" or "baby girl"."""
     if following is None or following in _GRAMMAR or (phrase.name == CROWD and following not in PEOPLE):
         return True

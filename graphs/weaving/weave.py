@@ -27,7 +27,7 @@ MIN_MEMBERS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class LayerLink:
     """One relation, between the entities of a layer and either the layer before it or some pictured things."""
 
     layer: int
@@ -40,7 +40,7 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
-class Cast:
+class LayerNames:
     """A writer's invention for one layer: a type, and a name for each entity."""
 
     type: str
@@ -48,7 +48,7 @@ class Cast:
 
 
 @dataclass(frozen=True, slots=True)
-class Tie:
+class LinkPredicate:
     """A writer's invention for one link. Its subject is the first of each pair, unless it is `inverse`."""
 
     predicate: str
@@ -61,9 +61,9 @@ class Weave:
 
     world: World
     layers: list[list[str]]
-    links: list[Link] = field(default_factory=list)
+    links: list[LayerLink] = field(default_factory=list)
 
-    def fill(self, casts: Sequence[Cast], ties: Sequence[Tie]) -> World:
+    def fill(self, casts: Sequence[LayerNames], ties: Sequence[LinkPredicate]) -> World:
         """The world with its entities and text facts, given a cast for each layer and a tie for each link."""
         entities = [
             Node(id=node_id, name=name, type=cast.type)
@@ -86,7 +86,7 @@ class Weave:
     def tie_things(self, layer: int, lanes: Sequence[int], things: list[Node]) -> None:
         """Adds a link from the entities in the given lanes of a layer to pictured things."""
         pairs = [(self.layers[layer][lane], thing.id) for lane, thing in zip(lanes, things, strict=True)]
-        self.links.append(Link(layer, pairs, things))
+        self.links.append(LayerLink(layer, pairs, things))
 
     def share_things(self, things: list[Node]) -> None:
         """Gives each entity of the first layer a set of the things, moved on by one from its neighbour's."""
@@ -97,14 +97,14 @@ class Weave:
             for lane, entity in enumerate(self.layers[0])
             for offset in offsets
         ]
-        self.links.append(Link(0, pairs, things, shared=True))
+        self.links.append(LayerLink(0, pairs, things, shared=True))
 
     def join_layers(self, rng: Random) -> None:
         """Links each layer to the one before it, and crosses that link with another."""
         for layer, outer in enumerate(self.layers[1:], 1):
             inner = rng.sample(self.layers[layer - 1], len(outer))
             for shift in (0, 1):
-                self.links.append(Link(layer, list(zip(outer, inner[shift:] + inner[:shift], strict=True)), []))
+                self.links.append(LayerLink(layer, list(zip(outer, inner[shift:] + inner[:shift], strict=True)), []))
 
     def draw_look(self, source: Node, look: Operation, target: Node) -> None:
         """Records the fact of a spatial look. Only looks that a chain may take are listed: the boxes hold the rest."""

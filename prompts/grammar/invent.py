@@ -5,7 +5,7 @@ from functools import lru_cache
 from random import Random
 
 from hopweave.errors import ItemError
-from hopweave.graphs.weaving.weave import Cast, Tie, Weave
+from hopweave.graphs.weaving.weave import LayerNames, LinkPredicate, Weave
 from hopweave.prompts.grammar.names import ENTITY_NOUNS, Namer
 from hopweave.prompts.grammar.vocabulary import RELATIONS, Relation
 from hopweave.records import World
@@ -25,13 +25,15 @@ def invent(weave: Weave, rng: Random) -> World:
     """The woven world with its text entities and facts. It has no passages yet."""
     types, ties = plan(weave, rng)
     namer = Namer(weave.world.split, rng)
-    casts = [Cast(kind, [namer.name(kind) for _ in layer]) for kind, layer in zip(types, weave.layers, strict=True)]
+    casts = [
+        LayerNames(kind, [namer.name(kind) for _ in layer]) for kind, layer in zip(types, weave.layers, strict=True)
+    ]
     return weave.fill(casts, ties)
 
 
 def plan(
     weave: Weave, rng: Random, taken: Collection[str] = (), kinds: Collection[str] = ENTITY_NOUNS
-) -> tuple[list[str], list[Tie]]:
+) -> tuple[list[str], list[LinkPredicate]]:
     """A type for each layer, of those in `kinds`, and a relation for each link, of no family that is `taken`."""
     for _ in range(_DRAWS):
         if drawn := _draw(weave, rng, set(taken), kinds):
@@ -39,10 +41,12 @@ def plan(
     raise ItemError("no relations", "the grammar has too few relations that suit these things")
 
 
-def _draw(weave: Weave, rng: Random, families: set[str], kinds: Collection[str]) -> tuple[list[str], list[Tie]] | None:
+def _draw(
+    weave: Weave, rng: Random, families: set[str], kinds: Collection[str]
+) -> tuple[list[str], list[LinkPredicate]] | None:
     """None in the rare case that earlier links have used up the families that a later one could have."""
     types: list[str] = []
-    ties: dict[int, Tie] = {}
+    ties: dict[int, LinkPredicate] = {}
 
     def free(options: list[Option]) -> list[Option]:
         return [option for option in options if option[0].family not in families]
@@ -68,7 +72,7 @@ def _draw(weave: Weave, rng: Random, families: set[str], kinds: Collection[str])
             weights = [1 if relation.objects >= _ANYTHING else _SPECIFIC for relation, _ in options]
             [(relation, inverse)] = rng.choices(options, weights)
             families.add(relation.family)
-            ties[index] = Tie(relation.predicate, inverse)
+            ties[index] = LinkPredicate(relation.predicate, inverse)
     return types, [ties[index] for index in range(len(weave.links))]
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from hopweave.errors import ItemError
 from hopweave.graphs import geometry, lexicon
-from hopweave.graphs.weaving.weave import Cast, Tie, Weave
+from hopweave.graphs.weaving.weave import LayerNames, LinkPredicate, Weave
 from hopweave.graphs.words import term, words
 from hopweave.hashing import seeded
 from hopweave.prompts.grammar.invent import plan
@@ -30,9 +30,11 @@ async def invent(weave: Weave, builder: RequestBuilder, models: Models) -> World
     async def attempt(_: Sequence[None], faults: Mapping[None, ItemError]) -> dict[None, World | ItemError]:
         reply = await models.ask(request(weave, builder, faults.get(None)), _schema(weave))
         answers = list(reply.model_dump().values())
-        casts = [Cast(kind, list(map(_tidy, names))) for kind, names in zip(types, answers, strict=False)]
+        casts = [LayerNames(kind, list(map(_tidy, names))) for kind, names in zip(types, answers, strict=False)]
         predicates = [_tidy(text).lower().rstrip(".") for text in answers[len(types) :]]
-        ties = [Tie(predicate, example.inverse) for predicate, example in zip(predicates, examples, strict=True)]
+        ties = [
+            LinkPredicate(predicate, example.inverse) for predicate, example in zip(predicates, examples, strict=True)
+        ]
         return {None: _fault(weave.world, casts, ties) or weave.fill(casts, ties)}
 
     return (await with_second_try([None], attempt))[None]
@@ -56,7 +58,7 @@ def request(weave: Weave, builder: RequestBuilder, fault: ItemError | None = Non
     return builder.writing("graph", "invent", tokens, groups=groups, relations=relations, fault=fault and fault.detail)
 
 
-def _outline(weave: Weave) -> tuple[list[str], list[Tie]]:
+def _outline(weave: Weave) -> tuple[list[str], list[LinkPredicate]]:
     """The grammar's types, and its relations as examples. Left alone, a model gives every world the same cast."""
     return plan(weave, seeded(weave.world.id, "outline"))
 
@@ -73,7 +75,7 @@ def _tidy(text: str) -> str:
     return " ".join(text.split())
 
 
-def _fault(world: World, casts: list[Cast], ties: list[Tie]) -> ItemError | None:
+def _fault(world: World, casts: list[LayerNames], ties: list[LinkPredicate]) -> ItemError | None:
     names, predicates = [name for cast in casts for name in cast.names], [tie.predicate for tie in ties]
     things = {node.name for node in world.nodes if node.type != lexicon.UNKNOWN_TYPE} - {"person"}
     seen = {*geometry.SPATIAL, *lexicon.RELATIONS, *(fact.predicate for fact in world.facts)}

@@ -4,38 +4,38 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from hopweave.articles import Article, IngestedArticle
+from hopweave.graphs.encyclopedia.depictions import Depictions, SpoilerDetector
 from hopweave.graphs.encyclopedia.directory import Directory
-from hopweave.graphs.encyclopedia.entry import Entry, Told
-from hopweave.graphs.encyclopedia.fields import Statement, predicate
+from hopweave.graphs.encyclopedia.entry import EntryBuilder, FactGroup
+from hopweave.graphs.encyclopedia.fields import FieldStatement, predicate
 from hopweave.graphs.encyclopedia.names import key
-from hopweave.graphs.encyclopedia.prose import Finding, linked
-from hopweave.graphs.encyclopedia.sights import Sights, Spoilers
+from hopweave.graphs.encyclopedia.prose import ProseStatement, linked
 from hopweave.graphs.words import sentences
 from hopweave.prompts.encyclopedia.passages import passage, tell
 from hopweave.records import Node, World
 
 
 class Entries:
-    def __init__(self, directory: Directory, sights: Sights) -> None:
+    def __init__(self, directory: Directory, sights: Depictions) -> None:
         self._directory = directory
         self._sights = sights
-        self._spoilers = Spoilers(directory, sights)
+        self._spoilers = SpoilerDetector(directory, sights)
 
-    def of(self, arrivals: Iterable[IngestedArticle], findings: Mapping[str, Sequence[Finding]]) -> list[World]:
+    def of(self, arrivals: Iterable[IngestedArticle], findings: Mapping[str, Sequence[ProseStatement]]) -> list[World]:
         """`findings` are a model's, by title."""
         return [self._of(arrival, findings.get(arrival.article.title, ())) for arrival in arrivals]
 
     def unwritten(self) -> Iterator[World]:
         """They have no picture, so their split decides nothing."""
         for subject in self._directory.unwritten():
-            entry = Entry(subject, "train")
+            entry = EntryBuilder(subject, "train")
             self._write_fields(entry, subject, self._directory.told[subject.id])
             yield entry.world()
 
-    def _of(self, arrival: IngestedArticle, findings: Sequence[Finding]) -> World:
+    def _of(self, arrival: IngestedArticle, findings: Sequence[ProseStatement]) -> World:
         article, title = arrival.article, key(arrival.article.title)
         subject = self._directory.subject(article.title)
-        entry = Entry(subject, arrival.split, article.licence)
+        entry = EntryBuilder(subject, arrival.split, article.licence)
         for picture in article.pictures:
             entry.show(picture, article.id, sorted(self._sights[title].items()))
         stated = [one for one in self._directory.listings[title].stated if one.about is None]
@@ -52,13 +52,13 @@ class Entries:
                 entry.state(told._replace(sentence=found.sentence), found.origin)
         return entry.world()
 
-    def _write_fields(self, entry: Entry, subject: Node, stated: Sequence[Statement]) -> None:
+    def _write_fields(self, entry: EntryBuilder, subject: Node, stated: Sequence[FieldStatement]) -> None:
         told = self._tell(subject, stated)
         entry.write(passage(subject, told))
         for one in told:
             entry.state(one)
 
-    def _tell(self, subject: Node, stated: Sequence[Statement]) -> list[Told]:
+    def _tell(self, subject: Node, stated: Sequence[FieldStatement]) -> list[FactGroup]:
         relations: defaultdict[str, list[Node]] = defaultdict(list)
         attributes: defaultdict[str, list[str]] = defaultdict(list)
         for field, object, _ in stated:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from hopweave.articles import IngestedArticle
+from hopweave.graphs.encyclopedia.depictions import tagged
 from hopweave.graphs.encyclopedia.directory import Directory
-from hopweave.graphs.encyclopedia.sights import tagged
 from hopweave.records import World
 from hopweave.requests import Models
 from hopweave.settings import Settings

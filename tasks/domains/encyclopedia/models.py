@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from hopweave.articles import Article
+from hopweave.graphs.encyclopedia.depictions import Depiction, Depictions, doubts
 from hopweave.graphs.encyclopedia.directory import Directory
 from hopweave.graphs.encyclopedia.fields import RELATIONS
-from hopweave.graphs.encyclopedia.prose import Finding, verified
-from hopweave.graphs.encyclopedia.sights import Sight, Sights, doubts
+from hopweave.graphs.encyclopedia.prose import ProseStatement, verified
 from hopweave.graphs.encyclopedia.subjects import EVERYDAY, all_subjects, phrase
 from hopweave.prompts.encyclopedia.replies import Presence, ProseFacts, Subjects
 from hopweave.prompts.templates import Prompts
@@ -21,7 +21,7 @@ FACTS_PROMPT, PICTURE_PROMPT, PRESENCE_PROMPT = PROMPTS = "article_facts", "arti
 MAX_SUBJECTS = 8
 
 
-def read_prose(articles: Sequence[Article], settings: Settings, models: Models) -> dict[str, list[Finding]]:
+def read_prose(articles: Sequence[Article], settings: Settings, models: Models) -> dict[str, list[ProseStatement]]:
     """The facts that the model finds and the text bears out, by title."""
     articles = [article for article in articles if article.paragraphs]
     replies = models.map(
@@ -34,20 +34,20 @@ def read_prose(articles: Sequence[Article], settings: Settings, models: Models) 
     }
 
 
-def look(directory: Directory, sights: Sights, settings: Settings, models: Models) -> None:
+def look(directory: Directory, sights: Depictions, settings: Settings, models: Models) -> None:
     """Adds to `sights` the subjects of each picture, and then the yes or no that sets need. A source's word stands."""
     replies = models.map(partial(reply_or_none, models, Subjects), list(picture_requests(directory, settings)))
     for title, listed in zip(directory.pictures, replies, strict=True):
         for subject in all_subjects(map(str.lower, listed.subjects[:MAX_SUBJECTS] if listed else ())):
             if subject not in EVERYDAY:
-                sights[title].setdefault(subject, Sight(True, "model"))
+                sights[title].setdefault(subject, Depiction(True, "model"))
     unsettled = doubts(directory, sights)
     answers = models.map(
         partial(reply_or_none, models, Presence), list(presence_requests(directory, unsettled, settings))
     )
     for (title, subject), answer in zip(unsettled, answers, strict=True):
         if answer and answer.shown is not None:
-            sights[title][subject] = Sight(answer.shown, "model")
+            sights[title][subject] = Depiction(answer.shown, "model")
 
 
 def facts_request(article: Article, settings: Settings) -> Request:

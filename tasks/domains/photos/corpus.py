@@ -10,7 +10,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs.photos.members import Member, bare_entry, choose_members
 from hopweave.graphs.photos.rings import form_rings, weave_ring
 from hopweave.graphs.weaving.scene import build_scene
-from hopweave.graphs.weaving.weave import Cast, Weave
+from hopweave.graphs.weaving.weave import LayerNames, Weave
 from hopweave.hashing import digest, seeded
 from hopweave.items import Photo
 from hopweave.manifest import TableFile
@@ -95,7 +95,7 @@ class _Inventor:
         }
         for member in ring:
             self._families[member.photo] |= families
-        casts = [Cast(kind, [self._mint.name(kind, woven.world.split, rng) for _ in ring]) for kind in kinds]
+        casts = [LayerNames(kind, [self._mint.name(kind, woven.world.split, rng) for _ in ring]) for kind in kinds]
         world = woven.fill(casts, ties)
         world.facts = [replace(fact, id=f"{world.id}-{fact.id}") for fact in world.facts]
         return world, list(write_notes(world, {member.id: member.pointer for member in ring}, self._styles, rng))

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
-from hopweave.graphs.videos.claims import Claim, claims_of, keep_only
+from hopweave.graphs.videos.claims import FrameClaim, claims_of, keep_only
 from hopweave.prompts.templates import Prompts
 from hopweave.prompts.videos import Choice
 from hopweave.requests import Models, Request, RequestImage, reply_or_none
@@ -42,7 +42,7 @@ def confirm(clips: Sequence[Clip], settings: Settings, ledger: Ledger, models: M
     return kept
 
 
-def confirm_request(frame: Frame, claim: Claim, settings: Settings) -> Request:
+def confirm_request(frame: Frame, claim: FrameClaim, settings: Settings) -> Request:
     """The request that checks one fact."""
     return Request(
         model=str(settings.videos.vision_model),
@@ -53,7 +53,7 @@ def confirm_request(frame: Frame, claim: Claim, settings: Settings) -> Request:
     )
 
 
-async def _holds(models: Models, settings: Settings, check: tuple[Frame, Claim]) -> bool:
+async def _holds(models: Models, settings: Settings, check: tuple[Frame, FrameClaim]) -> bool:
     frame, claim = check
     choice = await reply_or_none(models, Choice, confirm_request(frame, claim, settings))
     return choice is not None and choice.statement == claim.options.index(claim.statement) + 1

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from hopweave.articles import IngestedArticle
 from hopweave.graphs.encyclopedia.choice import choose
+from hopweave.graphs.encyclopedia.depictions import doubts, tagged
 from hopweave.graphs.encyclopedia.directory import Directory
 from hopweave.graphs.encyclopedia.entry import DOMAIN
-from hopweave.graphs.encyclopedia.sights import doubts, tagged
 from hopweave.records import Reject
 from hopweave.requests import Models, Request
 from hopweave.settings import SourceSettings

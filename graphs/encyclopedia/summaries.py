@@ -3,12 +3,12 @@
 from typing import NamedTuple, Self
 
 from hopweave.articles import IngestedArticle
-from hopweave.graphs.encyclopedia.fields import Mention, kind_of, statements
+from hopweave.graphs.encyclopedia.fields import FieldEntity, kind_of, statements
 from hopweave.graphs.encyclopedia.names import bare, key
 from hopweave.hashing import digest
 
 
-class Card(NamedTuple):
+class ArticleSummary(NamedTuple):
     """Of the copies of one article, the least is the one to keep. `place` counts the arrivals."""
 
     brevity: int
@@ -21,7 +21,7 @@ class Card(NamedTuple):
     categories: frozenset[str]
     pictures: tuple[str, ...]
     is_tagged: bool
-    named: tuple[Mention, ...]
+    named: tuple[FieldEntity, ...]
 
     @classmethod
     def of(cls, arrival: IngestedArticle, place: int) -> Self:
@@ -38,7 +38,7 @@ class Card(NamedTuple):
             categories=frozenset(map(key, article.categories)),
             pictures=tuple(picture.id for picture in article.pictures),
             is_tagged=any(picture.depicts for picture in article.pictures),
-            named=tuple(one.object for one in stated if isinstance(one.object, Mention)),
+            named=tuple(one.object for one in stated if isinstance(one.object, FieldEntity)),
         )
 
     @property

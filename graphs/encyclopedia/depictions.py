@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hopweave.articles import ArticleImage
 from hopweave.graphs.corpus.programs import MAX_SET
 from hopweave.graphs.encyclopedia.directory import Directory
-from hopweave.graphs.encyclopedia.fields import Mention
+from hopweave.graphs.encyclopedia.fields import FieldEntity
 from hopweave.graphs.encyclopedia.names import bare, key
 from hopweave.graphs.encyclopedia.subjects import EVERYDAY, all_lacking, all_subjects, is_name, subjects_in, tells
 from hopweave.graphs.words import words
@@ -19,16 +19,16 @@ SET_SIZES = range(2, MAX_SET + 1)
 _SUBJECTS_PER_SET = 3
 
 
-class Sight(NamedTuple):
+class Depiction(NamedTuple):
     is_shown: bool
     origin: Origin
 
 
-Sights = dict[str, dict[str, Sight]]
+Depictions = dict[str, dict[str, Depiction]]
 """By the key of the article's title, and then by subject."""
 
 
-def tagged(directory: Directory) -> Sights:
+def tagged(directory: Directory) -> Depictions:
     """Two sorts of tag would make a picture seem unique by chance, and are left out.
 
     One is a name that no other picture bears: it takes a catalogue, not a look, to know who sat for it. The other is an
@@ -41,20 +41,20 @@ def tagged(directory: Directory) -> Sights:
     return {title: {one: sight for one, sight in seen.items() if one not in chance} for title, seen in sights.items()}
 
 
-def doubts(directory: Directory, sights: Sights) -> list[tuple[str, str]]:
+def doubts(directory: Directory, sights: Depictions) -> list[tuple[str, str]]:
     """The titles and subjects that need a yes or no, before a set of pictures can be filtered by what they show."""
     sets: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for title in sights:
         for one in directory.listings[title].stated:
-            if isinstance(one.object, Mention) and one.about is None:
+            if isinstance(one.object, FieldEntity) and one.about is None:
                 sets[one.field, directory.node(one.object).id].add(title)
     return sorted({doubt for titles in sets.values() if len(titles) in SET_SIZES for doubt in _open(titles, sights)})
 
 
-class Spoilers:
+class SpoilerDetector:
     """Tells the sentences that name a subject of their own article's picture, or of a work whose title they cite."""
 
-    def __init__(self, directory: Directory, sights: Sights) -> None:
+    def __init__(self, directory: Directory, sights: Depictions) -> None:
         self._own: dict[str, list[str]] = {}
         self._cited: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
         self._lengths: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
@@ -77,15 +77,15 @@ class Spoilers:
         return bool(secrets) and tells(sentence, secrets)
 
 
-def _of(picture: ArticleImage) -> dict[str, Sight]:
+def _of(picture: ArticleImage) -> dict[str, Depiction]:
     return {
-        **dict.fromkeys(subjects_in(picture.caption), Sight(True, "caption")),
-        **dict.fromkeys(all_lacking(picture.lacks), Sight(False, "source")),
-        **dict.fromkeys(all_subjects(picture.depicts), Sight(True, "source")),
+        **dict.fromkeys(subjects_in(picture.caption), Depiction(True, "caption")),
+        **dict.fromkeys(all_lacking(picture.lacks), Depiction(False, "source")),
+        **dict.fromkeys(all_subjects(picture.depicts), Depiction(True, "source")),
     }
 
 
-def _open(titles: set[str], sights: Mapping[str, Mapping[str, Sight]]) -> Iterator[tuple[str, str]]:
+def _open(titles: set[str], sights: Mapping[str, Mapping[str, Depiction]]) -> Iterator[tuple[str, str]]:
     """A set is asked about the subjects that most of it shows, but not all."""
     counts = Counter(subject for title in titles for subject, sight in sights[title].items() if sight.is_shown)
     telling = sorted((-count, subject) for subject, count in counts.items() if count < len(titles))
