@@ -13,11 +13,11 @@ from typing import Any
 
 from benchmarks.serving import BATCH, serving
 from hopweave.errors import HopweaveError
-from hopweave.exports.report.records import Estimate, Name, Summary
+from hopweave.exports.report.records import RunName, ScoreInterval, Summary
 from hopweave.flows.launch import build, launch_evaluation
 from hopweave.settings import Settings
 from hopweave.tasks.evaluation.settings import EvaluationSettings
-from hopweave.tasks.training.folder import Folder
+from hopweave.tasks.training.folder import TrainingFolder
 from hopweave.tasks.training.machine import check_installed, device_for
 from hopweave.tasks.training.models import load_model
 from hopweave.tasks.training.settings import settings_from
@@ -62,25 +62,25 @@ def show(title: str, summary: Summary) -> None:
     print("| setting | metric | before | after | after less before |\n|---|---|---|---|---|")
     scores = {run.name: run.scores for run in summary.runs}
     gains = {(pair.first, pair.second): pair.scores for pair in summary.differences}
-    for setting in (setting for setting in SETTINGS if Name("after", setting, "cot") in scores):
-        before, after = Name("before", setting, "cot"), Name("after", setting, "cot")
+    for setting in (setting for setting in SETTINGS if RunName("after", setting, "cot") in scores):
+        before, after = RunName("before", setting, "cot"), RunName("after", setting, "cot")
         gain = gains.get((after, before)) or {name: _negated(loss) for name, loss in gains[before, after].items()}
         for metric in (metric for metric in METRICS if metric in gain):
             cells = (_cell(each[metric]) for each in (scores[before], scores[after], gain))
             print(f"| {setting} | {metric} | {' | '.join(cells)} |")
 
 
-def _negated(estimate: Estimate) -> Estimate:
+def _negated(estimate: ScoreInterval) -> ScoreInterval:
     low, high = (None if bound is None else -bound for bound in (estimate.high, estimate.low))
-    return Estimate(-estimate.value, low, high, estimate.questions, estimate.worlds)
+    return ScoreInterval(-estimate.value, low, high, estimate.questions, estimate.worlds)
 
 
-def _cell(estimate: Estimate) -> str:
+def _cell(estimate: ScoreInterval) -> str:
     return f"{estimate.value:.3f}" + ("" if estimate.low is None else f" ({estimate.low:.2f} to {estimate.high:.2f})")
 
 
 def run(photos: Path, spiqa: Path, to: Path, preset: str, model: str | None, encoder: str | None) -> None:
-    size, dataset, trained = SIZES[preset], to / "dataset", Folder(str(to / "trained"))
+    size, dataset, trained = SIZES[preset], to / "dataset", TrainingFolder(str(to / "trained"))
     recipe = settings_from("sft", preset, source=str(dataset), to=str(trained.path), model=model)
     check_installed()
     device = device_for(preset)

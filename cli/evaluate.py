@@ -23,7 +23,7 @@ from hopweave.cli.options import (
 
 if TYPE_CHECKING:
     from hopweave.manifest import Usage
-    from hopweave.tasks.evaluation.report import Report
+    from hopweave.tasks.evaluation.report import EvaluationReport
 
 _COLUMNS = {"exact_match": "exact", "token_f1": "token F1", "match_f1": "Match F1", "grounded": "grounded"}
 
@@ -100,7 +100,7 @@ def _bill(spent: "list[Usage]") -> str:
     return f"Sent {sum(row.requests for row in spent):,} requests that were not cached: {tokens:,} tokens{cost}."
 
 
-def _show(report: "Report") -> None:
+def _show(report: "EvaluationReport") -> None:
     summary = report.summary
     columns = [metric for metric in _COLUMNS if any(metric in run.scores for run in summary.runs)]
     terminal.say(f"{summary.questions:,} questions about {summary.worlds:,} worlds.\n")

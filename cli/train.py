@@ -80,7 +80,6 @@ def grpo(
 
 
 def _train(recipe: "Recipe", options: dict[str, Any]) -> None:
-    from hopweave.tasks.training.folder import Folder
     from hopweave.tasks.training.settings import settings_from
     from hopweave.tasks.training.train import train
 
@@ -96,4 +95,6 @@ def _train(recipe: "Recipe", options: dict[str, Any]) -> None:
             "start it from a model that `hopweave train sft` wrote",
             "warning",
         )
-    terminal.say(f"The model is in {Folder(settings.to).model}. Serve it, and `hopweave eval` scores it.", "bold green")
+    terminal.say(
+        f"The model is in {TrainingFolder(settings.to).model}. Serve it, and `hopweave eval` scores it.", "bold green"
+    )

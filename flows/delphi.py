@@ -14,7 +14,7 @@ from hopweave.manifest import BuildReport, DomainTables
 from hopweave.services.leases import safe_from_clean_up
 from hopweave.services.store import Store
 from hopweave.tasks.delphi.chains import WriteChains
-from hopweave.tasks.delphi.ingest import Shard, ingest
+from hopweave.tasks.delphi.ingest import BenchmarkShard, ingest
 from hopweave.tasks.delphi.publish import publish_chains
 from hopweave.tasks.delphi.settings import DelphiSettings
 from hopweave.tasks.job import Outcome
@@ -41,7 +41,7 @@ def delphi(accept: Sequence[str] = ()) -> State[BuildReport]:
         return conclude(runner, retryable("publish")(publish_chains)(settings, domains, accept))
 
 
-def _domain(runner: Runner, settings: DelphiSettings, name: str, shards: list[Shard]) -> DomainTables:
+def _domain(runner: Runner, settings: DelphiSettings, name: str, shards: list[BenchmarkShard]) -> DomainTables:
     chained = runner.run([WriteChains(settings, name, *shard) for shard in shards])
     final = reviewed_shards(settings, name, chained, runner.run)
     return assemble(final, [*chained, *(one for one in final if isinstance(one, Reviewed))], rounds=1, shortfall=None)

@@ -21,9 +21,9 @@ from hopweave.manifest import Usage
 from hopweave.scoring.settings import MetricSettings
 from hopweave.services.gateway import Gateway, check_turnout
 from hopweave.tasks.evaluation.asking import Prediction, ask, shards_of
-from hopweave.tasks.evaluation.plan import Plan, plan_of
-from hopweave.tasks.evaluation.report import Report, report
-from hopweave.tasks.evaluation.runs import Run
+from hopweave.tasks.evaluation.plan import EvaluationPlan, plan_of
+from hopweave.tasks.evaluation.report import EvaluationReport, report
+from hopweave.tasks.evaluation.runs import EvaluationRun
 from hopweave.tasks.evaluation.settings import EvaluationSettings
 
 # The gateway sets the pace. More than one, so that it is busy while a shard waits for its last reply.
@@ -36,7 +36,7 @@ Result = TypeVar("Result")
 class Evaluation:
     """After a `failure`, the report has the runs that finished."""
 
-    report: Report | None
+    report: EvaluationReport | None
     spent: list[Usage]
     failure: str | None
 
@@ -45,7 +45,7 @@ class Evaluation:
 class Watch:
     """What a command shares with the flow. It is not a flow parameter, because those are sent to Prefect's server."""
 
-    plan: Plan
+    plan: EvaluationPlan
     listener: Listener | None = None
     task_runs: list[UUID] = field(default_factory=list)
 
@@ -97,14 +97,14 @@ def evaluate(settings: EvaluationSettings) -> State[Evaluation]:
     return Failed(message=evaluation.failure, data=evaluation) if failures else Completed(data=evaluation)
 
 
-def _score(watch: Watch, metrics: MetricSettings) -> Report | None:
+def _score(watch: Watch, metrics: MetricSettings) -> EvaluationReport | None:
     watch.tell("scoring", 0, 1)
     written = watch.submit(_report, "report", watch.plan.folder, watch.plan.exam, metrics).result()
     watch.tell("scoring", 1, 1)
     return written
 
 
-def _predict(watch: Watch, gateway: Gateway, run: Run) -> Sequence[Prediction]:
+def _predict(watch: Watch, gateway: Gateway, run: EvaluationRun) -> Sequence[Prediction]:
     shards = shards_of(watch.plan.exam.samples)
     watch.tell(run.name, 0, len(shards))
     account = gateway.account()

@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from hopweave.exports.report.records import Estimate, Method
+from hopweave.exports.report.records import Method, ScoreInterval
 
 Floats = NDArray[np.float64]
 _CELLS_AT_ONCE = 2**22
 
 
-def estimate(worlds: NDArray[np.intp], ratios: Floats, method: Method) -> Estimate:
+def estimate(worlds: NDArray[np.intp], ratios: Floats, method: Method) -> ScoreInterval:
     """`ratios` has a row for each question: its numerator and denominator.
 
     With four columns, the estimate is the first ratio less the second, and both take the same resamples.
@@ -26,7 +26,7 @@ def estimate(worlds: NDArray[np.intp], ratios: Floats, method: Method) -> Estima
     sums = np.stack([np.bincount(members, column) for column in ratios.T], axis=1, dtype=np.float64)
     value, count = float(_score(sums.sum(axis=0))), len(sums)
     if count < method.fewest_worlds:
-        return Estimate(value, None, None, len(worlds), count)
+        return ScoreInterval(value, None, None, len(worlds), count)
 
     weights = _weights(count, method)
     resampled = np.concatenate([part @ sums for part in np.array_split(weights, 1 + weights.size // _CELLS_AT_ONCE)])
@@ -36,7 +36,7 @@ def estimate(worlds: NDArray[np.intp], ratios: Floats, method: Method) -> Estima
     missed = 1 - (1 - method.confidence) ** (1 / count)
     least = -1 if ratios.shape[1] == 4 else 0
     low, high = min(low, value + missed * (least - value)), max(high, value + missed * (1 - value))
-    return Estimate(value, float(low), float(high), len(worlds), count)
+    return ScoreInterval(value, float(low), float(high), len(worlds), count)
 
 
 def _score(sums: Floats) -> Floats:

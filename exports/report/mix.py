@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from hopweave.config import suggest
 from hopweave.errors import SettingsError
-from hopweave.exports.report.records import Run, Summary
+from hopweave.exports.report.records import RunSummary, Summary
 from hopweave.settings import MAX_HOPS, MODES
 
 _PRIOR = 20
@@ -48,14 +48,14 @@ def next_mix(
 
 
 def _weights(
-    runs: Sequence[Run], metric: str, cut: Literal["hops", "mode"], values: Sequence[int | str]
+    runs: Sequence[RunSummary], metric: str, cut: Literal["hops", "mode"], values: Sequence[int | str]
 ) -> dict[str, float]:
     needs = {str(value): _FLOOR + fmean(_error_rate(run, metric, cut, value) for run in runs) for value in values}
     mean = fmean(needs.values())
     return {value: round(need / mean, 2) for value, need in needs.items()}
 
 
-def _error_rate(run: Run, metric: str, cut: str, value: int | str) -> float:
+def _error_rate(run: RunSummary, metric: str, cut: str, value: int | str) -> float:
     """A slice that was not measured has the rate of the whole."""
     overall = run.scores[metric].value
     for part in run.slices:

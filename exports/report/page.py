@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_args
 import jinja2
 
 from hopweave.exports.report import plots
-from hopweave.exports.report.records import Estimate, Name, Run, Summary
+from hopweave.exports.report.records import RunName, RunSummary, ScoreInterval, Summary
 from hopweave.exports.report.summary import step_score
 from hopweave.scoring.results import Retrieved
 from hopweave.scoring.titles import TITLES
@@ -24,7 +24,7 @@ class Table(NamedTuple):
 
     title: str
     columns: list[str]
-    rows: list[tuple[Name, list[dict[str, Estimate]]]]
+    rows: list[tuple[RunName, list[dict[str, ScoreInterval]]]]
     has_counts: bool = False
     """Whether the number of questions in a cell is itself a finding."""
 
@@ -54,38 +54,38 @@ def render(summary: Summary) -> str:
     )
 
 
-def _panels(runs: Sequence[Run]) -> dict[str, list[Run]]:
-    panels: dict[str, list[Run]] = {}
+def _panels(runs: Sequence[RunSummary]) -> dict[str, list[RunSummary]]:
+    panels: dict[str, list[RunSummary]] = {}
     for run in runs:
         panels.setdefault(run.name.setting if len(runs) > _COLOURS else "", []).append(run)
     return panels
 
 
-def _colours(runs: Sequence[Run], *, is_by_setting: bool) -> dict[Name, int]:
+def _colours(runs: Sequence[RunSummary], *, is_by_setting: bool) -> dict[RunName, int]:
     """Where each setting has a plot of its own, a model keeps its colour in all of them."""
     keys = {run.name: (run.name.model, run.name.form) if is_by_setting else run.name for run in runs}
     numbers = dict(zip(dict.fromkeys(keys.values()), count()))
     return {name: numbers[key] % _COLOURS for name, key in keys.items()}
 
 
-def _by_setting(runs: Sequence[Run]) -> Table:
+def _by_setting(runs: Sequence[RunSummary]) -> Table:
     settings = list(dict.fromkeys(run.name.setting for run in runs))
     scores = {run.name: run.scores for run in runs}
     rows = [
-        (Name(model, "", form), [scores.get(Name(model, setting, form), {}) for setting in settings])
+        (RunName(model, "", form), [scores.get(RunName(model, setting, form), {}) for setting in settings])
         for model, form in dict.fromkeys((run.name.model, run.name.form) for run in runs)
     ]
     return Table("By setting", settings if len(settings) > 1 else [], rows)
 
 
-def _by_retrieved(runs: Sequence[Run]) -> Table:
+def _by_retrieved(runs: Sequence[RunSummary]) -> Table:
     columns = list(get_args(Retrieved))
     cells = {run.name: {part.retrieved: part.scores for part in run.slices if part.retrieved} for run in runs}
     rows = [(name, [row.get(column, {}) for column in columns]) for name, row in cells.items() if row]
     return Table("By evidence retrieved", columns if rows else [], rows, has_counts=True)
 
 
-def _by_slice(runs: Sequence[Run]) -> Iterator[Table]:
+def _by_slice(runs: Sequence[RunSummary]) -> Iterator[Table]:
     singles = [[part for part in run.slices if part.mode is None or part.hops is None] for run in runs]
     for field in "domain", "mode", "hops":
         cells = [{getattr(part, field): part.scores for part in parts} for parts in singles]

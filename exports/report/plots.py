@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, get_args
 
-from hopweave.exports.report.records import Estimate, Run, Slice
+from hopweave.exports.report.records import RunSummary, ScoreInterval, Slice
 from hopweave.scoring.results import Retrieved
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 428, 10, 240
@@ -17,14 +17,14 @@ class Mark(NamedTuple):
     x: float
     y: float
     whiskers: str
-    scores: tuple[Estimate, ...]
+    scores: tuple[ScoreInterval, ...]
 
 
 class Plot(NamedTuple):
     across: str
     up: str
     ticks: Mapping[str, float]
-    series: Sequence[tuple[Run, Sequence[Mark]]]
+    series: Sequence[tuple[RunSummary, Sequence[Mark]]]
 
 
 def across(share: float) -> float:
@@ -35,17 +35,17 @@ def up(share: float) -> float:
     return round(BOTTOM - share * (BOTTOM - TOP), 1)
 
 
-def accuracy_by_hops(runs: Sequence[Run]) -> Plot | None:
+def accuracy_by_hops(runs: Sequence[RunSummary]) -> Plot | None:
     lines = [{str(part.hops): part for part in run.slices if part.hops and part.mode is None} for run in runs]
     return _accuracy("Hops", sorted({hops for line in lines for hops in line}, key=int), runs, lines)
 
 
-def accuracy_by_retrieved(runs: Sequence[Run]) -> Plot | None:
+def accuracy_by_retrieved(runs: Sequence[RunSummary]) -> Plot | None:
     lines = [{str(part.retrieved): part for part in run.slices if part.retrieved} for run in runs]
     return _accuracy("Evidence retrieved", get_args(Retrieved), runs, lines)
 
 
-def precision_against_recall(runs: Sequence[Run]) -> Plot | None:
+def precision_against_recall(runs: Sequence[RunSummary]) -> Plot | None:
     series = []
     for run in runs:
         if (precision := run.scores.get("precision")) and (recall := run.scores.get("recall")):
@@ -57,7 +57,7 @@ def precision_against_recall(runs: Sequence[Run]) -> Plot | None:
 
 
 def _accuracy(
-    title: str, ticks: Sequence[str], runs: Sequence[Run], lines: Sequence[Mapping[str, Slice]]
+    title: str, ticks: Sequence[str], runs: Sequence[RunSummary], lines: Sequence[Mapping[str, Slice]]
 ) -> Plot | None:
     places = {tick: across((index + 0.5) / len(ticks)) for index, tick in enumerate(ticks)}
     drawn = [(run, line) for run, line in zip(runs, lines, strict=True) if line]
@@ -69,9 +69,9 @@ def _accuracy(
     return Plot(title, "Exact match", places, series) if series else None
 
 
-def _upright(x: float, score: Estimate) -> Mark:
+def _upright(x: float, score: ScoreInterval) -> Mark:
     return Mark(x, up(score.value), _whisker(score, up, f"M{x} {{}}V{{}}"), (score,))
 
 
-def _whisker(score: Estimate, scale: Callable[[float], float], path: str) -> str:
+def _whisker(score: ScoreInterval, scale: Callable[[float], float], path: str) -> str:
     return "" if score.low is None or score.high is None else path.format(scale(score.low), scale(score.high))

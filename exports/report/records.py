@@ -10,7 +10,7 @@ FORMAT = 1
 """Goes up when a release writes summaries that earlier releases would misread."""
 
 
-class Estimate(Struct, frozen=True):
+class ScoreInterval(Struct, frozen=True):
     """A score over the questions that it applies to. With too few worlds, `low` and `high` are None."""
 
     value: float
@@ -27,10 +27,10 @@ class Slice(Struct, kw_only=True):
     mode: str | None = None
     hops: int | None = None
     retrieved: Retrieved | None = None
-    scores: dict[str, Estimate]
+    scores: dict[str, ScoreInterval]
 
 
-class Name(Struct, frozen=True, order=True):
+class RunName(Struct, frozen=True, order=True):
     """What tells one run from another."""
 
     model: str
@@ -45,11 +45,11 @@ class Disagreement(Struct, kw_only=True):
     traces: list[Result]
 
 
-class Run(Struct, kw_only=True):
+class RunSummary(Struct, kw_only=True):
     """One model in one setting and form."""
 
-    name: Name
-    scores: dict[str, Estimate]
+    name: RunName
+    scores: dict[str, ScoreInterval]
     slices: list[Slice]
     """By domain, by mode, by hops, by mode and hops together, and by how much of the evidence was retrieved."""
     replies: dict[str, int]
@@ -66,10 +66,10 @@ class Run(Struct, kw_only=True):
 class Difference(Struct, kw_only=True):
     """`first` less `second`, on the questions that both have. They differ in `varies` alone."""
 
-    first: Name
-    second: Name
+    first: RunName
+    second: RunName
     varies: Literal["model", "setting", "form"]
-    scores: dict[str, Estimate]
+    scores: dict[str, ScoreInterval]
 
 
 class Method(Struct, frozen=True, kw_only=True):
@@ -91,5 +91,5 @@ class Summary(Struct, kw_only=True):
     method: Method
     questions: int
     worlds: int
-    runs: list[Run]
+    runs: list[RunSummary]
     differences: list[Difference]

@@ -10,7 +10,16 @@ from numpy.typing import NDArray
 
 from hopweave.errors import HopweaveError
 from hopweave.exports.report.bootstrap import Floats, estimate
-from hopweave.exports.report.records import Difference, Disagreement, Estimate, Method, Name, Run, Slice, Summary
+from hopweave.exports.report.records import (
+    Difference,
+    Disagreement,
+    Method,
+    RunName,
+    RunSummary,
+    ScoreInterval,
+    Slice,
+    Summary,
+)
 from hopweave.scoring.results import ErrorKind, Result
 from hopweave.scoring.titles import TITLES
 
@@ -22,7 +31,7 @@ _TRACES_KEPT = 5
 class _Sheet:
     """One run's results as arrays, in the order of their ids, so that the order they came in changes nothing."""
 
-    def __init__(self, name: Name, results: Sequence[Result], worlds: Mapping[str, int]) -> None:
+    def __init__(self, name: RunName, results: Sequence[Result], worlds: Mapping[str, int]) -> None:
         self.name = name
         self.results = sorted(results, key=lambda result: result.id)
         self.rows = {result.id: row for row, result in enumerate(self.results)}
@@ -36,9 +45,9 @@ class _Sheet:
 def summarise(results: Sequence[Result], about: dict[str, Any], method: Method) -> Summary:
     """The runs keep the order in which they first appear."""
     worlds = {id: number for number, id in enumerate(sorted({result.world_id for result in results}))}
-    groups: defaultdict[Name, list[Result]] = defaultdict(list)
+    groups: defaultdict[RunName, list[Result]] = defaultdict(list)
     for result in results:
-        groups[Name(result.model, result.setting, result.form)].append(result)
+        groups[RunName(result.model, result.setting, result.form)].append(result)
     sheets = [_Sheet(name, group, worlds) for name, group in groups.items()]
     slices = _slices(sheets, method)
     return Summary(
@@ -65,7 +74,7 @@ def _ratio(result: Result, metric: str) -> tuple[float, float]:
     return (0, 0) if score is None else (score, 1)
 
 
-def _scores(worlds: NDArray[np.intp], ratios: Floats, method: Method) -> dict[str, Estimate]:
+def _scores(worlds: NDArray[np.intp], ratios: Floats, method: Method) -> dict[str, ScoreInterval]:
     scores = {}
     for metric, columns in zip(TITLES, ratios, strict=True):
         if (applies := columns[:, 1::2].all(axis=1)).any():
@@ -73,9 +82,9 @@ def _scores(worlds: NDArray[np.intp], ratios: Floats, method: Method) -> dict[st
     return scores
 
 
-def _slices(sheets: Sequence[_Sheet], method: Method) -> defaultdict[Name, list[Slice]]:
+def _slices(sheets: Sequence[_Sheet], method: Method) -> defaultdict[RunName, list[Slice]]:
     """All the runs take one slice in turn, since they can share its resamples."""
-    slices: defaultdict[Name, list[Slice]] = defaultdict(list)
+    slices: defaultdict[RunName, list[Slice]] = defaultdict(list)
     for cut in _CUTS:
         members: defaultdict[tuple[Any, ...], defaultdict[_Sheet, list[int]]] = defaultdict(lambda: defaultdict(list))
         for sheet in sheets:
@@ -90,14 +99,14 @@ def _slices(sheets: Sequence[_Sheet], method: Method) -> defaultdict[Name, list[
     return slices
 
 
-def _run(sheet: _Sheet, slices: list[Slice], method: Method) -> Run:
+def _run(sheet: _Sheet, slices: list[Slice], method: Method) -> RunSummary:
     statuses = Counter(result.status for result in sheet.results)
     diagnoses = [result.diagnosis for result in sheet.results if result.diagnosis]
     kinds = Counter(diagnosis.kind for diagnosis in diagnoses)
     traced = [
         (score, one) for one in sheet.results if one.answer is not None and (score := step_score(one)) is not None
     ]
-    return Run(
+    return RunSummary(
         name=sheet.name,
         scores=_scores(sheet.worlds, sheet.ratios, method),
         slices=slices,

@@ -50,7 +50,7 @@ class RejectSearch(Search, kw_only=True, forbid_unknown_fields=True):
     reason: str | None = None
 
 
-class Index:
+class DatasetIndex:
     """One version of a dataset. A world is read only when one of its questions is opened."""
 
     def __init__(self, dataset: Dataset) -> None:

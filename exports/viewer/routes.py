@@ -21,7 +21,7 @@ from starlette.staticfiles import StaticFiles
 from hopweave.errors import HopweaveError, SettingsError
 from hopweave.exports.viewer import samples
 from hopweave.exports.viewer.guard import guard
-from hopweave.exports.viewer.index import Index, NotFoundError, QuestionSearch, RejectSearch, Shard
+from hopweave.exports.viewer.index import DatasetIndex, NotFoundError, QuestionSearch, RejectSearch, Shard
 from hopweave.graphs.examiners import Entries, examiners
 from hopweave.identity import content_digest, context_digest
 from hopweave.records import Question, World
@@ -46,7 +46,7 @@ class _Named(msgspec.Struct):
 def application(dataset: Dataset, review_queue: ReviewQueue, audit: Auditor) -> Starlette:
     # The system's table may call a script plain text, as Windows' often does, and a browser would not run it.
     mimetypes.add_type("text/javascript", ".js")
-    api = _Api(Index(dataset), review_queue, audit)
+    api = _Api(DatasetIndex(dataset), review_queue, audit)
     readers = api.dataset, api.questions, api.rejects, api.sample, api.evidence, api.image, api.figures, api.cheats
     return Starlette(
         routes=[
@@ -61,7 +61,7 @@ def application(dataset: Dataset, review_queue: ReviewQueue, audit: Auditor) -> 
 
 
 class _Api:
-    def __init__(self, index: Index, review_queue: ReviewQueue, audit: Auditor) -> None:
+    def __init__(self, index: DatasetIndex, review_queue: ReviewQueue, audit: Auditor) -> None:
         self._index, self._dataset, self._review_queue = index, index.dataset, review_queue
         entries = self._dataset.entries
         self._examiner_of = examiners(entries)

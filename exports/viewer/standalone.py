@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from hopweave.exports.viewer import samples
-from hopweave.exports.viewer.index import Index
+from hopweave.exports.viewer.index import DatasetIndex
 from hopweave.exports.viewer.routes import STATIC
 from hopweave.graphs.examiners import examiners
 from hopweave.records import Image
@@ -36,7 +36,7 @@ def write_sample(dataset: Dataset, question_id: str, file: Path) -> None:
         content, media_type = samples.picture(dataset, image)
         return f"data:{media_type};base64,{b64encode(content).decode()}"
 
-    world, question = Index(dataset).sample(question_id)
+    world, question = DatasetIndex(dataset).sample(question_id)
     evidence = samples.evidence(world, question, examiners(dataset.entries))
     parts = {"shown": samples.shown(world, question, embed), "evidence": evidence}
     # With no "<", no text can end the element that holds it.

@@ -38,7 +38,7 @@ class FieldEntity(NamedTuple):
 
 
 class FieldStatement(NamedTuple):
-    """A relation has a `Mention` as its object, and an attribute has a value."""
+    """A relation has a `FieldEntity` as its object, and an attribute has a value."""
 
     field: str
     object: FieldEntity | str

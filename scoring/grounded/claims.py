@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec import Struct
 
 from hopweave.records import Fact, Node
-from hopweave.scoring.grounded.index import Index, kind
+from hopweave.scoring.grounded.index import PhraseIndex, kind
 from hopweave.scoring.grounded.marks import Mention, Sentence
 from hopweave.scoring.grounded.words import listed
 
@@ -36,7 +36,7 @@ class Claim(Struct, gc=False):
 class Reading:
     """A trace, as far as it has been read. Where words could mean several true things, a `wanted` fact is meant."""
 
-    index: Index
+    index: PhraseIndex
     wanted: Container[str]
     sentences: list[Sentence] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)

@@ -42,7 +42,7 @@ def kind(node: Node) -> str:
     return "pictured" if node.image and node.type not in LINES else node.type
 
 
-class Index:
+class PhraseIndex:
     def __init__(self, world: World) -> None:
         self.nodes = {node.id: node for node in world.nodes}
         self.kinds = {node.id: kind(node) for node in world.nodes}

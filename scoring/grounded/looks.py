@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hopweave.graphs import lexicon
 from hopweave.records import Question, Sight
-from hopweave.scoring.grounded.index import Index
+from hopweave.scoring.grounded.index import PhraseIndex
 from hopweave.scoring.grounded.marks import Sentence
 from hopweave.scoring.grounded.sentences import sentences
 from hopweave.scoring.grounded.words import phrase, stem
@@ -32,7 +32,7 @@ class Look:
         return sum(any(wording in said for wording in term) for term in self.terms) / len(self.terms)
 
 
-def looks_of(index: Index, question: Question) -> Iterator[tuple[int, Look]]:
+def looks_of(index: PhraseIndex, question: Question) -> Iterator[tuple[int, Look]]:
     """Each `find` has a step that waits for no other and cites an image, and they come in the same order."""
     finds = [operation.look for operation in question.program if operation.op == "find" and operation.look]
     for place, step in enumerate(question.steps if finds else ()):
@@ -43,7 +43,7 @@ def looks_of(index: Index, question: Question) -> Iterator[tuple[int, Look]]:
             yield place, _look(index, cited[0], finds.pop(0))
 
 
-def _look(index: Index, image: int, sights: tuple[Sight, ...]) -> Look:
+def _look(index: PhraseIndex, image: int, sights: tuple[Sight, ...]) -> Look:
     names = {sight.name for sight in sights if sight.name}
     values = {(sight.attribute or "name", sight.value) for sight in sights if sight.value}
     there = [node for node in index.nodes.values() if node.image == image]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from hopweave.errors import DatasetError
 from hopweave.graphs.papers.lines import LABELLED, MARKED
 from hopweave.records import Question, World
-from hopweave.scoring.grounded.index import Index
+from hopweave.scoring.grounded.index import PhraseIndex
 from hopweave.scoring.grounded.looks import looks_of
 from hopweave.scoring.grounded.sentences import sentences
 from hopweave.scoring.grounded.words import Phrase, listed, phrase
@@ -26,7 +26,7 @@ class Conclusion:
 class Reference:
     """Each list has an entry for each of the question's steps."""
 
-    def __init__(self, index: Index, question: Question) -> None:
+    def __init__(self, index: PhraseIndex, question: Question) -> None:
         for step in question.steps:
             if step.fact_id and step.fact_id not in index.facts:
                 raise DatasetError(
@@ -99,8 +99,8 @@ class _Key:
 
 
 @lru_cache(maxsize=64)
-def _index(key: _Key) -> Index:
-    return Index(key.world)
+def _index(key: _Key) -> PhraseIndex:
+    return PhraseIndex(key.world)
 
 
 @lru_cache(maxsize=64)

@@ -3,7 +3,7 @@
 import re
 
 from hopweave.scoring.grounded.cues import WEAK
-from hopweave.scoring.grounded.index import Index
+from hopweave.scoring.grounded.index import PhraseIndex
 from hopweave.scoring.grounded.marks import Cue, Mention, Sentence, Value
 from hopweave.scoring.grounded.words import DATA, EMPTY, Phrase, is_number, listed, phrases, split, stem
 
@@ -35,7 +35,7 @@ _ROLES: dict[Phrase, tuple[str, str]] = {
 _OPENERS = frozenset(words[0] for words in _ROLES)
 
 
-def sentences(index: Index, step: int, text: str) -> list[Sentence]:
+def sentences(index: PhraseIndex, step: int, text: str) -> list[Sentence]:
     words, gaps = split(text)
     count = len(words)
     words += ("", "", "")  # So that looking ahead, or behind the first word, needs no check.
@@ -71,7 +71,7 @@ def sentences(index: Index, step: int, text: str) -> list[Sentence]:
     return found
 
 
-def _image(index: Index, sentence: Sentence, at: int) -> int:
+def _image(index: PhraseIndex, sentence: Sentence, at: int) -> int:
     word, following = sentence.words[at : at + 2]
     if not _is_joined(sentence, at + 1):
         return 0
@@ -121,7 +121,7 @@ def _number_end(sentence: Sentence, at: int) -> int:
     return at + 2 if sentence.words[at + 1].isdecimal() and sentence.gaps[at + 1] in ("-", ".") else at + 1
 
 
-def _phrase(index: Index, sentence: Sentence, at: int) -> int:
+def _phrase(index: PhraseIndex, sentence: Sentence, at: int) -> int:
     words = sentence.words
     for length in index.lengths.get((words[at], words[at + 1]), (1,)):
         end = at + length

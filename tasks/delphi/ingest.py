@@ -18,13 +18,13 @@ from hopweave.tasks.judging.sift import Asked
 _QUESTIONS_PER_SHARD = 250
 
 
-class Shard(NamedTuple):
+class BenchmarkShard(NamedTuple):
     name: str
     worlds: TableFile
     questions: TableFile
 
 
-def ingest(settings: DelphiSettings) -> dict[str, list[Shard]]:
+def ingest(settings: DelphiSettings) -> dict[str, list[BenchmarkShard]]:
     """Each domain's shards. The benchmark's own steps are left behind, so that no writer can lean on them."""
     store, room = Store(settings.out), settings.limit
     domains: defaultdict[str, list[Asked]] = defaultdict(list)
@@ -43,7 +43,7 @@ def ingest(settings: DelphiSettings) -> dict[str, list[Shard]]:
     return {domain: _shards(store, domains[domain]) for domain in sorted(domains)}
 
 
-def _shards(store: Store, asked: list[Asked]) -> list[Shard]:
+def _shards(store: Store, asked: list[Asked]) -> list[BenchmarkShard]:
     count = 1 + sum(len(questions) for _, questions in asked) // _QUESTIONS_PER_SHARD
     groups: defaultdict[int, list[Asked]] = defaultdict(list)
     for world, questions in sorted(asked, key=lambda one: one[0].id):
@@ -53,5 +53,7 @@ def _shards(store: Store, asked: list[Asked]) -> list[Shard]:
         stem = f"stages/benchmark/{digest([world.id for world, _ in group])}"
         worlds = write_table(store, f"{stem}.worlds.*.parquet", [world for world, _ in group], World)
         rows = [question for _, questions in group for question in questions]
-        shards.append(Shard(str(number), worlds, write_table(store, f"{stem}.questions.*.parquet", rows, Question)))
+        shards.append(
+            BenchmarkShard(str(number), worlds, write_table(store, f"{stem}.questions.*.parquet", rows, Question))
+        )
     return shards

@@ -8,7 +8,7 @@ from hopweave.requests import Request
 from hopweave.services.gateway import Account
 from hopweave.tasks.evaluation.library import Library
 from hopweave.tasks.evaluation.questions import Sample
-from hopweave.tasks.evaluation.runs import Run
+from hopweave.tasks.evaluation.runs import EvaluationRun
 
 SHARD_SIZE = 100
 
@@ -31,7 +31,7 @@ def shards_of(samples: Sequence[Sample]) -> list[Sequence[Sample]]:
     return [samples[start : start + SHARD_SIZE] for start in range(0, len(samples), SHARD_SIZE)]
 
 
-def ask(account: Account, library: Library, run: Run, samples: Sequence[Sample]) -> list[Prediction]:
+def ask(account: Account, library: Library, run: EvaluationRun, samples: Sequence[Sample]) -> list[Prediction]:
     async def one(sample: Sample) -> Prediction:
         request = Request(
             model=run.model,

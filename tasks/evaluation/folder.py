@@ -14,7 +14,7 @@ from hopweave.errors import DatasetError, SettingsError
 from hopweave.services.store import Store
 from hopweave.tasks.evaluation.asking import Prediction
 from hopweave.tasks.evaluation.questions import Exam
-from hopweave.tasks.evaluation.runs import Run
+from hopweave.tasks.evaluation.runs import EvaluationRun
 
 RECORD = "evaluation.json"
 REPORT = "report.html"
@@ -22,25 +22,25 @@ REPORT = "report.html"
 _Value = TypeVar("_Value")
 
 
-class Finished(Struct, kw_only=True):
+class FinishedRun(Struct, kw_only=True):
     """A run whose predictions are whole. `faults` counts the replies that were refused, empty or cut off."""
 
-    run: Run
+    run: EvaluationRun
     questions_id: str
     predictions: str
     faults: dict[str, int]
     release: str
 
 
-class Record(Struct, kw_only=True, forbid_unknown_fields=True):
+class EvaluationRecord(Struct, kw_only=True, forbid_unknown_fields=True):
     """What it takes to repeat an evaluation. It is strict, so that another program's file is not taken for one."""
 
     dataset: dict[str, Any] = {}
     metrics: dict[str, Any] = {}
-    runs: list[Finished] = []
+    runs: list[FinishedRun] = []
 
 
-class Folder:
+class EvaluationFolder:
     def __init__(self, location: str) -> None:
         """Claims the folder, which must be new, empty or an evaluation's, so that no file of the user's is replaced."""
         self.path = Path(location)
@@ -48,17 +48,17 @@ class Folder:
         if not (self.path / RECORD).exists():
             if self.path.exists() and (not self.path.is_dir() or any(self.path.glob("[!.]*"))):
                 raise SettingsError(f"--to: {location} is neither an empty folder nor an evaluation's; choose another")
-            self._save(Record())
+            self._save(EvaluationRecord())
 
     @property
-    def record(self) -> Record:
+    def record(self) -> EvaluationRecord:
         """Read afresh each time, since another command may be adding its own model."""
-        return self._decode(RECORD, self._store.read(RECORD), Record)
+        return self._decode(RECORD, self._store.read(RECORD), EvaluationRecord)
 
     def note(self, metrics: dict[str, Any]) -> None:
         self._save(replace(self.record, metrics=metrics))
 
-    def check(self, exam: Exam, runs: Sequence[Run]) -> None:
+    def check(self, exam: Exam, runs: Sequence[EvaluationRun]) -> None:
         """Raises if a run would be left that had other questions, as it could not be set beside the new ones."""
         replaced = {run.file for run in runs}
         for done in self.record.runs:
@@ -68,10 +68,10 @@ class Folder:
                     "Choose the same questions, ask for that run again too, or use another folder"
                 )
 
-    def add(self, exam: Exam, run: Run, predictions: Sequence[Prediction]) -> None:
+    def add(self, exam: Exam, run: EvaluationRun, predictions: Sequence[Prediction]) -> None:
         """Puts a run beside the others, or in the place of its earlier self."""
         self.write_lines(run.file, predictions)
-        finished = Finished(
+        finished = FinishedRun(
             run=run,
             questions_id=exam.id,
             predictions=run.file,
@@ -83,7 +83,7 @@ class Folder:
         record.dataset = exam.origin
         self._save(record)
 
-    def predictions(self, done: Finished) -> list[Prediction]:
+    def predictions(self, done: FinishedRun) -> list[Prediction]:
         try:
             lines = self._store.read(done.predictions).splitlines()
         except FileNotFoundError:
@@ -93,7 +93,7 @@ class Folder:
     def write_lines(self, name: str, rows: Sequence[Struct]) -> None:
         self._store.write(name, msgspec.json.Encoder().encode_lines(rows))
 
-    def _save(self, record: Record) -> None:
+    def _save(self, record: EvaluationRecord) -> None:
         self._store.write(RECORD, msgspec.json.format(msgspec.json.encode(record)) + b"\n")
 
     def _decode(self, name: str, content: bytes, kind: type[_Value]) -> _Value:

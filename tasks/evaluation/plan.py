@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from hopweave.errors import ModelError
 from hopweave.scoring.settings import MetricSettings
 from hopweave.scoring.steps import step_encoder
-from hopweave.tasks.evaluation.folder import Folder
+from hopweave.tasks.evaluation.folder import EvaluationFolder
 from hopweave.tasks.evaluation.questions import Exam, choose
-from hopweave.tasks.evaluation.runs import Run, runs_of
+from hopweave.tasks.evaluation.runs import EvaluationRun, runs_of
 from hopweave.tasks.evaluation.settings import EvaluationSettings
 
 
 @dataclass(frozen=True)
-class Plan:
-    folder: Folder
+class EvaluationPlan:
+    folder: EvaluationFolder
     exam: Exam
-    runs: list[Run]
+    runs: list[EvaluationRun]
 
 
-def plan_of(settings: EvaluationSettings) -> Plan:
-    plan = Plan(Folder(settings.to), choose(settings), runs_of(settings))
+def plan_of(settings: EvaluationSettings) -> EvaluationPlan:
+    plan = EvaluationPlan(EvaluationFolder(settings.to), choose(settings), runs_of(settings))
     plan.folder.check(plan.exam, plan.runs)
     reasons = any(run.form != "direct" for run in plan.runs) and any(one.steps for _, one in plan.exam.samples)
     if reasons and (encoder := MetricSettings(**settings.metrics).encoder):

@@ -15,20 +15,20 @@ from hopweave.scoring.results import Result
 from hopweave.scoring.samples import Sample, score_as_possible
 from hopweave.scoring.settings import MetricSettings
 from hopweave.scoring.unread import unread_warning
-from hopweave.tasks.evaluation.folder import REPORT, Finished, Folder
+from hopweave.tasks.evaluation.folder import REPORT, EvaluationFolder, FinishedRun
 from hopweave.tasks.evaluation.questions import Exam
 from hopweave.validation import only_given
 
 
 @dataclass(frozen=True)
-class Report:
+class EvaluationReport:
     file: Path
     summary: Summary
-    runs: list[Finished]
+    runs: list[FinishedRun]
     warnings: list[str] = field(default_factory=list)
 
 
-def report(folder: Folder, exam: Exam, metrics: MetricSettings) -> Report | None:
+def report(folder: EvaluationFolder, exam: Exam, metrics: MetricSettings) -> EvaluationReport | None:
     """None if no run on these questions has finished."""
     record = folder.record
     runs = [done for done in record.runs if done.questions_id == exam.id]
@@ -44,10 +44,10 @@ def report(folder: Folder, exam: Exam, metrics: MetricSettings) -> Report | None
     about = {"dataset": exam.origin, "metrics": metrics, "runs": {done.run.name: _about(done) for done in runs}}
     file = folder.path / REPORT
     summary = write_report(results, msgspec.to_builtins(about | only_given({"missing_scores": unmatched})), file)
-    return Report(file, summary, runs, [*_unread(runs, samples, results), *filter(None, [unmatched])])
+    return EvaluationReport(file, summary, runs, [*_unread(runs, samples, results), *filter(None, [unmatched])])
 
 
-def _unread(runs: list[Finished], samples: list[list[Sample]], results: list[Result]) -> Iterator[str]:
+def _unread(runs: list[FinishedRun], samples: list[list[Sample]], results: list[Result]) -> Iterator[str]:
     remaining = iter(results)
     for done, asked in zip(runs, samples, strict=True):
         replies = {sample.question.id: sample.reply for sample in asked if sample.reply}
@@ -55,7 +55,7 @@ def _unread(runs: list[Finished], samples: list[list[Sample]], results: list[Res
             yield f"{done.run.name}: {warning}"
 
 
-def _samples(folder: Folder, exam: Exam, done: Finished, metrics: MetricSettings) -> list[Sample]:
+def _samples(folder: EvaluationFolder, exam: Exam, done: FinishedRun, metrics: MetricSettings) -> list[Sample]:
     run = done.run
     predictions = folder.predictions(done)
     if lost := len({question.id for _, question in exam.samples} - {row.id for row in predictions}):
@@ -80,7 +80,7 @@ def _samples(folder: Folder, exam: Exam, done: Finished, metrics: MetricSettings
     ]
 
 
-def _about(done: Finished) -> dict[str, object]:
+def _about(done: FinishedRun) -> dict[str, object]:
     """The server's address is left out, since reports are passed around."""
     run = done.run
     asked = {"instruction": run.instruction, "max_tokens": run.max_tokens, "temperature": run.temperature}

@@ -11,7 +11,7 @@ from hopweave.prompts.asking import INSTRUCTIONS, Form
 from hopweave.tasks.evaluation.settings import EvaluationSettings
 
 
-class Run(Struct, frozen=True, kw_only=True):
+class EvaluationRun(Struct, frozen=True, kw_only=True):
     """Everything that decides a run's replies and how they are read, but for the questions."""
 
     model: str
@@ -35,9 +35,9 @@ class Run(Struct, frozen=True, kw_only=True):
         return f"predictions/{model}-{digest(self.model)[:6]}.{self.setting}.{self.form}.jsonl"
 
 
-def runs_of(settings: EvaluationSettings) -> list[Run]:
+def runs_of(settings: EvaluationSettings) -> list[EvaluationRun]:
     return [
-        Run(
+        EvaluationRun(
             model=model,
             api_base=settings.api_base,
             setting=setting,

@@ -5,7 +5,7 @@ from typing import Any
 
 from hopweave.config import suggest
 from hopweave.errors import SettingsError
-from hopweave.tasks.training.folder import Folder
+from hopweave.tasks.training.folder import TrainingFolder
 from hopweave.tasks.training.machine import has_bfloat16
 from hopweave.tasks.training.settings import TrainingSettings
 
@@ -16,7 +16,7 @@ def arguments_of(config: Any, settings: TrainingSettings, device: str, **own: An
     for name in (name for name in settings.trainer if name not in known):
         raise SettingsError(f'--trainer: {config.__name__} has no "{name}"; {suggest(name, known)}')
     shared = {
-        "output_dir": str(Folder(settings.to).checkpoints),
+        "output_dir": str(TrainingFolder(settings.to).checkpoints),
         "seed": settings.seed,
         "learning_rate": settings.learning_rate,
         "gradient_accumulation_steps": settings.batch_size,

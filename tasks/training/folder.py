@@ -12,7 +12,7 @@ from hopweave.services.store import Store
 _RECORD = "training.json"
 
 
-class Trained(msgspec.Struct, kw_only=True):
+class TrainingOutcome(msgspec.Struct, kw_only=True):
     """`weight_change` is the norm of the update over that of the adapted weights. `log` is the trainer's."""
 
     steps: int
@@ -24,27 +24,27 @@ class Trained(msgspec.Struct, kw_only=True):
     log: list[dict[str, Any]]
 
 
-class Record(msgspec.Struct, kw_only=True):
+class TrainingRecord(msgspec.Struct, kw_only=True):
     """`trained` is None until the model is saved."""
 
     settings: dict[str, Any]
     version_id: str
-    trained: Trained | None = None
+    trained: TrainingOutcome | None = None
 
 
-class Folder:
+class TrainingFolder:
     def __init__(self, path: str) -> None:
         self.path = Path(path)
         self.adapter, self.model = self.path / "adapter", self.path / "model"
         self.export, self.checkpoints = self.path / "export", self.path / "checkpoints"
         self.cache = self.path / "cache"
 
-    def finished(self, record: Record) -> Trained | None:
+    def finished(self, record: TrainingRecord) -> TrainingOutcome | None:
         """The result of this same run, if it is there. A folder that holds other work is refused."""
         if not self.path.exists() or (self.path.is_dir() and not any(self.path.iterdir())):
             return None
         try:
-            earlier = msgspec.json.decode((self.path / _RECORD).read_bytes(), type=Record)
+            earlier = msgspec.json.decode((self.path / _RECORD).read_bytes(), type=TrainingRecord)
         except (OSError, msgspec.DecodeError):
             raise SettingsError(f"--to: {self.path} is in use; choose a new or empty folder") from None
         changed = [name for name, value in record.settings.items() if earlier.settings.get(name) != value]
@@ -60,7 +60,7 @@ class Folder:
         whole = (state.parent for state in self.checkpoints.glob("checkpoint-*/trainer_state.json"))
         return max(whole, key=lambda folder: int(folder.name.rpartition("-")[2]), default=None)
 
-    def write(self, record: Record) -> None:
+    def write(self, record: TrainingRecord) -> None:
         Store(str(self.path.absolute())).write(_RECORD, msgspec.json.format(msgspec.json.encode(record)) + b"\n")
 
     def tidy(self) -> None:

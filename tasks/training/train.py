@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hopweave.services.dataset import Dataset, open_dataset
 from hopweave.tasks.training import grpo, sft
-from hopweave.tasks.training.folder import Folder, Record, Trained
+from hopweave.tasks.training.folder import TrainingFolder, TrainingOutcome, TrainingRecord
 from hopweave.tasks.training.general import General
 from hopweave.tasks.training.machine import check_installed, device_for
 from hopweave.tasks.training.models import load_model, save_model, weight_change, with_adapters
@@ -20,10 +20,10 @@ from hopweave.tasks.upkeep.export import export
 RECIPES = {"sft": sft, "grpo": grpo}
 
 
-def train(settings: TrainingSettings) -> Trained:
+def train(settings: TrainingSettings) -> TrainingOutcome:
     """A run that was stopped goes on from its last checkpoint, and one that has finished is not repeated."""
-    dataset, folder = open_dataset(settings.source, settings.version), Folder(settings.to)
-    record = Record(
+    dataset, folder = open_dataset(settings.source, settings.version), TrainingFolder(settings.to)
+    record = TrainingRecord(
         settings=settings.model_dump(mode="json", exclude={"to", "version"}), version_id=dataset.manifest.id
     )
     if trained := folder.finished(record):
@@ -44,7 +44,7 @@ def train(settings: TrainingSettings) -> Trained:
     trainer = RECIPES[settings.recipe].trainer(model, processor, rows, settings)
     start = time.monotonic()
     trainer.train(resume_from_checkpoint=folder.last_checkpoint())
-    trained = Trained(
+    trained = TrainingOutcome(
         steps=trainer.state.global_step,
         rows=len(places),
         general_rows=sum(place.is_general for place in places),
@@ -59,7 +59,7 @@ def train(settings: TrainingSettings) -> Trained:
     return trained
 
 
-def _rows(dataset: Dataset, folder: Folder, settings: TrainingSettings) -> tuple[list[Place], Any]:
+def _rows(dataset: Dataset, folder: TrainingFolder, settings: TrainingSettings) -> tuple[list[Place], Any]:
     from datasets import disable_progress_bars, load_dataset
 
     # They would call the reading of a local export a download.

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from hopweave.cli.main import main
 from hopweave.errors import SettingsError
-from hopweave.tasks.training.folder import Folder, Record, Trained
+from hopweave.tasks.training.folder import TrainingFolder, TrainingOutcome, TrainingRecord
 from hopweave.tasks.training.settings import settings_from
 
-RECORD = Record(settings={"rank": 8}, version_id="a")
-TRAINED = Trained(steps=1, rows=1, general_rows=0, weight_change=0.1, dtype="float32", seconds=1, log=[])
+RECORD = TrainingRecord(settings={"rank": 8}, version_id="a")
+TRAINED = TrainingOutcome(steps=1, rows=1, general_rows=0, weight_change=0.1, dtype="float32", seconds=1, log=[])
 
 
 @pytest.fixture
@@ -69,19 +69,19 @@ def test_options_go_over_the_preset():
 def test_a_folder_with_other_files_is_refused(tmp_path):
     (tmp_path / "notes.txt").touch()
     with pytest.raises(SettingsError, match="is in use"):
-        Folder(str(tmp_path)).finished(RECORD)
+        TrainingFolder(str(tmp_path)).finished(RECORD)
 
 
 def test_a_trained_model_is_kept(tmp_path):
-    folder = Folder(str(tmp_path))
+    folder = TrainingFolder(str(tmp_path))
     folder.write(replace(RECORD, trained=TRAINED))
     assert folder.finished(RECORD) == TRAINED
     with pytest.raises(SettingsError, match="differs in rank, the dataset's version"):
-        folder.finished(Record(settings={"rank": 4}, version_id="b"))
+        folder.finished(TrainingRecord(settings={"rank": 4}, version_id="b"))
 
 
 def test_a_stopped_run_may_change_until_it_has_a_whole_checkpoint(tmp_path):
-    folder, changed = Folder(str(tmp_path)), replace(RECORD, settings={"rank": 4})
+    folder, changed = TrainingFolder(str(tmp_path)), replace(RECORD, settings={"rank": 4})
     folder.write(RECORD)
     for step in 90, 100, 110:
         (folder.checkpoints / f"checkpoint-{step}").mkdir(parents=True)
