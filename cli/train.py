@@ -80,6 +80,7 @@ def grpo(
 
 
 def _train(recipe: "Recipe", options: dict[str, Any]) -> None:
+    from hopweave.tasks.training.folder import TrainingFolder
     from hopweave.tasks.training.settings import settings_from
     from hopweave.tasks.training.train import train
 
