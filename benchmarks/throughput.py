@@ -21,6 +21,7 @@ from hopweave.tasks.preflight import prepare
 from hopweave.tasks.questions.filter import filter_questions
 from hopweave.tasks.questions.sample import sample_questions
 from hopweave.tasks.questions.text import write_text
+from hopweave.tasks.stage_log import StageLog
 from tests.graphs import brute
 
 seconds: Counter[str] = Counter()
@@ -41,14 +42,15 @@ def read_photos(settings: Settings) -> list[Photo]:
 
 def run_round(photos: bytes, settings: Settings, round: int) -> tuple[list[World], list[Question]]:
     """The four stages as a build runs them: each reads and writes Parquet."""
+    log = StageLog("natural", "all")
     with timed("graph"):
-        woven = to_parquet(build_worlds(to_records(photos, Photo), settings, round)[0], World)
+        woven = to_parquet(build_worlds(to_records(photos, Photo), settings, round, log), World)
     with timed("text"):
-        written = to_parquet(write_text(to_records(woven, World), settings)[0], World)
+        written = to_parquet(write_text(to_records(woven, World), settings, log), World)
     with timed("sample"):
-        sampled = to_parquet(sample_questions(to_records(written, World), settings)[0], Question)
+        sampled = to_parquet(sample_questions(to_records(written, World), settings, log), Question)
     with timed("filter"):
-        worlds, questions, _ = filter_questions(to_records(written, World), to_records(sampled, Question), settings)
+        worlds, questions = filter_questions(to_records(written, World), to_records(sampled, Question), settings, log)
         to_parquet(worlds, World)
         to_parquet(questions, Question)
     return worlds, questions

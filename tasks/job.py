@@ -2,7 +2,6 @@
 
 import gc
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +18,7 @@ from hopweave.services.gateway import Gateway
 from hopweave.services.store import Store
 from hopweave.services.tables import Record, read_table, write_table
 from hopweave.settings import Settings, SourceSettings
+from hopweave.tasks.stage_log import StageLog
 
 Found = TypeVar("Found")
 
@@ -47,18 +47,17 @@ class Outcome(msgspec.Struct, kw_only=True):
         return {file.path: file.size for file in self.files} | self.media
 
 
-class Workspace:
-    """A running job's view of the store. Saving and counting rejects is written here, once for every stage."""
+class Workspace(StageLog):
+    """A running job's view of the store, and its log, which is saved with its tables."""
 
     def __init__(self, job: "Job", key: str, gateway: Gateway | None = None) -> None:
+        super().__init__(job.domain, job.stage)
         self._job = job
         self._account = gateway.account() if gateway else None
         self._store = Store(job.settings.out)
         self._stem = f"stages/{job.stage}/{key}"
         self._tables: dict[str, TableFile] = {}
         self._media: dict[str, int] = {}
-        self._kept: dict[str, int] = {}
-        self._rejects: list[Reject] = []
 
     @property
     def models(self) -> Models:
@@ -78,32 +77,13 @@ class Workspace:
         self._media[path] = len(content)
         return path
 
-    def reject(self, unit: str, id: str, reason: str, detail: str = "") -> None:
-        self._rejects.append(
-            Reject(domain=self._job.domain, stage=self._job.stage, unit=unit, id=id, reason=reason, detail=detail)
-        )
-
-    def account(self, rejects: Sequence[Reject] = (), **kept: int) -> None:
-        """Notes how many of each unit were kept, and the rejects that the stage made itself."""
-        self._rejects += rejects
-        self._kept |= kept
-
     def finish(self) -> Outcome:
-        rejects = sorted(self._rejects, key=msgspec.structs.astuple)
         outcome = Outcome(
             shard=self._job.shard,
             tables=self._tables,
-            rejects=write_table(self._store, f"{self._stem}.rejects.*.parquet", rejects, Reject),
+            rejects=write_table(self._store, f"{self._stem}.rejects.*.parquet", self.rejects, Reject),
             media=self._media,
-            tallies=[
-                Tally(
-                    stage=self._job.stage,
-                    unit=unit,
-                    kept=self._kept.get(unit, 0),
-                    rejected=dict(Counter(reject.reason for reject in rejects if reject.unit == unit)),
-                )
-                for unit in dict.fromkeys([*self._kept, *(reject.unit for reject in rejects)])
-            ],
+            tallies=self.tallies,
             usage=self._account.usage if self._account else [],
             turnout=self._account.turnout if self._account else [],
         )

@@ -5,10 +5,10 @@ import random
 from hopweave.hashing import digest_bytes
 from hopweave.papers import BibliographyEntry, Cell, Exhibit, Paper, Paragraph
 from hopweave.settings import Settings
-from hopweave.tasks.domains.papers.graph import build_drafts
 from hopweave.tasks.domains.papers.source import Arrival
 from hopweave.tasks.domains.papers.text import write_text
 from hopweave.tasks.domains.papers.weave import weave_papers
+from tests.stages import build_drafts
 
 METHODS = ["KX1", "QZ2", "JV3", "WY4", "XJ5", "ZQ6", "VK7", "YW8"]
 

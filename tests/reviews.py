@@ -55,7 +55,7 @@ class Nights:
         space = Workspace(job, hopweave.hashing.digest(worlds, questions))
         space.write("worlds", worlds, World)
         space.write("questions", questions, Question)
-        space.account(question=len(questions), world=len(worlds))
+        space.keep(question=len(questions), world=len(worlds))
         return space.finish()
 
     def _run(self, jobs):

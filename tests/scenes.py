@@ -5,10 +5,7 @@ import random
 from hopweave.hashing import digest
 from hopweave.items import Photo, Relation, Thing
 from hopweave.settings import Settings
-from hopweave.tasks.domains.photos.graph import build_worlds
-from hopweave.tasks.questions.filter import filter_questions
-from hopweave.tasks.questions.sample import sample_questions
-from hopweave.tasks.questions.text import write_text
+from tests.stages import build_worlds, filter_questions, sample_questions, write_text
 
 NAMES = ["bench", "bus", "vase", "dog", "cat", "laptop", "backpack", "kite", "fork", "clock", "truck", "sofa", "pizza"]
 COLOURS = ["red", "green", "blue", "yellow", "purple", "black"]

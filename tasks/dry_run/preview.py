@@ -52,7 +52,7 @@ def _samples(rehearsal: Rehearsal[Any, Any], count: int, models: Models | None) 
         # One from each world in turn, so that the first few are not all alike.
         yield from _in_turn([[(world, q) for q in ordered if q.world_id == world.id] for world in worlds])
     if not found:
-        raise nothing_left(f"the {rehearsal.unit}s yield no questions", rehearsal.rejects)
+        raise nothing_left(f"the {rehearsal.unit}s yield no questions", rehearsal.log.rejects)
 
 
 def _in_turn(streams: Sequence[Iterable[Sample]]) -> Iterator[Sample]:

@@ -41,12 +41,12 @@ class Sift(Job):
         for question in questions:
             ruling = rulings[question.id]
             if isinstance(ruling, ItemError):
-                space.reject("question", question.id, ruling.reason, f"{ruling.detail}: {question.question}")
+                space.reject("question", question.id, ItemError(ruling.reason, f"{ruling.detail}: {question.question}"))
             else:
                 kept.append(ruling)
         asked = {question.world_id for question in kept}
         for id in shard.keys() - asked:
-            space.reject("world", id, "no questions")
+            space.reject("world", id, ItemError("no questions"))
         space.write("worlds", [world for world in worlds if world.id in asked], World)
         space.write("questions", kept, Question)
-        space.account(question=len(kept), world=len(asked))
+        space.keep(question=len(kept), world=len(asked))

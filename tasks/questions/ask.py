@@ -14,8 +14,9 @@ from hopweave.graphs.corpus.sampling import Program, Sampler
 from hopweave.hashing import digest, seeded
 from hopweave.prompts.corpus.questions import word_question
 from hopweave.prompts.corpus.steps import word_steps
-from hopweave.records import Mode, Question, Reject, World
+from hopweave.records import Mode, Question, World
 from hopweave.settings import BUILTIN, CORPUS_HOPS, MODES, QuestionSettings, Settings
+from hopweave.tasks.stage_log import StageLog
 
 VERSION = 6
 _TRIES = 10
@@ -25,8 +26,8 @@ _ROUNDS, _PLENTY = 3, 1000
 
 
 def ask(
-    entries: Sequence[World], settings: Settings, domain: str, *, in_context: bool = False
-) -> tuple[list[World], list[Question], list[Reject]]:
+    entries: Sequence[World], settings: Settings, domain: str, log: StageLog, *, in_context: bool = False
+) -> tuple[list[World], list[Question]]:
     """Proven questions, each with its evidence as its world.
 
     If `in_context`, the one entry is the world of them all, and `t2v` is left to the sampler of chains.
@@ -36,18 +37,21 @@ def ask(
     shares = {mode: weight / max(weights.values()) for mode, weight in weights.items()}
     if in_context:
         shares.pop("t2v", None)
-    asker = _Asker(entries, settings, domain, entries[0] if in_context else None)
+    asker = _Asker(entries, settings, domain, entries[0] if in_context else None, log)
     rounds = 1 if in_context else wanted.max_rounds if wanted.count else _ROUNDS
     for round in range(rounds):
         before = len(asker.questions)
         asker.ask_round(round, shares)
         if not before < len(asker.questions) < (wanted.count or _PLENTY):
             break
-    return list(asker.worlds.values()), asker.questions, asker.rejects
+    return list(asker.worlds.values()), asker.questions
 
 
 class _Asker:
-    def __init__(self, entries: Sequence[World], settings: Settings, domain: str, context: World | None) -> None:
+    def __init__(
+        self, entries: Sequence[World], settings: Settings, domain: str, context: World | None, log: StageLog
+    ) -> None:
+        self._log = log
         self._seed, self._most, self._domain, self._context = (
             settings.seed,
             settings.questions.per_world,
@@ -62,7 +66,6 @@ class _Asker:
         self._by_length: Counter[int] = Counter()
         self.worlds: dict[str, World] = {}
         self.questions: list[Question] = []
-        self.rejects: list[Reject] = []
 
     def ask_round(self, round: int, shares: Mapping[Mode, float]) -> None:
         for picture in self._prover.corpus.pictures.values():
@@ -78,15 +81,12 @@ class _Asker:
             try:
                 self._keep(self._prover.run(program), rng)
             except ItemError as error:
-                failure = error.reason, error.detail
+                failure = error
             else:
                 self._by_entry[picture.entry.id] += 1
                 return
         if failure:
-            reason, detail = failure
-            self.rejects.append(
-                Reject(domain=self._domain, stage="ask", unit="question", id=id, reason=reason, detail=detail)
-            )
+            self._log.reject("question", f"{self._context.id}-{id}" if self._context else id, failure)
 
     def _in_turn(self, drafts: Sequence[Program], rng: Random) -> Iterator[Program]:
         """Some of the drafts. A length's chance to come next does not depend on how many drafts are of it."""

@@ -39,7 +39,7 @@ class ListCorpus(Job):
         ]
         space.write("documents", documents, Document)
         space.write("images", [image for entry in entries for image in entry.images], Image)
-        space.account(document=len(documents))
+        space.keep(document=len(documents))
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class AskCorpus(Job):
 
     def work(self, space: Workspace) -> None:
         entries = [entry for file in self.entries for entry in space.read(file, World)]
-        worlds, questions, rejects = ask.ask(entries, self.settings, self.domain)
+        worlds, questions = ask.ask(entries, self.settings, self.domain, space)
         about: defaultdict[str, list[Question]] = defaultdict(list)
         for question in questions:
             about[question.world_id].append(question)
@@ -65,7 +65,7 @@ class AskCorpus(Job):
             shard = worlds[start : start + size]
             space.write(f"worlds{number}", shard, World)
             space.write(f"questions{number}", [question for world in shard for question in about[world.id]], Question)
-        space.account(rejects, question=len(questions), world=len(worlds))
+        space.keep(question=len(questions), world=len(worlds))
 
 
 def shards_of(asked: Outcome) -> list[Outcome]:

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from hopweave.errors import ItemError
 from hopweave.graphs.examiners import examiner_of
-from hopweave.records import Question, Reject, World
+from hopweave.records import Question, World
 from hopweave.settings import Settings
+from hopweave.tasks.stage_log import StageLog
 
 VERSION = 3
 MAX_ANSWER_SHARE = 0.3
@@ -16,9 +17,9 @@ MAX_ANSWER_SHARE = 0.3
 
 
 def filter_questions(
-    worlds: list[World], questions: list[Question], settings: Settings
-) -> tuple[list[World], list[Question], list[Reject]]:
-    """The kept questions with their guess rates, the worlds that still have one, and a reject for all else."""
+    worlds: list[World], questions: list[Question], settings: Settings, log: StageLog
+) -> tuple[list[World], list[Question]]:
+    """Returns the worlds that still have a question, and the kept questions with their guess rates."""
     by_world: defaultdict[str, list[Question]] = defaultdict(list)
     for question in questions:
         by_world[question.world_id].append(question)
@@ -26,24 +27,16 @@ def filter_questions(
 
     kept_worlds: list[World] = []
     kept: list[Question] = []
-    rejects: list[Reject] = []
     for world in worlds:
-        before = len(kept)
-        for verdict in _judge(world, by_world[world.id], most):
-            if isinstance(verdict, Reject):
-                rejects.append(verdict)
-            else:
-                kept.append(verdict)
-        if len(kept) > before:
+        if proven := list(_judge(world, by_world[world.id], most, log)):
             kept_worlds.append(world)
+            kept += proven
         else:
-            rejects.append(
-                Reject(domain=world.domain, stage="filter", unit="world", id=world.id, reason="no questions")
-            )
-    return kept_worlds, kept, rejects
+            log.reject("world", world.id, ItemError("no questions"))
+    return kept_worlds, kept
 
 
-def _judge(world: World, questions: list[Question], most_per_answer: int) -> Iterator[Question | Reject]:
+def _judge(world: World, questions: list[Question], most_per_answer: int, log: StageLog) -> Iterator[Question]:
     examiner = examiner_of(world)
     asked: set[object] = set()
     answers: Counter[str] = Counter()
@@ -56,10 +49,7 @@ def _judge(world: World, questions: list[Question], most_per_answer: int) -> Ite
             if answers[question.answer] >= most_per_answer:
                 raise ItemError("answer too common", f"its world has '{question.answer}' {most_per_answer} times")
         except ItemError as error:
-            detail = f"{error.detail}: {question.question}"
-            yield Reject(
-                domain=world.domain, stage="filter", unit="question", id=question.id, reason=error.reason, detail=detail
-            )
+            log.reject("question", question.id, ItemError(error.reason, f"{error.detail}: {question.question}"))
         else:
             asked |= forms
             answers[question.answer] += 1

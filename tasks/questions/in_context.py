@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from hopweave.hashing import digest
 from hopweave.prompts.writers import credit
-from hopweave.records import Question, Reject, World
+from hopweave.records import Question, World
 from hopweave.settings import Settings
 from hopweave.tasks.domains.photos.graph import DOMAIN
 from hopweave.tasks.questions.ask import ask
+from hopweave.tasks.stage_log import StageLog
 
 
 def chain_quota(world: World, settings: Settings) -> int:
@@ -19,14 +20,14 @@ def chain_quota(world: World, settings: Settings) -> int:
     return ceil(wanted.per_world * (weights.get("t2v", 0.0) / sum(weights.values())))
 
 
-def ask_other_modes(world: World, context: str, settings: Settings) -> tuple[list[Question], list[Reject]]:
+def ask_other_modes(world: World, context: str, settings: Settings, log: StageLog) -> list[Question]:
     """`context` is a hash of what the world shows a reader."""
     room = settings.questions.per_world - chain_quota(world, settings)
     if not room:
-        return [], []
+        return []
     wanted = settings.questions.model_copy(update={"per_world": room})
-    _, questions, rejects = ask([world], settings.model_copy(update={"questions": wanted}), DOMAIN, in_context=True)
+    _, questions = ask([world], settings.model_copy(update={"questions": wanted}), DOMAIN, log, in_context=True)
     return [
         replace(one, id=digest(context, one.question, one.answer), writer=credit(world.writer, one.writer))
         for one in questions
-    ], [replace(reject, stage="sample", id=f"{world.id}-{reject.id}") for reject in rejects]
+    ]

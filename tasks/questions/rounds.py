@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+from hopweave.errors import ItemError
 from hopweave.hashing import digest
 from hopweave.manifest import TableFile
 from hopweave.records import Question, World
@@ -68,10 +69,11 @@ class Trim(Job):
         spare = set(sorted((question.id for question in questions), key=digest)[self.quota :])
         kept = [question for question in questions if question.id not in spare]
         asked = {question.world_id for question in kept}
+        surplus = ItemError("surplus", "questions.count was reached without it")
         for id in spare:
-            space.reject("question", id, "surplus", "questions.count was reached without it")
+            space.reject("question", id, surplus)
         for id in {world.id for world in worlds} - asked:
-            space.reject("world", id, "surplus", "questions.count was reached without it")
+            space.reject("world", id, surplus)
         space.write("worlds", [world for world in worlds if world.id in asked], World)
         space.write("questions", kept, Question)
-        space.account(question=len(kept), world=len(asked))
+        space.keep(question=len(kept), world=len(asked))

@@ -9,21 +9,22 @@ from hopweave.graphs.proof import Prover
 from hopweave.graphs.sampling import sample_chains
 from hopweave.hashing import digest, seeded
 from hopweave.prompts.writers import Wording
-from hopweave.records import Question, Reject, World
+from hopweave.records import Question, World
 from hopweave.requests import Models
 from hopweave.settings import Settings
 from hopweave.tasks.questions.in_context import ask_other_modes, chain_quota
 from hopweave.tasks.questions.writing import writer_for
+from hopweave.tasks.stage_log import StageLog
 
 VERSION = 3
 
 
 def sample_questions(
-    worlds: list[World], settings: Settings, models: Models | None = None
-) -> tuple[list[Question], list[Reject]]:
-    """Candidates for the filter, and a reject for each chain whose wording could not be trusted."""
+    worlds: list[World], settings: Settings, log: StageLog, models: Models | None = None
+) -> list[Question]:
+    """Returns candidates for the filter, and rejects each chain whose wording could not be trusted."""
     sampled = [chains_of(world, settings) for world in worlds]
-    questions, rejects = [], []
+    questions = []
     for world, (_, chains, _), wordings in zip(
         worlds, sampled, writer_for(settings, models).word(sampled), strict=True
     ):
@@ -32,21 +33,9 @@ def sample_questions(
             if isinstance(result, Wording):
                 questions.append(_question(world, context, chain, result))
             else:
-                id = digest(context, chain.program)
-                rejects.append(
-                    Reject(
-                        domain=world.domain,
-                        stage="sample",
-                        unit="question",
-                        id=id,
-                        reason=result.reason,
-                        detail=result.detail,
-                    )
-                )
-        others, unasked = ask_other_modes(world, context, settings)
-        questions += others
-        rejects += unasked
-    return questions, rejects
+                log.reject("question", digest(context, chain.program), result)
+        questions += ask_other_modes(world, context, settings, log)
+    return questions
 
 
 def chains_of(world: World, settings: Settings) -> tuple[ContentGraph, list[Chain], Random]:

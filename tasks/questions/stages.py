@@ -33,11 +33,11 @@ class BuildGraph(WriterJob):
         return self.photos.digest, self.round, chosen, sets, writer_key(self.settings, "invent")
 
     def work(self, space: Workspace) -> None:
-        worlds, rejects = graph.build_worlds(
-            space.read(self.photos, Photo), self.settings, self.round, self.models(space)
+        worlds = graph.build_worlds(
+            space.read(self.photos, Photo), self.settings, self.round, space, self.models(space)
         )
         space.write("worlds", worlds, World)
-        space.account(rejects, photo=sum(len(world.images) for world in worlds))
+        space.keep(photo=sum(len(world.images) for world in worlds))
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,9 @@ class WriteText(WriterJob):
         return self.worlds.digest, chosen, writer_key(self.settings, "passages", "read_statements")
 
     def work(self, space: Workspace) -> None:
-        worlds, rejects = text.write_text(space.read(self.worlds, World), self.settings, self.models(space))
+        worlds = text.write_text(space.read(self.worlds, World), self.settings, space, self.models(space))
         space.write("worlds", worlds, World)
-        space.account(rejects, world=len(worlds))
+        space.keep(world=len(worlds))
 
 
 @dataclass(frozen=True)
@@ -69,9 +69,9 @@ class SampleQuestions(WriterJob):
         return self.worlds.digest, chosen, writer_key(self.settings, "questions", "read_questions", "read_statements")
 
     def work(self, space: Workspace) -> None:
-        questions, rejects = sample.sample_questions(space.read(self.worlds, World), self.settings, self.models(space))
+        questions = sample.sample_questions(space.read(self.worlds, World), self.settings, space, self.models(space))
         space.write("questions", questions, Question)
-        space.account(rejects, question=len(questions))
+        space.keep(question=len(questions))
 
 
 @dataclass(frozen=True)
@@ -86,9 +86,9 @@ class FilterQuestions(Job):
         return self.worlds.digest, self.questions.digest, self.settings.questions.per_world
 
     def work(self, space: Workspace) -> None:
-        worlds, questions, rejects = filter.filter_questions(
-            space.read(self.worlds, World), space.read(self.questions, Question), self.settings
+        worlds, questions = filter.filter_questions(
+            space.read(self.worlds, World), space.read(self.questions, Question), self.settings, space
         )
         space.write("worlds", worlds, World)
         space.write("questions", questions, Question)
-        space.account(rejects, question=len(questions), world=len(worlds))
+        space.keep(question=len(questions), world=len(worlds))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import asdict, replace
 
+from hopweave.errors import ItemError
 from hopweave.manifest import TableFile
 from hopweave.records import Question, World
 from hopweave.services.store import Store
@@ -47,11 +48,11 @@ class ApplyVerdicts(Job):
                 kept.append(settled)
         asked = {question.world_id for question in kept}
         for id in worlds.keys() - asked:
-            space.reject("world", id, "no questions")
+            space.reject("world", id, ItemError("no questions"))
         space.write("worlds", [world for world in worlds.values() if world.id in asked], World)
         space.write("questions", kept, Question)
         space.write("overruled", overruled, VerdictSubject)
-        space.account(question=len(kept), world=len(asked))
+        space.keep(question=len(kept), world=len(asked))
 
     def _settle(
         self, space: Workspace, world: World, question: Question, panels: Panels, overruled: list[VerdictSubject]
@@ -69,7 +70,7 @@ class ApplyVerdicts(Job):
             overruled.append(subject)
             if outcome == "rejected":
                 notes = "".join(f" Note: {verdict.note}" for verdict in panel if verdict.note)
-                space.reject("question", question.id, detail, question.question + notes)
+                space.reject("question", question.id, ItemError(detail, question.question + notes))
                 return None
             question = corrected(question, detail)
         return question

@@ -144,7 +144,7 @@ class FailsOnce(Job):
         return self.run(key)
 
     def work(self, space):
-        space.account(photo=1)
+        space.keep(photo=1)
 
 
 def run_alone(job):

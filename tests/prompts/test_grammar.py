@@ -8,8 +8,8 @@ from hopweave.prompts.grammar import invent
 from hopweave.prompts.grammar.names import mention
 from hopweave.prompts.grammar.vocabulary import RELATIONS, load
 from hopweave.settings import STYLES
-from hopweave.tasks.domains.photos.graph import build_worlds
 from tests.scenes import make, random_photo, settings
+from tests.stages import build_worlds
 
 
 @pytest.fixture(scope="module")

@@ -6,14 +6,11 @@ from msgspec.structs import replace
 from hopweave.errors import SettingsError
 from hopweave.prompts.templates import Prompts
 from hopweave.services.gateway import Gateway
-from hopweave.tasks.domains.photos.graph import build_worlds
-from hopweave.tasks.questions.filter import filter_questions
-from hopweave.tasks.questions.sample import sample_questions
-from hopweave.tasks.questions.text import write_text
 from hopweave.tasks.upkeep.audit import audit
 from tests.authors import Author
 from tests.scenes import random_photo, settings
 from tests.scripted import ScriptedServer, prompt_of
+from tests.stages import build_worlds, filter_questions, sample_questions, write_text
 
 PHOTOS = [random_photo(n) for n in range(12)]
 

@@ -87,12 +87,12 @@ class ReadArticles(ReadJob[Listing]):
         for shard, part in into_shards(self._listed(space), Listed, self.settings.shard_size):
             space.write(shard, part, Listed)
             articles, pictures = articles + len(part), pictures + sum(len(listed.files) for listed in part)
-        space.account(article=articles, picture=pictures)
+        space.keep(article=articles, picture=pictures)
 
     def _listed(self, space: Workspace) -> Iterator[tuple[str, Listed]]:
         for found in _articles_in(self.source, self.found):
             if isinstance(found, Skipped):
-                space.reject(found.unit, found.id, found.reason, found.detail)
+                space.reject(found.unit, found.id, ItemError(found.reason, found.detail))
             else:
                 yield found.article.id, found
 
@@ -116,8 +116,8 @@ class IngestArticles(Job):
         for listed in space.read(self.listed, Listed):
             for found in ingest_article(listed, self.source, self.settings, space.write_media):
                 if isinstance(found, Skipped):
-                    space.reject(found.unit, found.id, found.reason, found.detail)
+                    space.reject(found.unit, found.id, ItemError(found.reason, found.detail))
                 else:
                     arrivals.append(found)
         space.write("arrivals", arrivals, IngestedArticle)
-        space.account(article=len(arrivals), picture=sum(len(arrival.article.pictures) for arrival in arrivals))
+        space.keep(article=len(arrivals), picture=sum(len(arrival.article.pictures) for arrival in arrivals))

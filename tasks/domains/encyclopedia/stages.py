@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hopweave.articles import IngestedArticle
-from hopweave.errors import SourceError
+from hopweave.errors import ItemError, SourceError
 from hopweave.graphs.encyclopedia.choice import choose
 from hopweave.manifest import TableFile
 from hopweave.prompts.templates import Prompts
@@ -34,7 +34,7 @@ class ChooseArticles(Job):
             space.write(shard, arrivals, IngestedArticle)
             articles += len(arrivals)
             pictures += sum(len(arrival.article.pictures) for arrival in arrivals)
-        space.account(article=articles, picture=pictures)
+        space.keep(article=articles, picture=pictures)
 
     def _kept(self, space: Workspace) -> Iterator[tuple[str, IngestedArticle]]:
         def read() -> Iterator[IngestedArticle]:
@@ -44,7 +44,7 @@ class ChooseArticles(Job):
             if isinstance(found, IngestedArticle):
                 yield found.article.title, found
             else:
-                space.reject(*found)
+                space.reject(found.unit, found.id, ItemError(found.reason, found.detail))
 
 
 @dataclass(frozen=True)
@@ -76,4 +76,4 @@ class BuildEntries(Job):
             count, is_askable = count + len(entries), is_askable or graph.shows_anything(entries)
         if not is_askable:
             raise SourceError(graph.NOTHING_SEEN)
-        space.account(subject=count)
+        space.keep(subject=count)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from hopweave.errors import ItemError
 from hopweave.hashing import digest
 from hopweave.manifest import TableFile
 from hopweave.records import Split
@@ -61,7 +62,7 @@ class DedupePapers(Job):
         chosen = choose(self._arrivals(space))
         for shard, arrivals in into_shards(self._kept(space, chosen), Arrival, papers_per_shard(self.settings)):
             space.write(shard, arrivals, Arrival)
-        space.account(paper=len(chosen))
+        space.keep(paper=len(chosen))
 
     def _kept(self, space: Workspace, chosen: dict[int, Split | None]) -> Iterator[tuple[str, Arrival]]:
         for place, arrival in enumerate(self._arrivals(space)):
@@ -69,7 +70,7 @@ class DedupePapers(Job):
                 yield arrival.paper.id, _pinned(arrival, chosen[place])
             else:
                 detail = f"this {arrival.paper.format} copy gives way to another with the same id"
-                space.reject("paper", arrival.paper.id, "duplicate paper", detail)
+                space.reject("paper", arrival.paper.id, ItemError("duplicate paper", detail))
 
     def _arrivals(self, space: Workspace) -> Iterator[Arrival]:
         return (arrival for file in self.arrivals for arrival in space.read(file, Arrival))

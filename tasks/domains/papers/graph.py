@@ -1,7 +1,7 @@
 """Build graph: draws a paper's tables, groups them with its figures, and gives each group its visual facts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -15,10 +15,11 @@ from hopweave.graphs.papers.grouping import group_exhibits
 from hopweave.graphs.papers.lines import Boxes, graph_of
 from hopweave.hashing import digest, seeded
 from hopweave.papers import Cell, Exhibit, Paper
-from hopweave.records import Image, Reject, World
+from hopweave.records import Image, World
 from hopweave.services.table_image import draw_table
 from hopweave.settings import Settings
 from hopweave.tasks.domains.papers.source import Arrival
+from hopweave.tasks.stage_log import StageLog
 
 VERSION = 3
 DOMAIN = "paper"
@@ -41,11 +42,10 @@ class _Shown(NamedTuple):
 
 
 def build_drafts(
-    arrivals: Sequence[Arrival], settings: Settings, round: int, save: Save, readings: Readings
-) -> tuple[list[Draft], list[Reject]]:
+    arrivals: Sequence[Arrival], settings: Settings, round: int, save: Save, readings: Readings, log: StageLog
+) -> list[Draft]:
     """Each table and figure is in one draft or in one reject. Another round groups them anew."""
     drafts: list[Draft] = []
-    rejects: list[Reject] = []
     for arrival in arrivals:
         paper = arrival.paper
         shown: dict[str, _Shown] = {}
@@ -58,8 +58,8 @@ def build_drafts(
         tables = {id: one.table for id, one in shown.items()}
         groups = group_exhibits(paper, tables, settings.papers.max_images, seeded(settings.seed, round, paper.id))
         drafts += [_draft(arrival, {id: shown[id] for id in group}, (settings.seed, round)) for group in groups]
-        rejects += _rejects(paper, {id for group in groups for id in group}, faults)
-    return sorted(drafts, key=lambda draft: draft.world.id), rejects
+        _reject_unused(paper, {id for group in groups for id in group}, faults, log)
+    return sorted(drafts, key=lambda draft: draft.world.id)
 
 
 def _show(exhibit: Exhibit, paper: Paper, save: Save, readings: Readings, vision_model: str | None) -> _Shown:
@@ -99,10 +99,8 @@ def _draft(arrival: Arrival, shown: Mapping[str, _Shown], salt: object) -> Draft
     return Draft(world, replace(paper, exhibits=exhibits))
 
 
-def _rejects(paper: Paper, used: set[str], faults: Mapping[str, ItemError]) -> Iterator[Reject]:
+def _reject_unused(paper: Paper, used: set[str], faults: Mapping[str, ItemError], log: StageLog) -> None:
     idle = ItemError("nothing to ask", "it has no rows that can be named, and no world of its paper has room for it")
     for exhibit in paper.exhibits:
         if exhibit.id not in used:
-            fault = faults.get(exhibit.id, idle)
-            id = f"{paper.id}#{exhibit.id}"
-            yield Reject(domain=DOMAIN, stage="graph", unit="exhibit", id=id, reason=fault.reason, detail=fault.detail)
+            log.reject("exhibit", f"{paper.id}#{exhibit.id}", faults.get(exhibit.id, idle))

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hopweave.callbacks import Save
+from hopweave.errors import ItemError
 from hopweave.manifest import TableFile
 from hopweave.papers import Paper
 from hopweave.records import Split
@@ -86,7 +87,7 @@ class ReadPapers(ReadJob[Listing]):
         entries = [(entry.bundle.name, entry) for entry in _entries_in(self.source, self.found)]
         for shard, part in into_shards(entries, Entry, papers_per_shard(self.settings)):
             space.write(shard, part, Entry)
-        space.account(bundle=len(entries))
+        space.keep(bundle=len(entries))
 
 
 @dataclass(frozen=True)
@@ -108,9 +109,9 @@ class IngestPapers(Job):
         for entry in space.read(self.entries, Entry):
             for found in ingest_entry(entry, self.source, self.settings, space.write_media):
                 if isinstance(found, Skipped):
-                    space.reject(found.unit, found.id, found.reason, found.detail)
+                    space.reject(found.unit, found.id, ItemError(found.reason, found.detail))
                 else:
                     arrivals.append(found)
         space.write("arrivals", arrivals, Arrival)
         tables = [exhibit.is_table for arrival in arrivals for exhibit in arrival.paper.exhibits]
-        space.account(paper=len(arrivals), table=tables.count(True), figure=tables.count(False))
+        space.keep(paper=len(arrivals), table=tables.count(True), figure=tables.count(False))

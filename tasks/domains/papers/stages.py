@@ -33,9 +33,9 @@ class BuildPaperGraph(Job):
         arrivals = space.read(self.arrivals, Arrival)
         papers = [arrival.paper for arrival in arrivals]
         readings = read_pictures(papers, self.settings, self.models(space))
-        drafts, rejects = graph.build_drafts(arrivals, self.settings, self.round, space.write_media, readings)
+        drafts = graph.build_drafts(arrivals, self.settings, self.round, space.write_media, readings, space)
         space.write("drafts", drafts, graph.Draft)
-        space.account(rejects, exhibit=sum(len(draft.world.images) for draft in drafts))
+        space.keep(exhibit=sum(len(draft.world.images) for draft in drafts))
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class WritePaperText(WriterJob):
         drafts = space.read(self.drafts, graph.Draft)
         worlds = text.write_text(drafts, self.settings, self.models(space))
         space.write("worlds", worlds, World)
-        space.account(world=len(worlds))
+        space.keep(world=len(worlds))
 
 
 @dataclass(frozen=True)
@@ -70,4 +70,4 @@ class SamplePaperQuestions(Job):
     def work(self, space: Workspace) -> None:
         questions = sample.sample_questions(space.read(self.worlds, World), self.settings, self.round)
         space.write("questions", questions, Question)
-        space.account(question=len(questions))
+        space.keep(question=len(questions))

@@ -13,6 +13,7 @@ from hopweave.tasks.domains.papers.sample import sample_questions
 from hopweave.tasks.domains.papers.source import Arrival
 from hopweave.tasks.domains.papers.text import write_text
 from hopweave.tasks.questions.filter import filter_questions
+from hopweave.tasks.stage_log import StageLog
 
 
 def weave_papers(
@@ -21,7 +22,8 @@ def weave_papers(
     """What a build would keep and reject. `save` takes a drawn table's content and suffix, and gives its path."""
     arrivals = distinct(list(arrivals))
     readings = read_pictures([arrival.paper for arrival in arrivals], settings, models)
-    drafts, unused = build_drafts(arrivals, settings, round, save, readings)
+    log = StageLog("paper", "graph")
+    drafts = build_drafts(arrivals, settings, round, save, readings, log)
     worlds = write_text(drafts, settings, models)
-    worlds, questions, unproven = filter_questions(worlds, sample_questions(worlds, settings, round), settings)
-    return worlds, questions, unused + unproven
+    worlds, questions = filter_questions(worlds, sample_questions(worlds, settings, round), settings, log)
+    return worlds, questions, log.rejects

@@ -18,10 +18,11 @@ from hopweave.prompts.grammar.invent import plan
 from hopweave.prompts.grammar.vocabulary import relation_of
 from hopweave.prompts.photo_corpus.documents import Note, write_notes
 from hopweave.prompts.photo_corpus.names import KINDS, Mint
-from hopweave.records import Passage, Reject, World
+from hopweave.records import Passage, World
 from hopweave.settings import Settings
 from hopweave.tasks.domains.photos.graph import DOMAIN
 from hopweave.tasks.job import Job, Workspace
+from hopweave.tasks.stage_log import StageLog
 
 PHOTO_TITLE = "Notes on a photo"
 
@@ -40,31 +41,30 @@ class WeaveCorpus(Job):
 
     def work(self, space: Workspace) -> None:
         photos = [photo for file in self.photos for photo in space.read(file, Photo)]
-        entries, rejects = weave_corpus(photos, self.settings)
+        entries = weave_corpus(photos, self.settings, space)
         space.write("entries", entries, World)
         rings = {fact.id.partition("-")[0] for entry in entries for fact in entry.facts if fact.seen_in == "text"}
-        space.account(rejects, photo=len(photos), ring=len(rings))
+        space.keep(photo=len(photos), ring=len(rings))
 
 
-def weave_corpus(photos: Sequence[Photo], settings: Settings) -> tuple[list[World], list[Reject]]:
+def weave_corpus(photos: Sequence[Photo], settings: Settings, log: StageLog) -> list[World]:
     """An entry for every photo, with the notes on its things if it has any, and one for each note on an entity."""
     scenes = [build_scene(photo) for photo in sorted(photos, key=lambda photo: photo.image_id)]
     entries = {scene.photo.image_id: bare_entry(scene, DOMAIN) for scene in scenes}
-    inventor, rejects = _Inventor(settings), []
+    inventor = _Inventor(settings)
     for ring in form_rings(list(choose_members(scenes, settings.seed)), settings.seed):
         woven = weave_ring(ring, DOMAIN, settings.seed)
         try:
             world, notes = inventor.fill(woven, ring)
         except ItemError as error:
-            why = {"reason": error.reason, "detail": error.detail}
-            rejects.append(Reject(domain=DOMAIN, stage="graph", unit="ring", id=woven.world.id, **why))
+            log.reject("ring", woven.world.id, error)
             continue
         photo_of = {member.id: member.photo for member in ring}
         for note in notes:
             id = photo_of.get(note.topic.id, note.topic.id)
             entry = entries.get(id) or replace(world, id=id, nodes=[], facts=[])
             entries[id] = _with_note(entry, note, world)
-    return sorted(entries.values(), key=lambda entry: entry.id), rejects
+    return sorted(entries.values(), key=lambda entry: entry.id)
 
 
 def _with_note(entry: World, note: Note, ring: World) -> World:

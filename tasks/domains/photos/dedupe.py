@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from hopweave.errors import ItemError
 from hopweave.hashing import digest
 from hopweave.items import Photo
 from hopweave.manifest import TableFile
@@ -63,12 +64,12 @@ class Dedupe(Job):
         claims = [Claim.of(arrival, place) for place, arrival in self._arrivals(space)]
         dropped = set()
         for claim, why in find_duplicates(claims):
-            space.reject("photo", claim.id, "duplicate photo", why)
+            space.reject("photo", claim.id, ItemError("duplicate photo", why))
             dropped.add(claim.place)
         kept = ((arrival.photo.id, arrival.photo) for place, arrival in self._arrivals(space) if place not in dropped)
         for shard, photos in into_shards(kept, Photo, self.settings.shard_size):
             space.write(shard, photos, Photo)
-        space.account(photo=len(claims) - len(dropped))
+        space.keep(photo=len(claims) - len(dropped))
 
     def _arrivals(self, space: Workspace) -> Iterator[tuple[Place, Arrival]]:
         for shard, file in enumerate(self.arrivals):

@@ -59,9 +59,9 @@ class Extract(Job):
                     raise scene
                 kept.append(photo if scene is None else self._annotated(photo, scene))
             except ItemError as error:
-                space.reject("photo", photo.id, error.reason, error.detail)
+                space.reject("photo", photo.id, error)
         space.write("photos", kept, Photo)
-        space.account(photo=len(kept))
+        space.keep(photo=len(kept))
 
     async def _look(self, models: Models, photo: Photo) -> SeenScene | ItemError | None:
         if photo.annotator is None:

@@ -1,6 +1,6 @@
 """Build graph: groups photos into worlds, weaves each, and has the writer invent its entities and relations."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from random import Random
 
 from hopweave.errors import ItemError
@@ -10,36 +10,35 @@ from hopweave.graphs.weaving.scene import build_scene
 from hopweave.graphs.weaving.weave import Weave, weave
 from hopweave.hashing import digest, seeded
 from hopweave.items import Photo
-from hopweave.records import Image, Reject, World
+from hopweave.records import Image, World
 from hopweave.requests import Models
 from hopweave.settings import Settings
 from hopweave.tasks.questions.writing import writer_for
+from hopweave.tasks.stage_log import StageLog
 
 VERSION = 1
 DOMAIN = "natural"
 
 
 def build_worlds(
-    photos: list[Photo], settings: Settings, round: int, models: Models | None = None
-) -> tuple[list[World], list[Reject]]:
+    photos: list[Photo], settings: Settings, round: int, log: StageLog, models: Models | None = None
+) -> list[World]:
     """Worlds without passages. Each photo is in one of them or in one reject; another round groups them anew."""
-    weaves, rejects = weave_photos(photos, settings, round)
+    weaves = weave_photos(photos, settings, round, log)
     worlds = []
     for (woven, _), result in zip(weaves, writer_for(settings, models).invent(weaves), strict=True):
         if isinstance(result, World):
             worlds.append(result)
         else:
-            rejects += _rejects(woven.world.images, result)
-    return sorted(worlds, key=lambda world: world.id), sorted(rejects, key=lambda reject: reject.id)
+            _reject(woven.world.images, result, log)
+    return sorted(worlds, key=lambda world: world.id)
 
 
-def weave_photos(
-    photos: list[Photo], settings: Settings, round: int
-) -> tuple[list[tuple[Weave, Random]], list[Reject]]:
+def weave_photos(photos: list[Photo], settings: Settings, round: int, log: StageLog) -> list[tuple[Weave, Random]]:
     """The shapes of the worlds, which are the same for every writer, each with its generator."""
     offers = [survey(build_scene(photo)) for photo in photos]
     barren = ItemError("nothing to ask", "no thing can be named beyond doubt and has something certain to read")
-    rejects = list(_rejects((offer.scene.view.image for offer in offers if not offer), barren))
+    _reject((offer.scene.view.image for offer in offers if not offer), barren, log)
     sets = needs_sets(settings)
     weaves = []
     for group in group_offers(list(filter(None, offers)), settings.worlds, (settings.seed, round)):
@@ -51,8 +50,8 @@ def weave_photos(
                 raise ItemError("too few photos", f"a world needs {settings.worlds.min_images} photos of one split")
             weaves.append((weave(group, world_id, DOMAIN, settings.questions.max_hops, rng, sets=sets), rng))
         except ItemError as error:
-            rejects += _rejects(images, error)
-    return weaves, rejects
+            _reject(images, error, log)
+    return weaves
 
 
 def needs_sets(settings: Settings) -> bool:
@@ -60,8 +59,6 @@ def needs_sets(settings: Settings) -> bool:
     return not settings.questions.mode_weights.keys().isdisjoint(("intersection", "image_set"))
 
 
-def _rejects(images: Iterable[Image], error: ItemError) -> Iterator[Reject]:
+def _reject(images: Iterable[Image], error: ItemError, log: StageLog) -> None:
     for image in images:
-        yield Reject(
-            domain=DOMAIN, stage="graph", unit="photo", id=image.source, reason=error.reason, detail=error.detail
-        )
+        log.reject("photo", image.source, error)

@@ -44,9 +44,9 @@ class Ingest(Job):
             try:
                 arrivals.append(ingest_photo(entry, self.source, self.settings.splits, space.write_media))
             except ItemError as error:
-                space.reject("photo", entry.annotation.id, error.reason, f"{entry.name}: {error.detail}")
+                space.reject("photo", entry.annotation.id, ItemError(error.reason, f"{entry.name}: {error.detail}"))
         space.write("arrivals", arrivals, Arrival)
-        space.account(photo=len(arrivals))
+        space.keep(photo=len(arrivals))
 
 
 def ingest_photo(entry: Entry, source: SourceSettings, splits: SplitSettings, save: Save) -> Arrival:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from hopweave.errors import ItemError
 from hopweave.services.spool import into_shards
 from hopweave.sources.base import Unreadable
 from hopweave.tasks.domains.photos.source import Entry, Source
@@ -27,11 +28,11 @@ class Read(ReadJob[Source]):
         for shard, entries in into_shards(self._readable(space), Entry, self.settings.shard_size):
             space.write(shard, entries, Entry)
             kept += len(entries)
-        space.account(photo=kept)
+        space.keep(photo=kept)
 
     def _readable(self, space: Workspace) -> Iterator[tuple[str, Entry]]:
         for item in self.found.entries():
             if isinstance(item, Unreadable):
-                space.reject("photo", item.id, item.reason, item.detail)
+                space.reject("photo", item.id, ItemError(item.reason, item.detail))
             else:
                 yield item.annotation.id, item

@@ -11,14 +11,14 @@ from hopweave.prompts.templates import Prompts
 from hopweave.prompts.videos import Choice
 from hopweave.requests import Models, Request, RequestImage, reply_or_none
 from hopweave.settings import Settings
-from hopweave.tasks.domains.videos.ledger import Ledger
+from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import Clip, Frame
 
 MAX_TOKENS = 512
 """The answer takes a few. The rest is for a model that thinks first."""
 
 
-def confirm(clips: Sequence[Clip], settings: Settings, ledger: Ledger, models: Models) -> list[Clip]:
+def confirm(clips: Sequence[Clip], settings: Settings, log: StageLog, models: Models) -> list[Clip]:
     """The clips with only the facts that the model picks from their rivals."""
     checks = [(frame, claim) for clip in clips for frame in clip.frames for claim in claims_of(frame.caption)]
     verdicts = models.map(partial(_holds, models, settings), checks)
@@ -29,16 +29,16 @@ def confirm(clips: Sequence[Clip], settings: Settings, ledger: Ledger, models: M
         for frame in clip.frames:
             claims = list(claims_of(frame.caption))
             confirmed = [claim for claim in claims if (frame.image.id, claim) in held]
-            ledger.keep(fact=len(confirmed))
+            log.keep(fact=len(confirmed))
             for claim in (claim for claim in claims if claim not in confirmed):
-                ledger.reject("fact", f"{clip.id} at {frame.image.time:g} s", ItemError("unconfirmed", claim.statement))
+                log.reject("fact", f"{clip.id} at {frame.image.time:g} s", ItemError("unconfirmed", claim.statement))
             if confirmed:
                 frames.append(Frame(frame.image, keep_only(frame.caption, confirmed)))
         if frames:
-            ledger.keep(video=1)
+            log.keep(video=1)
             kept.append(replace(clip, frames=frames))
         else:
-            ledger.reject("video", clip.id, ItemError("unconfirmed", "its frames bear out none of its facts"))
+            log.reject("video", clip.id, ItemError("unconfirmed", "its frames bear out none of its facts"))
     return kept
 
 

@@ -7,21 +7,21 @@ from hopweave.errors import ItemError
 from hopweave.hashing import digest
 from hopweave.sources.videos.signature import MAX_DRIFT, same_video
 from hopweave.splits import strictness
-from hopweave.tasks.domains.videos.ledger import Ledger
+from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import Clip
 
 
-def distinct(clips: Iterable[Clip], ledger: Ledger) -> Iterator[Clip]:
+def distinct(clips: Iterable[Clip], log: StageLog) -> Iterator[Clip]:
     """Of two copies, the one that is pinned to the stricter split stays, or else the one with more facts."""
     by_length: defaultdict[int, list[Clip]] = defaultdict(list)
     for clip in sorted(clips, key=_rank):
         band = int(clip.signature.duration / MAX_DRIFT)
         near = (other for step in (-1, 0, 1) for other in by_length[band + step])
         if twin := next((other for other in near if same_video(clip.signature, other.signature)), None):
-            ledger.reject("video", clip.id, ItemError("duplicate video", f"the same footage as {twin.id}"))
+            log.reject("video", clip.id, ItemError("duplicate video", f"the same footage as {twin.id}"))
         else:
             by_length[band].append(clip)
-            ledger.keep(video=1)
+            log.keep(video=1)
             yield clip
 
 

@@ -10,10 +10,10 @@ from hopweave.graphs.videos.captions import read_captions
 from hopweave.prompts.videos import ReadCaptions
 from hopweave.requests import Models
 from hopweave.settings import Settings
-from hopweave.tasks.domains.videos.ledger import Ledger
 from hopweave.tasks.domains.videos.reading import captions_of, captions_request
 from hopweave.tasks.domains.videos.source import Entry
-from hopweave.videos import CaptionGraph
+from hopweave.tasks.stage_log import StageLog
+from hopweave.videos import CaptionGraph, Cue
 
 NO_FACTS = "no lasting fact"
 
@@ -30,7 +30,7 @@ class Described(Struct):
 
 
 def describe(
-    entries: Sequence[Entry], settings: Settings, ledger: Ledger, models: Models | None = None
+    entries: Sequence[Entry], settings: Settings, log: StageLog, models: Models | None = None
 ) -> list[Described]:
     """The videos that have a usable caption. Without `models`, the built-in extractor reads them."""
     readings: Sequence[list[CaptionGraph] | ItemError]
@@ -41,19 +41,24 @@ def describe(
     kept = []
     for entry, captions in zip(entries, readings, strict=True):
         if isinstance(captions, ItemError):
-            ledger.reject("video", entry.id, captions)
+            log.reject("video", entry.id, captions)
             for cue in entry.cues:
-                ledger.reject_cue(entry.id, cue, captions)
+                reject_cue(log, entry.id, cue, captions)
             continue
         for caption in captions:
             if not caption.usable:
-                ledger.reject_cue(entry.id, caption.cue, ItemError(caption.doubt or NO_FACTS))
+                reject_cue(log, entry.id, caption.cue, ItemError(caption.doubt or NO_FACTS))
         if (video := Described(entry, captions)).usable:
-            ledger.keep(video=1, cue=len(video.usable))
+            log.keep(video=1, cue=len(video.usable))
             kept.append(video)
         else:
-            ledger.reject("video", entry.id, ItemError(NO_FACTS, "no cue tells what one frame is sure to show"))
+            log.reject("video", entry.id, ItemError(NO_FACTS, "no cue tells what one frame is sure to show"))
     return kept
+
+
+def reject_cue(log: StageLog, video: str, cue: Cue, error: ItemError) -> None:
+    detail = f"{error.detail}: {cue.text}".removeprefix(": ")
+    log.reject("cue", f"{video} at {cue.start:g} s", ItemError(error.reason, detail))
 
 
 async def _ask(models: Models, settings: Settings, entry: Entry) -> list[CaptionGraph] | ItemError:

@@ -10,29 +10,31 @@ from hopweave.hashing import digest, seeded
 from hopweave.records import World
 from hopweave.requests import Models
 from hopweave.settings import Settings
-from hopweave.tasks.domains.videos.ledger import DOMAIN, Ledger
 from hopweave.tasks.questions.writing import writer_for
+from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import Clip
+
+DOMAIN = "video"
 
 
 def build_worlds(
-    clips: Iterable[Clip], settings: Settings, round: int, ledger: Ledger, models: Models | None = None
+    clips: Iterable[Clip], settings: Settings, round: int, log: StageLog, models: Models | None = None
 ) -> list[World]:
     """Worlds without passages. Each clip is in one of them or in one reject; another round groups them anew."""
-    woven = list(weave_clips(clips, settings, round, ledger))
+    woven = list(weave_clips(clips, settings, round, log))
     results = writer_for(settings, models).invent([(shape, rng) for _, shape, rng in woven])
     worlds = []
     for (group, _, _), result in zip(woven, results, strict=True):
         if isinstance(result, World):
-            ledger.keep(video=len(group))
+            log.keep(video=len(group))
             worlds.append(result)
         else:
-            _reject(group, result, ledger)
+            _reject(group, result, log)
     return sorted(worlds, key=lambda world: world.id)
 
 
 def weave_clips(
-    clips: Iterable[Clip], settings: Settings, round: int, ledger: Ledger
+    clips: Iterable[Clip], settings: Settings, round: int, log: StageLog
 ) -> Iterator[tuple[list[Excerpt], Weave, Random]]:
     """The shapes of the worlds, which are the same for every writer, each with its excerpts and its generator."""
     sizes, salt = settings.worlds, (settings.seed, round)
@@ -41,7 +43,7 @@ def weave_clips(
         if excerpt := choose_excerpt(clip, sizes.max_images, salt):
             excerpts.append(excerpt)
         else:
-            ledger.reject("video", clip.id, ItemError("nothing to ask", "its facts are of no one who is beyond doubt"))
+            log.reject("video", clip.id, ItemError("nothing to ask", "its facts are of no one who is beyond doubt"))
     for group in group_excerpts(excerpts, sizes.max_images, salt):
         offers = offers_of(group)
         world_id = digest(*salt, [offer.scene.view.image.id for offer in offers])[:16]
@@ -51,9 +53,9 @@ def weave_clips(
                 raise ItemError("too few frames", f"a world needs {sizes.min_images} frames of one split")
             yield group, weave(offers, world_id, DOMAIN, settings.questions.max_hops, rng), rng
         except ItemError as error:
-            _reject(group, error, ledger)
+            _reject(group, error, log)
 
 
-def _reject(group: list[Excerpt], error: ItemError, ledger: Ledger) -> None:
+def _reject(group: list[Excerpt], error: ItemError, log: StageLog) -> None:
     for excerpt in group:
-        ledger.reject("video", excerpt.clip.id, error)
+        log.reject("video", excerpt.clip.id, error)

@@ -19,9 +19,9 @@ from hopweave.sources.videos.frames import choose_still
 from hopweave.sources.videos.signature import HEAD_BYTES, signature_of
 from hopweave.sources.videos.stills import Still
 from hopweave.splits import split_of
-from hopweave.tasks.domains.videos.describe import Described
-from hopweave.tasks.domains.videos.ledger import Ledger
+from hopweave.tasks.domains.videos.describe import Described, reject_cue
 from hopweave.tasks.domains.videos.pairing import bare_id
+from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import CaptionGraph, Clip, Cue, Frame, Signature
 
 _REMEMBERED = 100
@@ -48,7 +48,7 @@ class Ingester:
     save: Save
     encoder: Encoder | None = None
 
-    def clips(self, videos: Iterable[Described], ledger: Ledger) -> list[Clip]:
+    def clips(self, videos: Iterable[Described], log: StageLog) -> list[Clip]:
         """The videos that give a frame."""
         clips = []
         for video in videos:
@@ -56,16 +56,16 @@ class Ingester:
             try:
                 signature, taken, lost = self._open(video)
             except ItemError as error:
-                ledger.reject("video", id, ItemError(error.reason, f"{video.entry.name}: {error.detail}"))
+                log.reject("video", id, ItemError(error.reason, f"{video.entry.name}: {error.detail}"))
                 for caption in video.usable:
-                    ledger.reject_cue(id, caption.cue, ItemError(error.reason))
+                    reject_cue(log, id, caption.cue, ItemError(error.reason))
                 continue
             for cue, fault in lost:
-                ledger.reject_cue(id, cue, fault)
+                reject_cue(log, id, cue, fault)
             if not taken:
-                ledger.reject("video", id, ItemError("no frames", f"its first usable cue failed with: {lost[0][1]}"))
+                log.reject("video", id, ItemError("no frames", f"its first usable cue failed with: {lost[0][1]}"))
                 continue
-            ledger.keep(video=1, cue=len(taken))
+            log.keep(video=1, cue=len(taken))
             taken.sort(key=lambda shot: shot.time)
             company = captions_at(video.captions, [shot.time for shot in taken])
             frames = [self._frame(video, shot, others) for shot, others in zip(taken, company, strict=True)]

@@ -11,8 +11,8 @@ from hopweave.settings import SourceSettings
 from hopweave.sources.base import SourceFile, Unreadable
 from hopweave.sources.videos.base import Track
 from hopweave.sources.videos.registry import TRACK_SUFFIXES, VIDEO_SUFFIXES, read_tracks
-from hopweave.tasks.domains.videos.ledger import Ledger
 from hopweave.tasks.domains.videos.pairing import VideoIndex, bare_id
+from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import Cue
 
 
@@ -41,14 +41,14 @@ class VideoSource:
         self._folders = [root, settings.media or root]
         self.videos = [(name, file) for name, file in self._media() if _is_video(name)]
 
-    def entries(self, ledger: Ledger) -> Iterator[Entry]:
+    def entries(self, log: StageLog) -> Iterator[Entry]:
         """Streams the source, in its own order."""
         excluded = {bare_id(id) for id in self._settings.exclude}
         index = VideoIndex(self.videos)
         for name, file in self.tracks:
             for track in read_tracks(SourceFile(file.location, file.open), self._settings.format):
                 if isinstance(track, Unreadable):
-                    ledger.reject("video", track.id, ItemError(track.reason, track.detail))
+                    log.reject("video", track.id, ItemError(track.reason, track.detail))
                     continue
                 id = track.id or name
                 try:
@@ -56,11 +56,11 @@ class VideoSource:
                         raise ItemError("excluded", "listed in the source's `exclude`")
                     entry = Entry(id, *self._video_of(track, PurePosixPath(name), index), track.cues)
                 except ItemError as error:
-                    ledger.reject("video", id, error)
+                    log.reject("video", id, error)
                     continue
                 for fault in track.faults:
-                    ledger.reject("cue", f"{id} {fault.id}", ItemError(fault.reason, fault.detail))
-                ledger.keep(video=1, cue=len(entry.cues))
+                    log.reject("cue", f"{id} {fault.id}", ItemError(fault.reason, fault.detail))
+                log.keep(video=1, cue=len(entry.cues))
                 yield entry
 
     def _media(self) -> list[tuple[str, InputFile]]:

@@ -7,9 +7,10 @@ from operator import itemgetter
 from typing import ClassVar, Generic, TypeVar
 
 from hopweave.callbacks import Save
-from hopweave.records import Question, Reject, World
+from hopweave.records import Question, World
 from hopweave.requests import Models, Request
 from hopweave.settings import Settings, SourceSettings, WriterSettings
+from hopweave.tasks.stage_log import StageLog
 
 Entry = TypeVar("Entry")
 Item = TypeVar("Item")
@@ -31,7 +32,7 @@ class Rehearsal(ABC, Generic[Entry, Item]):
         self.settings = settings
         self.sources = [source for source in settings.sources if source.domain == domain]
         self.save = save
-        self.rejects: list[Reject] = []
+        self.log = StageLog(domain, "preview")
 
     @property
     def has_rounds(self) -> bool:
@@ -44,7 +45,7 @@ class Rehearsal(ABC, Generic[Entry, Item]):
 
     @abstractmethod
     def open(self, source: SourceSettings, entries: Sequence[Entry]) -> Iterator[Item]:
-        """Adds to `rejects` what it cannot use."""
+        """Adds to `log` what it cannot use."""
 
     @abstractmethod
     def weave(self, items: Sequence[Item], models: Models | None) -> Woven:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from hopweave.articles import IngestedArticle
+from hopweave.errors import ItemError
 from hopweave.graphs.encyclopedia.choice import choose
 from hopweave.graphs.encyclopedia.depictions import doubts, tagged
 from hopweave.graphs.encyclopedia.directory import Directory
 from hopweave.graphs.encyclopedia.entry import DOMAIN
-from hopweave.records import Reject
 from hopweave.requests import Models, Request
 from hopweave.settings import SourceSettings
 from hopweave.sources.base import Skipped
@@ -36,11 +36,8 @@ class EncyclopediaRehearsal(Rehearsal[Listed, IngestedArticle]):
         chosen = self._chosen(items)
         entries = [entry for shard in build_entries(lambda: [chosen], self.settings, None) for entry in shard]
         if entries and not shows_anything(entries):
-            why = {"id": str(entries[0].style), "reason": "nothing seen", "detail": NOTHING_SEEN}
-            self.rejects.append(Reject(domain=DOMAIN, stage="graph", unit="article", **why))
-        worlds, questions, rejects = ask(entries, self.settings, DOMAIN)
-        self.rejects += rejects
-        return worlds, questions
+            self.log.reject("article", str(entries[0].style), ItemError("nothing seen", NOTHING_SEEN))
+        return ask(entries, self.settings, DOMAIN, self.log)
 
     def writer_requests(self, items: Sequence[IngestedArticle]) -> Iterator[Request]:
         return iter(())
@@ -62,7 +59,6 @@ class EncyclopediaRehearsal(Rehearsal[Listed, IngestedArticle]):
     def _unskipped(self, stage: str, stream: Iterable[Found | Skipped]) -> Iterator[Found]:
         for found in stream:
             if isinstance(found, Skipped):
-                why = {"reason": found.reason, "detail": found.detail}
-                self.rejects.append(Reject(domain=DOMAIN, stage=stage, unit=found.unit, id=found.id, **why))
+                self.log.reject(found.unit, found.id, ItemError(found.reason, found.detail))
             else:
                 yield found

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from hopweave.records import Reject
+from hopweave.errors import ItemError
 from hopweave.requests import Models, Request
 from hopweave.settings import SourceSettings
 from hopweave.tasks.domains.papers.models import facts_request, picture_request
@@ -23,12 +23,12 @@ class PaperRehearsal(Rehearsal[Entry, Arrival]):
             if isinstance(found, Arrival):
                 yield found
             else:
-                why = {"reason": found.reason, "detail": found.detail}
-                self.rejects.append(Reject(domain="paper", stage="ingest", unit=found.unit, id=found.id, **why))
+                self.log.reject(found.unit, found.id, ItemError(found.reason, found.detail))
 
     def weave(self, items: Sequence[Arrival], models: Models | None) -> Woven:
         worlds, questions, rejects = weave_papers(items, self.settings_for(models), self.save, models)
-        self.rejects += rejects
+        for one in rejects:
+            self.log.reject(one.unit, one.id, ItemError(one.reason, one.detail))
         return worlds, questions
 
     def writer_requests(self, items: Sequence[Arrival]) -> Iterator[Request]:

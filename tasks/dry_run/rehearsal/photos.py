@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from hopweave.errors import ItemError
 from hopweave.graphs.weaving.weave import Weave
 from hopweave.items import Photo
-from hopweave.records import Reject, World
+from hopweave.records import World
 from hopweave.requests import Models, Request
 from hopweave.settings import SourceSettings
 from hopweave.tasks.domains.photos.corpus import weave_corpus
@@ -46,25 +46,22 @@ class PhotoRehearsal(WovenRehearsal[Entry, Arrival]):
     def weave(self, items: Sequence[Arrival], models: Models | None) -> Woven:
         if not self.settings.questions.open_domain:
             return super().weave(items, models)
-        entries, unwoven = weave_corpus(_distinct(items), self.settings)
-        worlds, questions, unasked = ask(entries, self.settings, DOMAIN)
-        self.rejects += unwoven + unasked
-        return worlds, questions
+        return ask(weave_corpus(_distinct(items), self.settings, self.log), self.settings, DOMAIN, self.log)
 
     def writer_requests(self, items: Sequence[Arrival]) -> Iterator[Request]:
         return iter(()) if self.settings.questions.open_domain else super().writer_requests(items)
 
     def shapes(self, items: Sequence[Arrival]) -> Iterator[Weave]:
-        return (shape for shape, _ in weave_photos(_distinct(items), self.settings, 0)[0])
+        return (shape for shape, _ in weave_photos(_distinct(items), self.settings, 0, self.log))
 
-    def worlds(self, items: Sequence[Arrival], models: Models | None) -> tuple[list[World], list[Reject]]:
-        return build_worlds(_distinct(items), self.settings_for(models), 0, models)
+    def worlds(self, items: Sequence[Arrival], models: Models | None) -> list[World]:
+        return build_worlds(_distinct(items), self.settings_for(models), 0, self.log, models)
 
     def _open_in_place(self, source: SourceSettings, entry: Entry) -> Arrival:
         return ingest_photo(entry, source, self.settings.splits, save=lambda _content, _suffix: entry.file.location)
 
     def _reject(self, id: str, reason: str, detail: str) -> None:
-        self.rejects.append(Reject(domain=DOMAIN, stage="ingest", unit="photo", id=id, reason=reason, detail=detail))
+        self.log.reject("photo", id, ItemError(reason, detail))
 
 
 def _distinct(arrivals: Sequence[Arrival]) -> list[Photo]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from hopweave.graphs.videos.claims import claims_of
 from hopweave.graphs.weaving.weave import Weave
-from hopweave.records import Reject, World
+from hopweave.records import World
 from hopweave.requests import Models, Request
 from hopweave.services.encoder import load_image_encoder
 from hopweave.settings import BUILTIN, SourceSettings
@@ -13,7 +13,6 @@ from hopweave.tasks.domains.videos.dedupe import distinct
 from hopweave.tasks.domains.videos.describe import describe
 from hopweave.tasks.domains.videos.graph import build_worlds, weave_clips
 from hopweave.tasks.domains.videos.ingest import Ingester
-from hopweave.tasks.domains.videos.ledger import Ledger
 from hopweave.tasks.domains.videos.reading import captions_request
 from hopweave.tasks.domains.videos.source import Entry, VideoSource
 from hopweave.tasks.dry_run.rehearsal.woven import WovenRehearsal
@@ -25,20 +24,18 @@ class VideoRehearsal(WovenRehearsal[Entry, Clip]):
     batch = 24
 
     def find(self, source: SourceSettings) -> Iterator[Entry]:
-        return VideoSource(source).entries(self._ledger("read"))
+        return VideoSource(source).entries(self.log)
 
     def open(self, source: SourceSettings, entries: Sequence[Entry]) -> Iterator[Clip]:
         name = self.settings.videos.encoder
         ingester = Ingester(source, self.settings.splits, self.save, load_image_encoder(name) if name else None)
-        return iter(ingester.clips(describe(entries, self.settings, self._ledger("describe")), self._ledger("ingest")))
+        return iter(ingester.clips(describe(entries, self.settings, self.log), self.log))
 
     def shapes(self, items: Sequence[Clip]) -> Iterator[Weave]:
-        ledger = Ledger("graph")
-        return (shape for _, shape, _ in weave_clips(distinct(items, ledger), self.settings, 0, ledger))
+        return (shape for _, shape, _ in weave_clips(distinct(items, self.log), self.settings, 0, self.log))
 
-    def worlds(self, items: Sequence[Clip], models: Models | None) -> tuple[list[World], list[Reject]]:
-        ledger = Ledger("graph")
-        return build_worlds(distinct(items, ledger), self.settings_for(models), 0, ledger, models), ledger.rejects
+    def worlds(self, items: Sequence[Clip], models: Models | None) -> list[World]:
+        return build_worlds(distinct(items, self.log), self.settings_for(models), 0, self.log, models)
 
     def reader_requests(self, entries: Sequence[Entry], items: Sequence[Clip]) -> Iterator[Request]:
         if self.settings.videos.model != BUILTIN:
@@ -46,8 +43,3 @@ class VideoRehearsal(WovenRehearsal[Entry, Clip]):
         if self.settings.videos.vision_model:
             for frame in (frame for clip in items for frame in clip.frames):
                 yield from (confirm_request(frame, claim, self.settings) for claim in claims_of(frame.caption))
-
-    def _ledger(self, stage: str) -> Ledger:
-        ledger = Ledger(stage)
-        ledger.rejects = self.rejects
-        return ledger

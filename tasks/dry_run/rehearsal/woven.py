@@ -9,7 +9,7 @@ from hopweave.prompts.model.passages import PassageDraft
 from hopweave.prompts.model.request_builder import RequestBuilder
 from hopweave.prompts.model.writer import batches
 from hopweave.prompts.templates import Prompts
-from hopweave.records import Reject, World
+from hopweave.records import World
 from hopweave.requests import Models, Request
 from hopweave.tasks.dry_run.rehearsal.base import Entry, Item, Rehearsal, Woven
 from hopweave.tasks.questions.filter import filter_questions
@@ -23,23 +23,19 @@ class WovenRehearsal(Rehearsal[Entry, Item]):
         """They are the same for every writer."""
 
     @abstractmethod
-    def worlds(self, items: Sequence[Item], models: Models | None) -> tuple[list[World], list[Reject]]:
+    def worlds(self, items: Sequence[Item], models: Models | None) -> list[World]:
         """Without passages."""
 
     def weave(self, items: Sequence[Item], models: Models | None) -> Woven:
         settings = self.settings_for(models)
-        worlds, ungrouped = self.worlds(items, models)
-        worlds, unwritten = write_text(worlds, settings, models)
-        asked, unasked = sample_questions(worlds, settings, models)
-        worlds, proven, unproven = filter_questions(worlds, asked, settings)
-        self.rejects += ungrouped + unwritten + unasked + unproven
-        return worlds, proven
+        worlds = write_text(self.worlds(items, models), settings, self.log, models)
+        return filter_questions(worlds, sample_questions(worlds, settings, self.log, models), settings, self.log)
 
     def writer_requests(self, items: Sequence[Item]) -> Iterator[Request]:
         builder = RequestBuilder(self.settings.writer, Prompts(self.settings.prompts))
         for shape in self.shapes(items):
             yield invent.request(shape, builder)
-        for world in write_text(self.worlds(items, None)[0], self.settings_for(None))[0]:
+        for world in write_text(self.worlds(items, None), self.settings_for(None), self.log):
             draft = PassageDraft(*styled(world, self.settings), builder)
             yield draft.request(list(draft.facts), {})
             yield draft.reader.request([passage.text for passage in world.passages])

@@ -11,12 +11,12 @@ from hopweave.hashing import digest
 from hopweave.prompts.judging import show_world
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Image
-from hopweave.tasks.dry_run.rehearsal.videos import VideoRehearsal
-from hopweave.tasks.questions.filter import filter_questions
-from hopweave.tasks.questions.sample import sample_questions
-from hopweave.tasks.questions.text import write_text
+from hopweave.tasks.domains.videos.dedupe import distinct
+from hopweave.tasks.domains.videos.graph import build_worlds
+from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import Clip, Cue, Frame, Signature
 from tests.footage import video_settings
+from tests.stages import filter_questions, sample_questions, write_text
 
 SETTINGS = video_settings("unused")
 SWAP = (
@@ -26,7 +26,8 @@ SWAP = (
 
 
 def worlds_of(clips):
-    return VideoRehearsal(SETTINGS, "video", None).worlds(clips, None)
+    log = StageLog("video", "graph")
+    return build_worlds(distinct(clips, log), SETTINGS, 0, log), log.rejects
 
 
 def clip(id, *texts, split="train"):

@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from hopweave.tasks.domains.photos.graph import build_worlds
 from tests.scenes import LEFT, make, photo, random_photo, settings
+from tests.stages import build_worlds
 
 PHOTOS = [random_photo(n, split=("train", "train", "validation", "test")[n % 4]) for n in range(120)]
 

@@ -9,9 +9,9 @@ from hopweave.graphs.examiners import examiners
 from hopweave.settings import MODES, JudgeSettings
 from hopweave.tasks.judging.judge import judge_requests
 from hopweave.tasks.judging.votes import answers_question
-from hopweave.tasks.questions.ask import ask
 from hopweave.tasks.upkeep.audit import audit
 from tests.galleries import painting, random_gallery, settings
+from tests.stages import ask
 
 ENTRIES = random_gallery(0, 24)
 

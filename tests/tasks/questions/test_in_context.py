@@ -8,16 +8,14 @@ from hopweave.graphs.probes import checks_for
 from hopweave.services.gateway import Gateway
 from hopweave.settings import MODES
 from hopweave.tasks.demo import demo_settings
-from hopweave.tasks.domains.photos.graph import build_worlds
 from hopweave.tasks.dry_run.rehearsal.photos import PhotoRehearsal
-from hopweave.tasks.questions.filter import filter_questions
 from hopweave.tasks.questions.in_context import ask_other_modes, chain_quota
-from hopweave.tasks.questions.sample import sample_questions
-from hopweave.tasks.questions.text import write_text
+from hopweave.tasks.stage_log import StageLog
 from hopweave.tasks.upkeep.audit import audit
 from tests.authors import Author
 from tests.scenes import make, random_photo, settings
 from tests.scripted import ScriptedServer
+from tests.stages import build_worlds, filter_questions, sample_questions, write_text
 
 PHOTOS = [random_photo(id) for id in range(30)]
 EVERY_MODE = {"modes": dict.fromkeys(MODES, 1), "per_world": 15}
@@ -61,7 +59,8 @@ def test_the_grammar_words_the_other_modes_in_a_world_that_a_model_wrote(tmp_pat
 def test_a_video_keeps_to_chains(made):
     video, chosen = replace(made[0][0], domain="video"), settings(questions={"open_domain": True})
     assert chain_quota(video, chosen) == chosen.questions.per_world
-    assert ask_other_modes(video, "", chosen) == ([], [])
+    log = StageLog("video", "sample")
+    assert (ask_other_modes(video, "", chosen, log), log.rejects) == ([], [])
 
 
 def test_a_second_look_is_taken_at_each_sight_and_each_member(made):

@@ -3,9 +3,9 @@ from msgspec.structs import replace
 from hopweave.graphs.cheats import Priors, Shortcuts, lesson_of
 from hopweave.graphs.content import ContentGraph
 from hopweave.graphs.programs import run
-from hopweave.tasks.questions.filter import filter_questions
 from hopweave.tasks.upkeep.audit import audit
 from tests.scenes import make, random_photo, settings
+from tests.stages import filter_questions
 
 PHOTOS = [random_photo(n) for n in range(60)]
 

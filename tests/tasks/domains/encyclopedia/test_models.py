@@ -6,9 +6,9 @@ from PIL import Image
 
 from hopweave.services.gateway import Gateway
 from hopweave.services.store import Store
-from hopweave.tasks.questions.ask import ask
 from tests.encyclopedia import article, cited, entries, painting, seen, settings, stated, text_of
 from tests.scripted import ScriptedServer, prompt_of
+from tests.stages import ask
 
 
 def built_with(reply, key, arrivals, tmp_path):

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from hopweave.articles import IngestedArticle
-from hopweave.tasks.questions.ask import ask
 from tests.builds import settings_for
 from tests.encyclopedia import arrivals_of, cited, entries
+from tests.stages import ask
 
 MANUAL = Path(__file__).parents[4] / "docs/encyclopedia-sources.md"
 

@@ -7,11 +7,11 @@ from hopweave.prompts.papers.phrases import DISCLAIMER, TEMPLATES
 from hopweave.records import Question, World
 from hopweave.services.tables import to_parquet, to_records
 from hopweave.tasks.domains.papers.dedupe import distinct
-from hopweave.tasks.domains.papers.graph import build_drafts
 from hopweave.tasks.domains.papers.source import Arrival, find_entries, ingest_entry
 from hopweave.tasks.domains.papers.weave import weave_papers
 from hopweave.tasks.upkeep.audit import audit
 from tests.articles import arrival, name_only, paper, random_paper, settings, study, table, woven
+from tests.stages import build_drafts
 
 PAPERS = [random_paper(seed) for seed in range(6)]
 
@@ -114,8 +114,8 @@ def test_each_table_and_figure_is_in_one_world_or_one_reject():
     [draft], rejects = build_drafts([arrival(whole)], settings(), 0, name_only, {})
     assert [exhibit.id for exhibit in draft.paper.exhibits] == ["1", "2", "f0"]
     assert [(reject.id, reject.reason) for reject in rejects] == [
-        (f"{whole.id}#f1", "nothing to ask"),
         (f"{whole.id}#9", "table too large"),
+        (f"{whole.id}#f1", "nothing to ask"),
     ]
 
 

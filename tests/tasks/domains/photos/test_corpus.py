@@ -13,14 +13,13 @@ from hopweave.graphs.weaving.scene import build_scene
 from hopweave.graphs.words import term, words
 from hopweave.prompts.photo_corpus.names import Mint
 from hopweave.settings import MODES, Settings
-from hopweave.tasks.domains.photos.corpus import weave_corpus
 from hopweave.tasks.dry_run.estimate import estimate
 from hopweave.tasks.dry_run.preview import preview
 from hopweave.tasks.dry_run.rehearsal.photos import PhotoRehearsal
-from hopweave.tasks.questions.ask import ask
 from hopweave.tasks.upkeep.audit import audit
 from tests.builds import write_gallery
 from tests.scenes import LEFT, RIGHT, photo, random_photo, settings
+from tests.stages import ask, weave_corpus
 
 OPEN = settings(questions={"open_domain": True})
 PHOTOS = [random_photo(id, "test" if id % 3 == 0 else "train") for id in range(60)] + [photo("sky", ("sky", LEFT))]

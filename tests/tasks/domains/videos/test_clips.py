@@ -5,10 +5,10 @@ import pytest
 from hopweave.errors import SettingsError, SourceError
 from hopweave.services import encoder
 from hopweave.tasks.domains.videos.dedupe import distinct
-from hopweave.tasks.domains.videos.ledger import Ledger
 from hopweave.tasks.domains.videos.source import VideoSource
 from hopweave.tasks.dry_run.rehearsal import videos
 from hopweave.tasks.preflight import prepare
+from hopweave.tasks.stage_log import StageLog
 from tests.footage import film, shot, unsaved, video_settings, write_activitynet
 
 TRACK = "WEBVTT\n\n00:00.000 --> 00:02.000\nA man is sitting and holding a cup.\n"
@@ -18,16 +18,16 @@ def clips_of(path, source=None, **more):
     settings = video_settings(path, source=source, **more)
     rehearsal = videos.VideoRehearsal(settings, "video", unsaved)
     clips = rehearsal.items(list(rehearsal.entries()))
-    return clips, [(reject.unit, reject.id, reject.reason) for reject in rehearsal.rejects]
+    return clips, [(reject.unit, reject.id, reject.reason) for reject in rehearsal.log.rejects]
 
 
 def pairs(folder, names, **source):
     for name in names:
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(TRACK)
-    ledger = Ledger("read")
-    found = VideoSource(video_settings(folder, source=source).sources[0]).entries(ledger)
-    return {entry.id: entry.name for entry in found} | {reject.id: reject.reason for reject in ledger.rejects}
+    log = StageLog("video", "read")
+    found = VideoSource(video_settings(folder, source=source).sources[0]).entries(log)
+    return {entry.id: entry.name for entry in found} | {reject.id: reject.reason for reject in log.rejects}
 
 
 def test_a_track_goes_with_its_namesake_or_the_only_video_beside_it(tmp_path):
@@ -124,9 +124,9 @@ def test_a_video_that_arrives_twice_stays_in_the_stricter_split(tmp_path):
         track = film(tmp_path / name, shot(seed)).with_suffix(".vtt")
         track.write_text(TRACK)
         clips += clips_of(track, source={"split": split})[0]
-    ledger = Ledger("dedupe")
-    assert {(clip.id, clip.split) for clip in distinct(clips, ledger)} == {("b.vtt", "test"), ("c.vtt", "train")}
-    assert [(reject.id, reject.reason) for reject in ledger.rejects] == [("a.vtt", "duplicate video")]
+    log = StageLog("video", "dedupe")
+    assert {(clip.id, clip.split) for clip in distinct(clips, log)} == {("b.vtt", "test"), ("c.vtt", "train")}
+    assert [(reject.id, reject.reason) for reject in log.rejects] == [("a.vtt", "duplicate video")]
 
 
 class Believer:
