@@ -20,7 +20,7 @@ from hopweave.records import Question, World
 from hopweave.scoring.completions import Completion
 from hopweave.scoring.grounded import diagnose, ground
 from hopweave.scoring.results import ErrorKind
-from hopweave.scoring.samples import MetricSettings, Sample, score_samples
+from hopweave.scoring.samples import MetricSettings, ScoringInput, score_samples
 
 DATA = Path(__file__).with_name("data")
 TRACES = [
@@ -77,7 +77,7 @@ def print_scores(sets: dict[str, list[Trace]], settings: MetricSettings) -> None
     print("| Trace | Count | Match F1 | Grounded |\n|---|---:|---:|---:|")
     for name, traces in sets.items():
         samples = [
-            Sample(question=question, world=world, reply=Completion(steps=steps, answer=question.answer))
+            ScoringInput(question=question, world=world, reply=Completion(steps=steps, answer=question.answer))
             for world, question, steps in traces
         ]
         results = score_samples(samples, settings)

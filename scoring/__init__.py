@@ -5,8 +5,8 @@ The names in `__all__` are the public API, with those of `hopweave.scoring.rewar
 
 from hopweave.scoring.answers import Key, is_right, token_f1
 from hopweave.scoring.completions import Completion, parse
-from hopweave.scoring.results import Diagnosis, Result
-from hopweave.scoring.samples import Sample, score_samples
+from hopweave.scoring.results import Diagnosis, ReplyScore, Result
+from hopweave.scoring.samples import Sample, ScoringInput, score_samples
 from hopweave.scoring.settings import MetricSettings
 from hopweave.scoring.steps import StepScores, score_steps
 from hopweave.scoring.totals import mean_scores
@@ -16,8 +16,10 @@ __all__ = [
     "Diagnosis",
     "Key",
     "MetricSettings",
+    "ReplyScore",
     "Result",
     "Sample",
+    "ScoringInput",
     "StepScores",
     "is_right",
     "mean_scores",

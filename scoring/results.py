@@ -17,7 +17,7 @@ class Diagnosis(Struct, frozen=True, kw_only=True):
     detail: str = ""
 
 
-class Result(Struct, kw_only=True):
+class ReplyScore(Struct, kw_only=True):
     """One model's reply to one question in one setting. Scores run from 0 to 1, and are None if they do not apply."""
 
     model: str
@@ -55,3 +55,7 @@ class Result(Struct, kw_only=True):
         if (found := self.evidence_found) is None:
             return None
         return "whole chain" if found == 1 else "half or more" if found >= 0.5 else "under half" if found else "none"
+
+
+Result = ReplyScore
+"""The name under which `ReplyScore` was first released."""

@@ -9,14 +9,14 @@ from hopweave.errors import ModelError
 from hopweave.records import Question, World
 from hopweave.scoring.answers import Key, is_right, item_counts, token_f1
 from hopweave.scoring.completions import Completion
-from hopweave.scoring.results import Result
+from hopweave.scoring.results import ReplyScore
 from hopweave.scoring.settings import MetricSettings
 from hopweave.scoring.steps import score_steps
 
-__all__ = ["MetricSettings", "Sample", "score_samples"]
+__all__ = ["MetricSettings", "Sample", "ScoringInput", "score_samples"]
 
 
-class Sample(Struct, frozen=True, kw_only=True):
+class ScoringInput(Struct, frozen=True, kw_only=True):
     """One model's reply to one question. The `reply` is None if it is missing. The form "direct" has no step scores.
 
     A question from elsewhere leaves its `world_id`, `domain` and `mode` empty, and its `hops` 0, if it has none.
@@ -39,7 +39,11 @@ class Sample(Struct, frozen=True, kw_only=True):
         return self.form != "direct" and bool(self.question.steps)
 
 
-def score_samples(samples: Iterable[Sample], settings: MetricSettings | None = None) -> list[Result]:
+Sample = ScoringInput
+"""The name under which `ScoringInput` was first released."""
+
+
+def score_samples(samples: Iterable[ScoringInput], settings: MetricSettings | None = None) -> list[ReplyScore]:
     """A result for each sample, in order. A missing or unparsable answer is wrong, and missing steps score 0."""
     settings = settings or MetricSettings()
     results = []
@@ -51,7 +55,7 @@ def score_samples(samples: Iterable[Sample], settings: MetricSettings | None = N
     return results
 
 
-def score_as_possible(samples: Iterable[Sample], settings: MetricSettings) -> tuple[list[Result], str | None]:
+def score_as_possible(samples: Iterable[ScoringInput], settings: MetricSettings) -> tuple[list[ReplyScore], str | None]:
     """As `score_samples`, but an encoder that cannot be loaded costs only its own scores. The text says so."""
     results = score_samples(samples, replace(settings, encoder=None))
     try:
@@ -61,14 +65,14 @@ def score_as_possible(samples: Iterable[Sample], settings: MetricSettings) -> tu
     return results, None
 
 
-def _score_answer(sample: Sample, settings: MetricSettings) -> Result:
+def _score_answer(sample: ScoringInput, settings: MetricSettings) -> ReplyScore:
     question, key = sample.question, Key.of(sample.question)
     answer = sample.reply.answer_to(key) if sample.reply else None
     if sample.reply and settings.normalisation == "crit":
         answer = sample.reply.verbatim or sample.reply.answer  # CRIT grades a hedge as it does any other words.
     graded = answer, key, settings.normalisation
     true_positives, false_positives, false_negatives = item_counts(*graded)
-    return Result(
+    return ReplyScore(
         model=sample.model,
         setting=sample.setting,
         form=sample.form,
@@ -90,7 +94,7 @@ def _score_answer(sample: Sample, settings: MetricSettings) -> Result:
     )
 
 
-def _add_grounding(result: Result, sample: Sample) -> None:
+def _add_grounding(result: ReplyScore, sample: ScoringInput) -> None:
     world, question = sample.world, sample.question
     if world is None or not world.facts or not any(step.fact_id for step in question.steps):
         return
@@ -102,7 +106,7 @@ def _add_grounding(result: Result, sample: Sample) -> None:
         result.diagnosis = diagnose(world, question, sample.steps, result.answer)
 
 
-def _add_step_scores(results: list[Result], settings: MetricSettings) -> None:
+def _add_step_scores(results: list[ReplyScore], settings: MetricSettings) -> None:
     reasoned = [result for result in results if result.form != "direct" and result.reference_steps]
     if not reasoned or settings.encoder is None:
         return

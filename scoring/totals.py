@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from hopweave.scoring.answers import f1
-from hopweave.scoring.results import Result
+from hopweave.scoring.results import ReplyScore
 
 _STEP_METRICS = ("precision", "recall", "match_f1", "ordered_match_f1", "grounded")
 
 
-def mean_scores(results: Sequence[Result]) -> dict[str, float | None]:
+def mean_scores(results: Sequence[ReplyScore]) -> dict[str, float | None]:
     """Micro-F1 pools the items. Any other metric is a mean over the results that have it, or None if none does."""
 
     def mean(metric: str) -> float | None:

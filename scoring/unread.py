@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from hopweave.scoring.completions import Completion
-from hopweave.scoring.results import Result
+from hopweave.scoring.results import ReplyScore
 
 _HIGH_SHARE = 0.1
 _EXAMPLES, _LONGEST_EXAMPLE = 3, 100
 _SPARE_WORDS = 3
 
 
-def unread_warning(results: Sequence[Result], replies: Mapping[str, Completion]) -> str | None:
+def unread_warning(results: Sequence[ReplyScore], replies: Mapping[str, Completion]) -> str | None:
     """A warning with examples, if a tenth of the replies or more give no short answer."""
     replied = [result for result in results if result.status != "missing"]
     unread = [result for result in replied if result.status == "unparsable" or _is_wordy(result)]
@@ -27,13 +27,13 @@ def unread_warning(results: Sequence[Result], replies: Mapping[str, Completion])
     )
 
 
-def _is_wordy(result: Result) -> bool:
+def _is_wordy(result: ReplyScore) -> bool:
     """Whether a wrong answer is a whole sentence, where the reference is a few words."""
     given, expected = len((result.answer or "").split()), len(result.expected.split())
     return not result.exact_match and expected <= _SPARE_WORDS and given >= expected + _SPARE_WORDS
 
 
-def _ending(result: Result, reply: Completion) -> str:
+def _ending(result: ReplyScore, reply: Completion) -> str:
     text = " ".join((reply.verbatim or reply.answer or "".join(result.steps[-1:])).split())
     if not text:
         return "(empty)"

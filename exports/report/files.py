@@ -11,7 +11,7 @@ from hopweave.errors import HopweaveError, SettingsError
 from hopweave.exports.report.page import render
 from hopweave.exports.report.records import FORMAT, Method, Summary
 from hopweave.exports.report.summary import summarise
-from hopweave.scoring.results import Result
+from hopweave.scoring.results import ReplyScore
 from hopweave.services.store import Store
 
 
@@ -19,7 +19,7 @@ class _Header(msgspec.Struct):
     format: int
 
 
-def write_report(results: Sequence[Result], about: dict[str, Any], file: Path) -> Summary:
+def write_report(results: Sequence[ReplyScore], about: dict[str, Any], file: Path) -> Summary:
     """Writes the page to `file`, and the summary beside it as `.json`. `about` holds the settings, as JSON values."""
     if file.suffix.lower() == ".json" or file.is_dir():
         raise SettingsError(f"{file} cannot be the report's page; name an .html file, and the JSON goes beside it")

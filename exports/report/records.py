@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from hopweave.scoring.results import Result, Retrieved
+from hopweave.scoring.results import ReplyScore, Retrieved
 
 FORMAT = 1
 """Goes up when a release writes summaries that earlier releases would misread."""
@@ -42,7 +42,7 @@ class Disagreement(Struct, kw_only=True):
     """`ids` names all such questions, the starkest first, and `traces` holds the first few."""
 
     ids: list[str]
-    traces: list[Result]
+    traces: list[ReplyScore]
 
 
 class RunSummary(Struct, kw_only=True):

@@ -20,7 +20,7 @@ from hopweave.exports.report.records import (
     Slice,
     Summary,
 )
-from hopweave.scoring.results import ErrorKind, Result
+from hopweave.scoring.results import ErrorKind, ReplyScore
 from hopweave.scoring.titles import TITLES
 
 _CUTS = ("domain",), ("mode",), ("hops",), ("mode", "hops"), ("retrieved",)
@@ -31,7 +31,7 @@ _TRACES_KEPT = 5
 class _Sheet:
     """One run's results as arrays, in the order of their ids, so that the order they came in changes nothing."""
 
-    def __init__(self, name: RunName, results: Sequence[Result], worlds: Mapping[str, int]) -> None:
+    def __init__(self, name: RunName, results: Sequence[ReplyScore], worlds: Mapping[str, int]) -> None:
         self.name = name
         self.results = sorted(results, key=lambda result: result.id)
         self.rows = {result.id: row for row, result in enumerate(self.results)}
@@ -42,10 +42,10 @@ class _Sheet:
         self.ratios = np.array([[_ratio(result, metric) for result in self.results] for metric in TITLES], float)
 
 
-def summarise(results: Sequence[Result], about: dict[str, Any], method: Method) -> Summary:
+def summarise(results: Sequence[ReplyScore], about: dict[str, Any], method: Method) -> Summary:
     """The runs keep the order in which they first appear."""
     worlds = {id: number for number, id in enumerate(sorted({result.world_id for result in results}))}
-    groups: defaultdict[RunName, list[Result]] = defaultdict(list)
+    groups: defaultdict[RunName, list[ReplyScore]] = defaultdict(list)
     for result in results:
         groups[RunName(result.model, result.setting, result.form)].append(result)
     sheets = [_Sheet(name, group, worlds) for name, group in groups.items()]
@@ -60,12 +60,12 @@ def summarise(results: Sequence[Result], about: dict[str, Any], method: Method) 
     )
 
 
-def step_score(result: Result) -> float | None:
+def step_score(result: ReplyScore) -> float | None:
     """The grounded score checks facts and not wording, so it comes first."""
     return result.match_f1 if result.grounded is None else result.grounded
 
 
-def _ratio(result: Result, metric: str) -> tuple[float, float]:
+def _ratio(result: ReplyScore, metric: str) -> tuple[float, float]:
     """What a question adds to a metric's numerator and denominator."""
     if metric == "micro_f1":
         found, extra, missed = result.items
@@ -119,7 +119,7 @@ def _run(sheet: _Sheet, slices: list[Slice], method: Method) -> RunSummary:
     )
 
 
-def _starkest(ranked: list[tuple[float, Result]]) -> Disagreement:
+def _starkest(ranked: list[tuple[float, ReplyScore]]) -> Disagreement:
     results = [result for _, result in sorted(ranked, key=lambda pair: pair[0])]
     return Disagreement(ids=[result.id for result in results], traces=results[:_TRACES_KEPT])
 

@@ -3,11 +3,11 @@
 from collections.abc import Container
 
 from hopweave.records import Node
-from hopweave.scoring.grounded.claims import Reading
-from hopweave.scoring.grounded.marks import Sentence, Value
+from hopweave.scoring.grounded.claims import ReadingState
+from hopweave.scoring.grounded.marks import Sentence, ValueMention
 
 
-def read_attributes(reading: Reading, sentence: Sentence, asked: Container[str], path: Container[str]) -> None:
+def read_attributes(reading: ReadingState, sentence: Sentence, asked: Container[str], path: Container[str]) -> None:
     """Only the kinds of attribute that are `asked` are read: "the red bus" is no claim in a question about a shape."""
     said = [(value, *pair) for value in sentence.values for pair in value.attributes if pair[0] in asked]
     since = sentence.start
@@ -33,18 +33,18 @@ def read_attributes(reading: Reading, sentence: Sentence, asked: Container[str],
             reading.invent(own or owners[0], name, word, "image")
 
 
-def _has(reading: Reading, node: Node, name: str) -> bool:
+def _has(reading: ReadingState, node: Node, name: str) -> bool:
     facts = reading.index.attributes.get(node.id, ())
     return any(fact.predicate == name and fact.id in reading.wanted for fact in facts)
 
 
-def _offers_choice(sentence: Sentence, one: Value, other: Value) -> bool:
+def _offers_choice(sentence: Sentence, one: ValueMention, other: ValueMention) -> bool:
     """Whether two values stand in a list, such as "left, middle or right", which asserts neither."""
     between = sentence.words[min(one.end, other.end) : max(one.start, other.start)]
     return one.negated == other.negated and (not between or (len(between) < 4 and "or" in between))
 
 
-def _owners(reading: Reading, sentence: Sentence, value: Value, since: int) -> list[Node]:
+def _owners(reading: ReadingState, sentence: Sentence, value: ValueMention, since: int) -> list[Node]:
     """The things that a value may be said of, the likeliest first. A name that fits several says nothing."""
     pictured = [m for m in sentence.mentions if m.start != value.start and any(node.image for node in m.nodes)]
     chosen = (

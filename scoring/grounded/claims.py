@@ -16,7 +16,7 @@ _REMEMBERED = 4
 """How many of the nodes named last a pronoun can mean."""
 
 
-class Claim(Struct, gc=False):
+class Assertion(Struct, gc=False):
     """Something that a sentence asserts. It is true if it has a `fact`. An end is None if there is no such node."""
 
     sentence: int
@@ -33,18 +33,18 @@ class Claim(Struct, gc=False):
 
 
 @dataclass(slots=True)
-class Reading:
+class ReadingState:
     """A trace, as far as it has been read. Where words could mean several true things, a `wanted` fact is meant."""
 
     index: PhraseIndex
     wanted: Container[str]
     sentences: list[Sentence] = field(default_factory=list)
-    claims: list[Claim] = field(default_factory=list)
+    claims: list[Assertion] = field(default_factory=list)
     named: dict[str, Node] = field(default_factory=dict)
     position: int = 0
 
     @property
-    def astray(self) -> list[Claim]:
+    def astray(self) -> list[Assertion]:
         """The claims that are false, or true but off the chain."""
         return [claim for claim in self.claims if not (claim.fact and claim.fact.id in self.wanted)]
 
@@ -106,7 +106,7 @@ class Reading:
         """Notes that the sentence speaks of a fact. Giving it the wrong source halves the credit."""
         sentence, nodes = self.sentences[self.position], self.index.nodes
         ends = nodes[fact.subject], fact.predicate, nodes[fact.object] if fact.object else None, fact.value
-        claim = Claim(self.position, sentence.step, *ends, fact.seen_in)
+        claim = Assertion(self.position, sentence.step, *ends, fact.seen_in)
         if negated != fact.negated:
             claim.denied = fact
         else:
@@ -117,7 +117,7 @@ class Reading:
         """Notes a claim that is no fact of the world."""
         other, value = (None, to) if isinstance(to, str) else (to, None)
         step = self.sentences[self.position].step
-        self.claims.append(Claim(self.position, step, subject, predicate, other, value, seen_in))
+        self.claims.append(Assertion(self.position, step, subject, predicate, other, value, seen_in))
 
 
 def _fits(node: Node, sort: str) -> bool:

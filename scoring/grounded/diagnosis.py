@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hopweave.records import Fact, Node, Question, World
-from hopweave.scoring.grounded.claims import Claim
+from hopweave.scoring.grounded.claims import Assertion
 from hopweave.scoring.grounded.reference import Reference, reference_of
 from hopweave.scoring.grounded.trace import read, statements
 from hopweave.scoring.grounded.words import phrase
@@ -49,7 +49,7 @@ def diagnose(world: World, question: Question, steps: Sequence[str], answer: str
     return _blame(reference, -place, claim)
 
 
-def _after_the_facts(reference: Reference, astray: list[Claim], answer: str | None) -> Diagnosis:
+def _after_the_facts(reference: Reference, astray: list[Assertion], answer: str | None) -> Diagnosis:
     for claim in reversed(astray):
         if answer and claim.fact and claim.value and claim.subject and phrase(claim.value) == phrase(answer):
             detail = f"It finds the right facts, but answers from this: {_told(claim)}."
@@ -74,7 +74,7 @@ def _anchors(reference: Reference, place: int, fact: Fact) -> set[str]:
     return {end for end in (fact.subject, fact.object) if end and end in reached} or {fact.subject}
 
 
-def _likeness(reference: Reference, place: int, claim: Claim) -> int:
+def _likeness(reference: Reference, place: int, claim: Assertion) -> int:
     """How much a claim looks like an attempt at a step."""
     fact = reference.facts[place]
     assert fact
@@ -83,7 +83,7 @@ def _likeness(reference: Reference, place: int, claim: Claim) -> int:
     return 2 * anchored + (anchored and claim.predicate == fact.predicate) + (claim.seen_in == fact.seen_in)
 
 
-def _blame(reference: Reference, place: int, claim: Claim) -> Diagnosis:
+def _blame(reference: Reference, place: int, claim: Assertion) -> Diagnosis:
     fact = reference.facts[place]
     assert fact
     anchors = _anchors(reference, place, fact)
@@ -110,7 +110,7 @@ def _name(node: Node | None) -> str:
     return f"{node.name} in image {node.image}" if node.image else node.name
 
 
-def _told(claim: Claim) -> str:
+def _told(claim: Assertion) -> str:
     if claim.value is None:
         told = f"{_name(claim.subject)} {claim.predicate} {_name(claim.object)}"
     else:

@@ -1,13 +1,13 @@
 """Reads where a sentence follows someone from one frame of a video into another."""
 
-from hopweave.scoring.grounded.claims import Reading
+from hopweave.scoring.grounded.claims import ReadingState
 from hopweave.scoring.grounded.marks import Sentence
 from hopweave.scoring.grounded.words import listed
 
 _LATER = listed("later")
 
 
-def read_twins(reading: Reading, sentence: Sentence) -> None:
+def read_twins(reading: ReadingState, sentence: Sentence) -> None:
     """Someone is followed into another frame by saying so, or just by being found there."""
     named = {node.id for mention in sentence.mentions for node in mention.nodes}
     known = {node.id for node in reading.recent(2)}

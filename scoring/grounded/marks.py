@@ -24,7 +24,7 @@ class Mention(Struct, gc=False):
     used: bool = False
 
 
-class Cue(Struct, gc=False):
+class RelationCue(Struct, gc=False):
     """Words that name a relation."""
 
     start: int
@@ -35,7 +35,7 @@ class Cue(Struct, gc=False):
     backwards: bool = False
 
 
-class Value(Struct, gc=False):
+class ValueMention(Struct, gc=False):
     """What is said of a thing (`attributes`), or what a cell is said to show (`words`)."""
 
     start: int
@@ -57,8 +57,8 @@ class Sentence(Struct, gc=False):
     start: int
     end: int = 0
     mentions: list[Mention] = []
-    cues: list[Cue] = []
-    values: list[Value] = []
+    cues: list[RelationCue] = []
+    values: list[ValueMention] = []
     images: list[tuple[int, int]] = []
     """Where each image is cited, and its number."""
     pointers: list[int] = []

@@ -6,9 +6,9 @@ from itertools import pairwise, product
 from hopweave.graphs.geometry import SPATIAL
 from hopweave.graphs.lexicon import WORN_TYPES
 from hopweave.records import Fact, Node
-from hopweave.scoring.grounded.claims import Reading
+from hopweave.scoring.grounded.claims import ReadingState
 from hopweave.scoring.grounded.index import kind
-from hopweave.scoring.grounded.marks import Cue, Mention, Sentence
+from hopweave.scoring.grounded.marks import Mention, RelationCue, Sentence
 from hopweave.scoring.grounded.words import EMPTY, listed
 
 UNCONFIRMED = 0.5
@@ -18,7 +18,7 @@ _GLUE = frozenset(("and", "the", "row", "rows", "as", "well", "also", "plus", "o
 _PREPOSITIONS = frozenset(("in", "on", "at", "to", "for", "into"))
 
 
-def read_relations(reading: Reading, sentence: Sentence) -> None:
+def read_relations(reading: ReadingState, sentence: Sentence) -> None:
     before = len(reading.claims)
     done: frozenset[str] = frozenset()
     for cue in sentence.cues:
@@ -35,7 +35,9 @@ def read_relations(reading: Reading, sentence: Sentence) -> None:
         _read_unknown(reading, sentence)
 
 
-def _read_cue(reading: Reading, sentence: Sentence, cue: Cue, left: list[Mention], right: list[Mention]) -> bool:
+def _read_cue(
+    reading: ReadingState, sentence: Sentence, cue: RelationCue, left: list[Mention], right: list[Mention]
+) -> bool:
     """Takes the first pair of mentions that fits. A pair that is only a guess is taken if it is true."""
     false = None
     for first, second, sure in _pairs(reading, sentence, cue, left, right):
@@ -59,7 +61,9 @@ def _read_cue(reading: Reading, sentence: Sentence, cue: Cue, left: list[Mention
     return True
 
 
-def _is_only_reading(reading: Reading, sentence: Sentence, cue: Cue, subject: Mention, to: Mention) -> bool:
+def _is_only_reading(
+    reading: ReadingState, sentence: Sentence, cue: RelationCue, subject: Mention, to: Mention
+) -> bool:
     """Whether a word with many uses can be taken at its word, since nothing else joins the two names."""
     named = bool(subject.meaning and to.meaning) and len(sentence.cues) == 1
     linked = _links(reading, subject, to) or _links(reading, to, subject)
@@ -67,7 +71,7 @@ def _is_only_reading(reading: Reading, sentence: Sentence, cue: Cue, subject: Me
 
 
 def _pairs(
-    reading: Reading, sentence: Sentence, cue: Cue, left: list[Mention], right: list[Mention]
+    reading: ReadingState, sentence: Sentence, cue: RelationCue, left: list[Mention], right: list[Mention]
 ) -> Iterator[tuple[Mention, Mention, bool]]:
     """Who may be the doer and the done-to, were the voice active, and whether to look no further."""
     for near in right[:2]:
@@ -91,7 +95,7 @@ def _pairs(
 
 
 def _ends(
-    reading: Reading, sentence: Sentence, cue: Cue, first: Mention, second: Mention
+    reading: ReadingState, sentence: Sentence, cue: RelationCue, first: Mention, second: Mention
 ) -> tuple[Mention, Mention] | None:
     """The pair as subject and object, or None if the relation joins no such things."""
     one, other = _kinds(first), _kinds(second)
@@ -122,7 +126,7 @@ def _ends(
     return (second, first) if passive ^ owned ^ cue.backwards else (first, second)
 
 
-def _is_plain(words: list[str], cue: Cue, first: Mention, second: Mention) -> bool:
+def _is_plain(words: list[str], cue: RelationCue, first: Mention, second: Mention) -> bool:
     """Whether it is "A hired B" or "A was hired by B" to the letter, so that even nonsense must be believed."""
     if not (first.meaning and second.meaning and first.end <= cue.start < second.start) or first.used:
         return False
@@ -142,16 +146,16 @@ def _kinds(mention: Mention) -> set[str]:
     return set(map(kind, mention.nodes or (meaning.nodes + meaning.near if meaning else ())))
 
 
-def _links(reading: Reading, subject: Mention, to: Mention) -> list[Fact]:
+def _links(reading: ReadingState, subject: Mention, to: Mention) -> list[Fact]:
     links = reading.index.links
     return [fact for one in subject.nodes for other in to.nodes for fact in links.get((one.id, other.id), ())]
 
 
-def _facts(reading: Reading, cue: Cue, subject: Mention, to: Mention) -> list[Fact]:
+def _facts(reading: ReadingState, cue: RelationCue, subject: Mention, to: Mention) -> list[Fact]:
     return [fact for fact in _links(reading, subject, to) if fact.predicate in cue.predicates]
 
 
-def _claim(reading: Reading, sentence: Sentence, cue: Cue, subject: Mention, to: Mention) -> None:
+def _claim(reading: ReadingState, sentence: Sentence, cue: RelationCue, subject: Mention, to: Mention) -> None:
     index = reading.index
     pairs = [(subject, to)]
     if len(sentence.mentions) > 2:
@@ -189,7 +193,7 @@ def _listed_with(sentence: Sentence, mention: Mention, partner: Mention) -> Iter
         last = other
 
 
-def _read_unknown(reading: Reading, sentence: Sentence) -> None:
+def _read_unknown(reading: ReadingState, sentence: Sentence) -> None:
     for first, second in pairwise(sentence.mentions):
         if not (first.meaning or second.meaning):
             continue

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from hopweave.records import Question, World
-from hopweave.scoring.grounded.claims import Reading
+from hopweave.scoring.grounded.claims import ReadingState
 from hopweave.scoring.grounded.reference import Reference, reference_of
-from hopweave.scoring.grounded.trace import Statement, read, statements
+from hopweave.scoring.grounded.trace import StatedStep, read, statements
 
 ORDER_WEIGHT = 0.3
 """As in CRYSTAL's Ordered Match F1."""
@@ -56,7 +56,7 @@ def ground(world: World, question: Question, steps: Sequence[str]) -> Grounding:
     )
 
 
-def _waste(reference: Reference, reading: Reading, found: list[Statement | None], steps: int) -> float:
+def _waste(reference: Reference, reading: ReadingState, found: list[StatedStep | None], steps: int) -> float:
     """Claims that are false or off the chain, names that are only dropped, and steps that add nothing."""
     astray = reading.astray
     idle = steps - sum(map(bool, found)) - len({claim.step for claim in astray})
@@ -72,7 +72,7 @@ def _waste(reference: Reference, reading: Reading, found: list[Statement | None]
     return len(astray) + _ASIDE * (len(dropped) + max(0, idle - _FREE_STEPS))
 
 
-def _order(reference: Reference, found: list[Statement | None]) -> float:
+def _order(reference: Reference, found: list[StatedStep | None]) -> float:
     """Of the pairs of stated steps in which one depends on the other, the share that is the right way round."""
     pairs = [
         first.sentence <= second.sentence

@@ -4,7 +4,7 @@ import re
 
 from hopweave.scoring.grounded.cues import WEAK
 from hopweave.scoring.grounded.index import PhraseIndex
-from hopweave.scoring.grounded.marks import Cue, Mention, Sentence, Value
+from hopweave.scoring.grounded.marks import Mention, RelationCue, Sentence, ValueMention
 from hopweave.scoring.grounded.words import DATA, EMPTY, Phrase, is_number, listed, phrases, split, stem
 
 _NUMBERS = {word: n for name in ("ordinals", "numerals") for n, word in enumerate(DATA[name].split(), 1)}
@@ -63,7 +63,7 @@ def sentences(index: PhraseIndex, step: int, text: str) -> list[Sentence]:
             sentence.rest[word] = at
             if word not in EMPTY:
                 if predicates := stems.get(stem(word)):
-                    _add_cue(sentence, Cue(at, end, predicates, sentence.negated, word in WEAK))
+                    _add_cue(sentence, RelationCue(at, end, predicates, sentence.negated, word in WEAK))
                 elif has_tables and is_number(word) and words[at - 1] not in _NAMING:
                     _add_cell(sentence, at, end, weak=False)
         at = end
@@ -137,13 +137,13 @@ def _phrase(index: PhraseIndex, sentence: Sentence, at: int) -> int:
             if meaning.nodes or meaning.near:
                 _add_mention(sentence, Mention(at, end, meaning, owner=words[end] == "'s"))
         if meaning.values and not sentence.doubted:
-            sentence.values.append(Value(at, end, sentence.negated, meaning.values, weak=named))
+            sentence.values.append(ValueMention(at, end, sentence.negated, meaning.values, weak=named))
         if meaning.cell_in:
             _add_cell(
                 sentence, at, end, weak=named or not is_number(words[at]), columns=() if named else meaning.cell_in
             )
         if predicates := meaning.predicates or (length == 1 and not named and index.stems.get(stem(words[at]))):
-            _add_cue(sentence, Cue(at, end, predicates, sentence.negated, "_".join(words[at:end]) in WEAK))
+            _add_cue(sentence, RelationCue(at, end, predicates, sentence.negated, "_".join(words[at:end]) in WEAK))
         elif not named and (words[at] in EMPTY or words[at] in _OPENERS) and length == 1 and not meaning.values:
             return 0
         elif not (named or meaning.values or meaning.cell_in):
@@ -193,7 +193,7 @@ def _role(sentence: Sentence, at: int) -> int:
     elif role == "sides":
         if key[0] not in ("left", "right") or _is_side(words, at):
             predicate, backwards = _SIDES[key]
-            _add_cue(sentence, Cue(at, end, frozenset((predicate,)), sentence.negated, backwards=backwards))
+            _add_cue(sentence, RelationCue(at, end, frozenset((predicate,)), sentence.negated, backwards=backwards))
     elif role == "pronouns" or (role == "nouns" and words[end] not in _RELATIVE):
         owner = (role == "nouns" and words[end] == "'s") or (sort == "owner" and words[end] not in EMPTY)
         sentence.mentions.append(Mention(at, end, points=sort, owner=owner))
@@ -209,7 +209,7 @@ def _add_mention(sentence: Sentence, mention: Mention) -> None:
     sentence.mentions.append(mention)
 
 
-def _add_cue(sentence: Sentence, cue: Cue) -> None:
+def _add_cue(sentence: Sentence, cue: RelationCue) -> None:
     """The words of "wrote a poem" or "painted a watercolour" are one cue."""
     if sentence.doubted:
         return
@@ -233,4 +233,4 @@ def _add_cell(sentence: Sentence, start: int, end: int, *, weak: bool, columns: 
     if joined and last and last.end == start and len(last.words) < _LONGEST_VALUE and not (weak or last.weak):
         last.words, last.end = last.words + words, end
     elif not sentence.doubted:
-        sentence.values.append(Value(start, end, sentence.negated, words=words, columns=columns, weak=weak))
+        sentence.values.append(ValueMention(start, end, sentence.negated, words=words, columns=columns, weak=weak))

@@ -4,16 +4,16 @@ from collections.abc import Container
 
 from hopweave.graphs.papers.lines import LABELLED, MARKED
 from hopweave.records import Fact, Node
-from hopweave.scoring.grounded.claims import Reading
+from hopweave.scoring.grounded.claims import ReadingState
 from hopweave.scoring.grounded.index import LINES, QUOTED
-from hopweave.scoring.grounded.marks import Mention, Sentence, Value
+from hopweave.scoring.grounded.marks import Mention, Sentence, ValueMention
 from hopweave.scoring.grounded.words import EMPTY, is_number, listed, phrase
 
 _SUMS = (listed("higher") | listed("lower") | listed("concluding")) - {"so", "therefore", "thus", "hence", "gives"}
 _LOOKS = frozenset(("row", "rows", "column", "table", "image", "line", "labelled", "labeled"))
 
 
-def read_quoted(reading: Reading, sentence: Sentence) -> None:
+def read_quoted(reading: ReadingState, sentence: Sentence) -> None:
     """A quotation may be given whole, retold, or pointed at: "the missing name is X"."""
     index = reading.index
     named = {node.id: mention for mention in sentence.mentions if mention.meaning for node in mention.nodes}
@@ -49,7 +49,7 @@ def _retells(sentence: Sentence, quotation: Node) -> bool:
     return shared >= 4 or (shared >= 2 and 2 * shared >= len(telling))
 
 
-def read_cells(reading: Reading, sentence: Sentence, asked: Container[str]) -> None:
+def read_cells(reading: ReadingState, sentence: Sentence, asked: Container[str]) -> None:
     named = [m for m in sentence.mentions if m.meaning and any(node.type == "row" for node in m.nodes)]
     values = [value for value in sentence.values if value.words and (not named or named[0].start != value.start)]
     for value in values:
@@ -81,7 +81,7 @@ def read_cells(reading: Reading, sentence: Sentence, asked: Container[str]) -> N
             owner.used = True
 
 
-def _owners(sentence: Sentence, rows: list[Mention], value: Value) -> list[Mention]:
+def _owners(sentence: Sentence, rows: list[Mention], value: ValueMention) -> list[Mention]:
     """The rows named since the value before, unless this is "5 for B"."""
     after = [row for row in rows if row.start >= value.end][:1]
     if after and sentence.words[value.end] in ("for", "in") and after[0].start - value.end < 4:
@@ -91,7 +91,7 @@ def _owners(sentence: Sentence, rows: list[Mention], value: Value) -> list[Menti
     return [row for row in before if row.start >= since] or before[:1] or after
 
 
-def _shows(fact: Fact, value: Value) -> bool:
+def _shows(fact: Fact, value: ValueMention) -> bool:
     """The first number of "22.4 ± 1.0" will do."""
     printed = phrase(str(fact.value))
     same = value.words == printed or (value.words == printed[:1] and is_number(printed[0]))
@@ -102,11 +102,11 @@ def _retells_column(sentence: Sentence, fact: Fact) -> bool:
     return set(phrase(fact.predicate)) <= set(sentence.words[sentence.start : sentence.end])
 
 
-def _was_read(reading: Reading, value: Value) -> bool:
+def _was_read(reading: ReadingState, value: ValueMention) -> bool:
     return any(claim.fact and claim.fact.value and _shows(claim.fact, value) for claim in reading.claims[-24:])
 
 
-def read_lines(reading: Reading, sentence: Sentence) -> None:
+def read_lines(reading: ReadingState, sentence: Sentence) -> None:
     """Finding a row or a column in an image states its label or its mark."""
     if sentence.denies or (not sentence.images and _LOOKS.isdisjoint(sentence.rest)):
         return

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from hopweave.scoring.grounded.attributes import read_attributes
-from hopweave.scoring.grounded.claims import Claim, Reading
+from hopweave.scoring.grounded.claims import Assertion, ReadingState
 from hopweave.scoring.grounded.frames import read_twins
 from hopweave.scoring.grounded.looks import Look
 from hopweave.scoring.grounded.marks import Sentence
@@ -21,7 +21,7 @@ _RANKING = HIGHER | LOWER
 _CONCLUDING = listed("concluding") | _RANKING
 
 
-class Statement(Struct, frozen=True):
+class StatedStep(Struct, frozen=True):
     """Where a trace states one of the question's steps."""
 
     sentence: int
@@ -29,9 +29,9 @@ class Statement(Struct, frozen=True):
     credit: float
 
 
-def read(reference: Reference, steps: Sequence[str]) -> Reading:
+def read(reference: Reference, steps: Sequence[str]) -> ReadingState:
     index = reference.index
-    reading = Reading(index, reference.wanted)
+    reading = ReadingState(index, reference.wanted)
     reading.sentences = [sentence for step, text in enumerate(steps) for sentence in sentences(index, step, text)]
     for position, sentence in enumerate(reading.sentences):
         reading.position, before = position, len(reading.claims)
@@ -59,16 +59,16 @@ def read(reference: Reference, steps: Sequence[str]) -> Reading:
     return reading
 
 
-def statements(reference: Reference, reading: Reading) -> list[Statement | None]:
+def statements(reference: Reference, reading: ReadingState) -> list[StatedStep | None]:
     """For each of the question's steps, where the trace first states it, unless it is taken back later."""
-    stated: dict[str, Statement] = {}
+    stated: dict[str, StatedStep] = {}
     for claim in reading.claims:
         if claim.fact is None:
             stated = {id: found for id, found in stated.items() if not _contradicts(reference, claim, id)}
         elif claim.fact.id in reference.wanted:
             known = stated.get(claim.fact.id)
             if known is None or claim.credit > known.credit:
-                stated[claim.fact.id] = Statement(claim.sentence, claim.step, claim.credit)
+                stated[claim.fact.id] = StatedStep(claim.sentence, claim.step, claim.credit)
     found = [stated.get(fact.id) if fact else None for fact in reference.facts]
     if reference.index.has_tables:
         _imply_lines(reference, reading, found)
@@ -90,38 +90,38 @@ def _counts(sentence: Sentence) -> bool:
     return not named and any(word.isdecimal() or word in _COUNTING for word in sentence.rest)
 
 
-def _seen(reading: Reading, look: Look) -> Statement | None:
+def _seen(reading: ReadingState, look: Look) -> StatedStep | None:
     """The first of the sentences that find the most of a look."""
     shares = [look.share_in(sentence) for sentence in reading.sentences]
     if not any(shares):
         return None
     position = shares.index(max(shares))
-    return Statement(position, reading.sentences[position].step, shares[position])
+    return StatedStep(position, reading.sentences[position].step, shares[position])
 
 
-def _contradicts(reference: Reference, claim: Claim, id: str) -> bool:
+def _contradicts(reference: Reference, claim: Assertion, id: str) -> bool:
     fact = reference.index.facts[id]
     if claim.denied or claim.value is None or claim.subject is None:
         return claim.denied is fact
     return (claim.subject.id, claim.predicate) == (fact.subject, fact.predicate)
 
 
-def _imply_lines(reference: Reference, reading: Reading, found: list[Statement | None]) -> None:
+def _imply_lines(reference: Reference, reading: ReadingState, found: list[StatedStep | None]) -> None:
     """Whoever reads a cell has found its row and its column. A line that was only named is found when it is needed."""
     for place, fact in enumerate(reference.facts):
         if fact and reference.finds_line(place) and not found[place]:
             line = reference.index.nodes[fact.subject]
             for claim in reading.claims:
                 if claim.value is not None and (claim.subject is line or claim.predicate == line.name):
-                    found[place] = Statement(claim.sentence, claim.step, 1.0)
+                    found[place] = StatedStep(claim.sentence, claim.step, 1.0)
                     break
 
 
-def _concluded(reading: Reading, conclusion: Conclusion, since: int) -> Statement | None:
+def _concluded(reading: ReadingState, conclusion: Conclusion, since: int) -> StatedStep | None:
     for position in (*range(since, len(reading.sentences)), *range(since)):
         sentence = reading.sentences[position]
         if not _CONCLUDING.isdisjoint(sentence.rest) and not sentence.negated and _concludes(sentence, conclusion):
-            return Statement(position, sentence.step, 1.0)
+            return StatedStep(position, sentence.step, 1.0)
     return None
 
 

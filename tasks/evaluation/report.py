@@ -11,8 +11,8 @@ import msgspec
 from hopweave.errors import DatasetError
 from hopweave.exports.report import Summary, write_report
 from hopweave.scoring.completions import parse_to_score
-from hopweave.scoring.results import Result
-from hopweave.scoring.samples import Sample, score_as_possible
+from hopweave.scoring.results import ReplyScore
+from hopweave.scoring.samples import ScoringInput, score_as_possible
 from hopweave.scoring.settings import MetricSettings
 from hopweave.scoring.unread import unread_warning
 from hopweave.tasks.evaluation.folder import REPORT, EvaluationFolder, FinishedRun
@@ -47,7 +47,7 @@ def report(folder: EvaluationFolder, exam: Exam, metrics: MetricSettings) -> Eva
     return EvaluationReport(file, summary, runs, [*_unread(runs, samples, results), *filter(None, [unmatched])])
 
 
-def _unread(runs: list[FinishedRun], samples: list[list[Sample]], results: list[Result]) -> Iterator[str]:
+def _unread(runs: list[FinishedRun], samples: list[list[ScoringInput]], results: list[ReplyScore]) -> Iterator[str]:
     remaining = iter(results)
     for done, asked in zip(runs, samples, strict=True):
         replies = {sample.question.id: sample.reply for sample in asked if sample.reply}
@@ -55,7 +55,7 @@ def _unread(runs: list[FinishedRun], samples: list[list[Sample]], results: list[
             yield f"{done.run.name}: {warning}"
 
 
-def _samples(folder: EvaluationFolder, exam: Exam, done: FinishedRun, metrics: MetricSettings) -> list[Sample]:
+def _samples(folder: EvaluationFolder, exam: Exam, done: FinishedRun, metrics: MetricSettings) -> list[ScoringInput]:
     run = done.run
     predictions = folder.predictions(done)
     if lost := len({question.id for _, question in exam.samples} - {row.id for row in predictions}):
@@ -66,7 +66,7 @@ def _samples(folder: EvaluationFolder, exam: Exam, done: FinishedRun, metrics: M
     replies = {row.id: parse(row.completion, cut_off=row.fault == "reply cut off") for row in predictions}
     found = {row.id: row.evidence_found for row in predictions if row.evidence_found is not None}
     return [
-        Sample(
+        ScoringInput(
             model=run.model,
             setting=run.setting,
             form=run.form,

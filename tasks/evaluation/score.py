@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from hopweave.errors import SettingsError, SourceError
-from hopweave.scoring import MetricSettings, Result, Sample, mean_scores
+from hopweave.scoring import MetricSettings, ReplyScore, ScoringInput, mean_scores
 from hopweave.scoring.completions import check_pattern, parse_to_score
 from hopweave.scoring.samples import score_as_possible
 from hopweave.scoring.unread import unread_warning
@@ -22,7 +22,7 @@ from hopweave.validation import listed, only_given
 class Scored(Struct, kw_only=True):
     """`unknown` ids are in no reference, and `excluded` ones are in a split or a domain that was not asked for."""
 
-    results: list[Result]
+    results: list[ReplyScore]
     duplicate: list[str]
     unknown: list[str]
     excluded: list[str]
@@ -71,7 +71,7 @@ def score(
     form = "cot" if any(reply.steps for reply in replies.values()) else "direct"
     choice = _Choice(references, splits, domains)
     samples = (
-        Sample(model=predictions.stem, form=form, question=question, world=world, reply=replies.get(question.id))
+        ScoringInput(model=predictions.stem, form=form, question=question, world=world, reply=replies.get(question.id))
         for world, question in choice.of(read_references(references, version))
     )
     results, unmatched = score_as_possible(samples, settings)

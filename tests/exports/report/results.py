@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hopweave.scoring.results import Diagnosis, Result
+from hopweave.scoring.results import Diagnosis, ReplyScore
 
 STEPS = ["From the text, Ada Voss restored the bench in image 2.", "From image 2, the bench is red."]
 
@@ -21,7 +21,7 @@ def result(id="q", right=True, **fields):
         "token_f1": float(right),
         "items": (1, 0, 0) if right else (0, 1, 1),
     }
-    return Result(id=id, **usual | fields)
+    return ReplyScore(id=id, **usual | fields)
 
 
 def run(skill, worlds=40, seed=0, **fields):
