@@ -10,7 +10,7 @@ from hopweave.cli.help import group
 from hopweave.cli.options import AsJson, Out, Version, local
 
 if TYPE_CHECKING:
-    from hopweave.tasks.review.status import ReviewStatus, Rulings
+    from hopweave.tasks.review.status import DecisionCounts, ReviewStatus
 
 app = group("Have people verify questions.")
 
@@ -47,14 +47,16 @@ def import_(
     from hopweave.services.dataset import open_dataset
     from hopweave.tasks.review.intake import import_verdicts
 
-    intake = import_verdicts(open_dataset(out), files, reviewer, keep_unknown)
+    summary = import_verdicts(open_dataset(out), files, reviewer, keep_unknown)
     if as_json:
-        terminal.show_json(intake)
+        terminal.show_json(summary)
         return
-    terminal.say(f"Verdicts: {intake.added:,} new, {intake.known:,} already there. Blank or skipped: {intake.blank:,}.")
-    if intake.lapsed:
-        terminal.say(f"About content that the latest version does not have, and kept: {intake.lapsed:,}.")
-    if intake.added > intake.lapsed:
+    terminal.say(
+        f"Verdicts: {summary.added:,} new, {summary.known:,} already there. Blank or skipped: {summary.blank:,}."
+    )
+    if summary.lapsed:
+        terminal.say(f"About content that the latest version does not have, and kept: {summary.lapsed:,}.")
+    if summary.added > summary.lapsed:
         terminal.say("The next `hopweave build` or `hopweave delphi` applies them.")
 
 
@@ -107,7 +109,7 @@ def _show_status(status: "ReviewStatus") -> None:
     terminal.say(f"Verdicts: {status.verdicts:,} stored, {status.superseded:,} superseded, {status.lapsed:,} lapsed.")
 
 
-def _pass_rate(rulings: "Rulings") -> str:
+def _pass_rate(rulings: "DecisionCounts") -> str:
     if rulings.pass_rate is None or rulings.interval is None:
         return "unknown"
     return f"{rulings.pass_rate:.1%} ({rulings.interval[0]:.1%} to {rulings.interval[1]:.1%})"

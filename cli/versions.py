@@ -104,19 +104,19 @@ def clean(
     from hopweave.tasks.upkeep.clean import clean as sweep_up
 
     also = ["replies"] * replies + ["reviews/verdicts"] * verdicts
-    sweep = sweep_up(open_store(out), keep, dry_run=dry_run, also=also)
+    report = sweep_up(open_store(out), keep, dry_run=dry_run, also=also)
     if as_json:
-        terminal.show_json(sweep)
-    elif sweep.builds_running:
+        terminal.show_json(report)
+    elif report.builds_running:
         terminal.complain("a build is running and may need any file, so nothing is removed; try later", "warning")
     else:
-        if rows := [(name, count, decimal(sweep.bytes[name])) for name, count in sweep.files.items() if count]:
+        if rows := [(name, count, decimal(report.bytes[name])) for name, count in report.files.items() if count]:
             terminal.show_table("Would be removed" if dry_run else "Removed", ["folder", "files", "size"], rows)
-        elif not sweep.damage:
+        elif not report.damage:
             terminal.say("There is nothing to remove.")
-        for label, numbers in {"kept": sweep.kept_versions, "not kept": sweep.removed_versions}.items():
+        for label, numbers in {"kept": report.kept_versions, "not kept": report.removed_versions}.items():
             terminal.say(f"Versions {label}: {', '.join(map(str, numbers)) or 'none'}")
-    for damage in sweep.damage:
+    for damage in report.damage:
         terminal.complain(f"every table and image is kept, since it is not known which are needed: {damage}", "warning")
 
 

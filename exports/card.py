@@ -26,7 +26,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$]")
 
 
 @dataclass
-class Taken:
+class SourceIds:
     """The ids of what comes from one photo, video, paper or article."""
 
     images: set[str] = field(default_factory=set)
@@ -34,12 +34,12 @@ class Taken:
 
 
 @dataclass
-class Contents:
+class CardContents:
     """What the card needs to know, gathered as the rows go by."""
 
     worlds: set[str] = field(default_factory=set)
-    sources: defaultdict[tuple[str, str | None], defaultdict[str, Taken]] = field(
-        default_factory=lambda: defaultdict(lambda: defaultdict(Taken))
+    sources: defaultdict[tuple[str, str | None], defaultdict[str, SourceIds]] = field(
+        default_factory=lambda: defaultdict(lambda: defaultdict(SourceIds))
     )
     """By domain and licence, and then by the source's name."""
     passages: Counter[str] = field(default_factory=Counter)
@@ -67,7 +67,7 @@ class Contents:
                 self.sources[world.domain, passage.licence][passage.title].documents.add(passage.id)
 
 
-def write_card(selection: Selection, contents: Contents, folder: Path) -> None:
+def write_card(selection: Selection, contents: CardContents, folder: Path) -> None:
     """Writes README.md, and sources.jsonl, which names every photo, video, paper and article."""
     licences = []
     with JsonFiles(folder) as files:

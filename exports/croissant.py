@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from hopweave.exports.card import Contents
+from hopweave.exports.card import CardContents
 from hopweave.exports.files import write_json
 from hopweave.exports.selection import Selection
 
@@ -31,7 +31,7 @@ _NESTED = {"images": ("sc:ImageObject", "bytes"), "steps": ("sc:Text", "text")}
 """For a column of structs, the member that stands for each, with its type."""
 
 
-def write_croissant(selection: Selection, contents: Contents, schema: pa.Schema, folder: Path) -> None:
+def write_croissant(selection: Selection, contents: CardContents, schema: pa.Schema, folder: Path) -> None:
     manifest = selection.dataset.manifest
     metadata = {
         "@context": _CONTEXT,

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 import pyarrow as pa
 
-from hopweave.exports.card import Contents, write_card
+from hopweave.exports.card import CardContents, write_card
 from hopweave.exports.chat import MESSAGES, assistant_turn, user_turn
 from hopweave.exports.croissant import write_croissant
 from hopweave.exports.parquet import ParquetFiles
@@ -28,7 +28,7 @@ _SCHEMA = pa.schema(
 
 
 def write_hf(selection: Selection, folder: Path) -> None:
-    contents = Contents()
+    contents = CardContents()
     with ParquetFiles(folder, _SCHEMA) as samples, ParquetFiles(folder, schema_of(World)) as worlds:
         for world, questions in selection.worlds():
             if world.id not in contents.worlds:

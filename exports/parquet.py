@@ -18,17 +18,17 @@ class ParquetFiles(ExitStack):
         super().__init__()
         self._folder = folder
         self._schema = schema
-        self._tables: dict[str, _Table] = {}
+        self._tables: dict[str, _TableWriter] = {}
 
     def add(self, name: str, rows: Sequence[Mapping[str, object]]) -> None:
         """The rows stay in one row group, whose dictionary holds once what they repeat, such as an image."""
         if name not in self._tables:
-            self._tables[name] = _Table(self._folder, name)
+            self._tables[name] = _TableWriter(self._folder, name)
             self.callback(self._tables[name].close)
         self._tables[name].add(pa.RecordBatch.from_pylist(rows, self._schema))
 
 
-class _Table:
+class _TableWriter:
     def __init__(self, folder: Path, name: str) -> None:
         self._folder, self._name = folder, name
         self._batches: list[pa.RecordBatch] = []

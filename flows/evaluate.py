@@ -83,10 +83,10 @@ def evaluate(settings: EvaluationSettings) -> State[Evaluation]:
     """Asks models the questions of a dataset, and reports on all the runs in the folder."""
     watch = _watch.get(None) or Watch(plan_of(settings))
     plan, failures, written = watch.plan, [], None
-    with Gateway(settings.to, settings, plan.exam.pictures) as gateway:
+    with Gateway(settings.to, settings, plan.question_set.pictures) as gateway:
         try:
             for run in plan.runs:
-                plan.folder.add(plan.exam, run, _predict(watch, gateway, run))
+                plan.folder.add(plan.question_set, run, _predict(watch, gateway, run))
         except HopweaveError as error:
             failures.append(str(error))
     try:
@@ -99,16 +99,16 @@ def evaluate(settings: EvaluationSettings) -> State[Evaluation]:
 
 def _score(watch: Watch, metrics: MetricSettings) -> EvaluationReport | None:
     watch.tell("scoring", 0, 1)
-    written = watch.submit(_report, "report", watch.plan.folder, watch.plan.exam, metrics).result()
+    written = watch.submit(_report, "report", watch.plan.folder, watch.plan.question_set, metrics).result()
     watch.tell("scoring", 1, 1)
     return written
 
 
 def _predict(watch: Watch, gateway: Gateway, run: EvaluationRun) -> Sequence[Prediction]:
-    shards = shards_of(watch.plan.exam.samples)
+    shards = shards_of(watch.plan.question_set.samples)
     watch.tell(run.name, 0, len(shards))
     account = gateway.account()
-    asking = account, watch.plan.exam.library, run
+    asking = account, watch.plan.question_set.context, run
     futures = [watch.submit(_ask, f"{run.name}, {n}", *asking, shard) for n, shard in enumerate(shards, 1)]
     # All of them end before a failure is raised, so that none is left with a closed gateway.
     ended = (future.result(raise_on_failure=False) for future in as_completed(list(futures)))

@@ -47,7 +47,7 @@ class Lease:
         return time.time() < self.expires
 
 
-class Holder:
+class LeaseKeeper:
     """Renews a lease for as long as its owner works."""
 
     def __init__(self, store: Store, purpose: Purpose, domains: Sequence[str]) -> None:
@@ -108,24 +108,24 @@ def leases(store: Store) -> list[Lease]:
 
 
 @contextmanager
-def holding(store: Store, purpose: Purpose, domains: Sequence[str] = ()) -> Iterator[Holder]:
-    holder, is_finished = Holder(store, purpose, domains), False
+def holding(store: Store, purpose: Purpose, domains: Sequence[str] = ()) -> Iterator[LeaseKeeper]:
+    keeper, is_finished = LeaseKeeper(store, purpose, domains), False
     try:
-        yield holder
+        yield keeper
         is_finished = True
     finally:
-        holder.release(is_finished)
+        keeper.release(is_finished)
 
 
 @contextmanager
-def safe_from_clean_up(store: Store, domains: Sequence[str] = ()) -> Iterator[Holder]:
+def safe_from_clean_up(store: Store, domains: Sequence[str] = ()) -> Iterator[LeaseKeeper]:
     """Waits for a clean-up that is under way. In the end it strikes its domains from the leases of dead builds."""
-    with holding(store, "build", domains) as holder:
-        if holder.others("clean"):
+    with holding(store, "build", domains) as keeper:
+        if keeper.others("clean"):
             logging.getLogger(__name__).warning("Waiting for a clean-up of %s to end.", store.root)
-            while holder.others("clean"):
+            while keeper.others("clean"):
                 time.sleep(POLL_SECONDS)
-        yield holder
+        yield keeper
         # The work is published by now, and the run must not say otherwise.
         with suppress(StoreError):
             _take_over(store, domains)

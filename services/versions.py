@@ -22,7 +22,7 @@ COPIES = "last-version"
 _NAME = re.compile(r"\d{8}-[0-9a-f]+\.json")
 
 
-class _Header(msgspec.Struct):
+class _ManifestHeader(msgspec.Struct):
     """Every format will have the field `format`."""
 
     format: int
@@ -145,10 +145,10 @@ def _read_file(store: Store, folder: str, name: str) -> Manifest:
     place = store.locate(f"{folder}/{name}")
     try:
         content = store.read(f"{folder}/{name}")
-        header = msgspec.json.decode(content, type=_Header)
+        header = msgspec.json.decode(content, type=_ManifestHeader)
         if header.format > FORMAT:
             # A changed digit can look like a later format.
-            decode_checked(content, _Header)
+            decode_checked(content, _ManifestHeader)
             raise DatasetError(
                 f"{place} is in format {header.format}, and this release reads up to {FORMAT}; upgrade hopweave"
             )

@@ -2,7 +2,7 @@
 
 import re
 
-from hopweave.replies.marks import Mark
+from hopweave.replies.marks import AnswerMark
 from hopweave.replies.markup import without_markup, without_tokens
 from hopweave.replies.wording import GUESSING, UNASSERTED, without_explanation
 
@@ -38,13 +38,13 @@ _DOUBT_AFTER = re.compile(
 )
 
 
-def is_a_guess(said: str, mark: Mark) -> bool:
+def is_a_guess(said: str, mark: AnswerMark) -> bool:
     """Whether the words on either side make the answer one of several."""
     before = said[max(0, mark.start - 40) : mark.start]
     return bool(_GUESS_BEFORE.search(before) or _DOUBT_AFTER.match(said, mark.end))
 
 
-def is_taken_back(said: str, mark: Mark) -> bool:
+def is_taken_back(said: str, mark: AnswerMark) -> bool:
     """Whether second thoughts follow, and do not come back to the answer.
 
     They are also the only sign of thinking whose opening mark was in the prompt.

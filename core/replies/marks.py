@@ -64,7 +64,7 @@ WORD = re.compile(r"[^\W_]")
 CONCLUSION = re.compile(rf"\b(?:{_CONCLUDING})\b", re.IGNORECASE)
 
 
-class Mark(NamedTuple):
+class AnswerMark(NamedTuple):
     """An offered answer, as it is `written`. The span covers it and the words that announce it."""
 
     kind: Literal["label", "phrase", "box"]
@@ -73,7 +73,7 @@ class Mark(NamedTuple):
     written: str
 
 
-def marks_in(text: str) -> Iterator[Mark]:
+def marks_in(text: str) -> Iterator[AnswerMark]:
     """From the last to the first, without those that are empty, denied or only supposed."""
     for opening in reversed(deque(_OPENING.finditer(text), _MOST_MARKS)):
         before = text[max(0, opening.start() - _REACH) : opening.start()].rpartition("\n")[2]
@@ -85,28 +85,28 @@ def marks_in(text: str) -> Iterator[Mark]:
                 yield mark
 
 
-def _enclosed(text: str, opening: re.Match[str]) -> Mark | None:
+def _enclosed(text: str, opening: re.Match[str]) -> AnswerMark | None:
     """A closing tag may be missing, since it often serves as the stop sequence. A box must close."""
     if opening["tag"] and (closing := _CLOSING_TAG.search(text, opening.end())):
         lines = [line[0] for line in _lines(text[opening.end() : closing.start()], 0)]
         is_list = all(len(line.split()) <= _WORDS_IN_AN_ITEM for line in lines)
-        return Mark("box", opening.start(), closing.end(), _joined(lines if is_list else lines[:1]))
+        return AnswerMark("box", opening.start(), closing.end(), _joined(lines if is_list else lines[:1]))
     depth = 1
     for brace in _BRACE.finditer(text, opening.end()):
         depth += (brace[0] == "{") - (brace[0] == "}")
         if not depth:
-            return Mark("box", opening.start(), brace.end(), text[opening.end() : brace.start()])
+            return AnswerMark("box", opening.start(), brace.end(), text[opening.end() : brace.start()])
     return None
 
 
-def _announced(text: str, opening: re.Match[str], before: str) -> Mark | None:
+def _announced(text: str, opening: re.Match[str], before: str) -> AnswerMark | None:
     following, lead = _FOLLOWING.match(text, opening.end()), _LEAD.search(before)
     if following is None:
         return None
     words = lead[0] if lead else ""
     start = opening.start() - len(words)
     if following["quote"]:
-        return Mark("box", start, following.end(), following[0].partition(":")[2].strip().strip("\"'"))
+        return AnswerMark("box", start, following.end(), following[0].partition(":")[2].strip().strip("\"'"))
     if _is_quoted(text, opening, following):
         return None
     if following.lastgroup == "heading" and any(map(str.isalpha, before.removesuffix(words))):
@@ -116,9 +116,9 @@ def _announced(text: str, opening: re.Match[str], before: str) -> Mark | None:
         return None
     kind: Literal["label", "phrase"] = "phrase" if following["phrase"] else "label"
     if first.start() == following.end() or not _BULLET.match(first[0]):
-        return Mark(kind, start, first.end(), without_tokens(first[0]).strip().partition("\n")[0])
+        return AnswerMark(kind, start, first.end(), without_tokens(first[0]).strip().partition("\n")[0])
     items = [first, *takewhile(lambda line: _BULLET.match(line[0]), lines)]
-    return Mark(kind, start, items[-1].end(), _joined([item[0] for item in items]))
+    return AnswerMark(kind, start, items[-1].end(), _joined([item[0] for item in items]))
 
 
 def _is_quoted(text: str, opening: re.Match[str], following: re.Match[str]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hopweave.replies.doubts import is_a_guess, is_taken_back
-from hopweave.replies.marks import CONCLUSION, WORD, Mark, marks_in
+from hopweave.replies.marks import CONCLUSION, WORD, AnswerMark, marks_in
 from hopweave.replies.markup import without_markup, without_tokens
 from hopweave.replies.objects import OBJECT_START, object_in
 from hopweave.replies.thinking import split_thoughts
@@ -17,7 +17,7 @@ _LOOKING_AGAIN = re.compile(r"\b(?:again|closer|however|reconsider\w*|correct an
 _END_OF_TEXT = re.compile(r"(?<=[^\s>])\s?<\|end_?of_?text\|>.*", re.DOTALL)
 
 
-class Parsed(NamedTuple):
+class ParsedReply(NamedTuple):
     """A reply, taken apart. `reasoning` is the text before the answer, or the JSON value that holds the steps."""
 
     reasoning: object
@@ -27,7 +27,7 @@ class Parsed(NamedTuple):
     thoughts: str | None = None
 
 
-def parse_reply(reply: str, *, bare: bool = False, pattern: str | None = None, cut_off: bool = False) -> Parsed:
+def parse_reply(reply: str, *, bare: bool = False, pattern: str | None = None, cut_off: bool = False) -> ParsedReply:
     """The last answer that a reply gives outside its thoughts. No reply makes it raise.
 
     With `bare`, an answer needs no mark. A `pattern` takes the place of the usual marks. A reply that is known to be
@@ -43,45 +43,45 @@ def parse_reply(reply: str, *, bare: bool = False, pattern: str | None = None, c
     elif (bare or (thoughts is not None and is_short(said))) and not (cut_off or OBJECT_START.search(said)):
         parsed = _settled(*unmarked_in(without_tokens(said).strip().strip("`\r\n")))
     else:
-        parsed = Parsed(said)
+        parsed = ParsedReply(said)
     return parsed if thoughts is None else parsed._replace(thoughts=thoughts)
 
 
-def _settled(reasoning: object, written: str, *, stop: str = "") -> Parsed:
+def _settled(reasoning: object, written: str, *, stop: str = "") -> ParsedReply:
     """`stop` is the punctuation to drop from the end."""
     if written.count("{") > written.count("}"):
-        return Parsed(reasoning)  # It ends in the middle of a box.
+        return ParsedReply(reasoning)  # It ends in the middle of a box.
     whole = without_markup(without_tokens(written)).removesuffix(stop).rstrip(" *_")
     answer = stressed_in(written) or without_explanation(whole)
     if not answer or is_plainly_evasive(answer):
-        return Parsed(reasoning, None, whole or None)
-    return Parsed(reasoning, answer, None if answer == whole else whole)
+        return ParsedReply(reasoning, None, whole or None)
+    return ParsedReply(reasoning, answer, None if answer == whole else whole)
 
 
-def _by_pattern(said: str, pattern: str) -> Parsed:
+def _by_pattern(said: str, pattern: str) -> ParsedReply:
     compiled = re.compile(pattern, re.MULTILINE)
     group = compiled.groupindex.get("answer", min(compiled.groups, 1))
     matches = [found for found in compiled.finditer(said) if (found[group] or "").strip()]
-    return _settled(said[: matches[-1].start()], matches[-1][group]) if matches else Parsed(said)
+    return _settled(said[: matches[-1].start()], matches[-1][group]) if matches else ParsedReply(said)
 
 
-def _by_marks(said: str, cut_off: bool) -> Parsed | None:
+def _by_marks(said: str, cut_off: bool) -> ParsedReply | None:
     marks = (mark for mark in marks_in(said) if not cut_off or _opens_a_line(said, mark))
     if (last := next(marks, None)) is None:
         return None
     mark, earlier = _final(said, last, marks)
     if is_taken_back(said, mark):
-        return Parsed(said)
+        return ParsedReply(said)
     start = mark.start
     for other in earlier:
         if _are_rivals(said, other, mark):
             both = other.written, said[other.end : mark.start], mark.written
-            return Parsed(said[: other.start], None, without_markup(" ".join(both)))
+            return ParsedReply(said[: other.start], None, without_markup(" ".join(both)))
         if other.end <= start:
             break
         start = other.start  # It announces the same answer, as in "Answer: \boxed{green}".
     if is_a_guess(said, mark):
-        return Parsed(said)
+        return ParsedReply(said)
     # A box may end a sentence that is also a step, as in "So the bench is \boxed{green}".
     reasoning = said[:start]
     if start == mark.start and mark.kind == "box" and not _opens_a_line(said, mark):
@@ -89,7 +89,7 @@ def _by_marks(said: str, cut_off: bool) -> Parsed | None:
     return _settled(reasoning, mark.written, stop=".")
 
 
-def _final(said: str, last: Mark, earlier: Iterator[Mark]) -> tuple[Mark, Iterator[Mark]]:
+def _final(said: str, last: AnswerMark, earlier: Iterator[AnswerMark]) -> tuple[AnswerMark, Iterator[AnswerMark]]:
     """The mark that counts, and those before it. What a reply says about a short answer does not replace it."""
     others = list(earlier)
     is_repeating = len(others) > 1 and others[0].written == others[1].written
@@ -105,7 +105,7 @@ def _final(said: str, last: Mark, earlier: Iterator[Mark]) -> tuple[Mark, Iterat
     return last, iter(others)
 
 
-def _is_remark(said: str, mark: Mark) -> bool:
+def _is_remark(said: str, mark: AnswerMark) -> bool:
     """Whether a mark may only speak of the answer, as "The answer is easy to see" and "How I got the answer:" do."""
     announcing = said[mark.start : mark.end - len(mark.written)]
     if mark.kind == "box":
@@ -116,11 +116,11 @@ def _is_remark(said: str, mark: Mark) -> bool:
     return not ((is_stressed or CONCLUSION.search(announcing)) and _is_brief(mark))
 
 
-def _is_brief(mark: Mark) -> bool:
+def _is_brief(mark: AnswerMark) -> bool:
     return is_short(stressed_in(mark.written) or without_explanation(without_markup(mark.written)), 4)
 
 
-def _are_rivals(said: str, first: Mark, second: Mark) -> bool:
+def _are_rivals(said: str, first: AnswerMark, second: AnswerMark) -> bool:
     """Whether two boxes stand side by side with different answers."""
     if not (first.kind == second.kind == "box" and first.end <= second.start):
         return False
@@ -129,5 +129,5 @@ def _are_rivals(said: str, first: Mark, second: Mark) -> bool:
     return bool(is_beside) and without_markup(first.written).lower() != without_markup(second.written).lower()
 
 
-def _opens_a_line(said: str, mark: Mark) -> bool:
+def _opens_a_line(said: str, mark: AnswerMark) -> bool:
     return mark.kind != "phrase" and not WORD.search(said, said.rfind("\n", 0, mark.start) + 1, mark.start)

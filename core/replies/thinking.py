@@ -25,14 +25,14 @@ _CLOSING_LINE = re.compile(r"[#*_ ]*(?:(?:final )?answer[*_]*:.*\w.*|.{0,30}\ban
 _NAMED = re.compile(r"""(?<=\w )["']?<\w+>(?:["',.]| (?:tags?|and|on|in|at|is)\b)""")
 
 
-class Speech(NamedTuple):
+class SplitReply(NamedTuple):
     """`thoughts` is None if the reply marks none. Nothing is `said` by a reply that ends while it is thinking."""
 
     thoughts: str | None
     said: str
 
 
-def split_thoughts(reply: str) -> Speech:
+def split_thoughts(reply: str) -> SplitReply:
     """A closing mark with no opening one ends thoughts that the chat template began, and so covers all before it."""
     reply = reply.lstrip()
     thoughts: list[str] = []
@@ -59,8 +59,8 @@ def split_thoughts(reply: str) -> Speech:
     else:
         said.append(reply[at:])
     if opening and not "".join(said).strip() and _heads_the_reply(opening[0], thoughts[-1], is_closed=not opened):
-        return Speech(None, thoughts[-1])
-    return Speech("\n".join(thoughts) if thoughts else None, "\n".join(said))
+        return SplitReply(None, thoughts[-1])
+    return SplitReply("\n".join(thoughts) if thoughts else None, "\n".join(said))
 
 
 def _is_only_named(reply: str, mark: re.Match[str]) -> bool:

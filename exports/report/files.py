@@ -15,7 +15,7 @@ from hopweave.scoring.results import ReplyScore
 from hopweave.services.store import Store
 
 
-class _Header(msgspec.Struct):
+class _ReportHeader(msgspec.Struct):
     format: int
 
 
@@ -39,7 +39,7 @@ def read_summary(file: Path) -> Summary:
     file = file / "report.json" if file.is_dir() else file.with_suffix(".json")
     try:
         content = file.read_bytes().removeprefix(b"\xef\xbb\xbf")
-        if (found := msgspec.json.decode(content, type=_Header).format) > FORMAT:
+        if (found := msgspec.json.decode(content, type=_ReportHeader).format) > FORMAT:
             raise SettingsError(f"{file} is in format {found}, and this release reads up to {FORMAT}; upgrade hopweave")
         return msgspec.json.decode(content, type=Summary)
     except OSError as error:

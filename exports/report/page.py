@@ -19,7 +19,7 @@ _COLOURS = 8
 """As many as the style sheet has. More runs than that get a plot for each setting."""
 
 
-class Table(NamedTuple):
+class ScoreTable(NamedTuple):
     """Scores side by side. A cell holds every metric, and is empty where a run has no such questions."""
 
     title: str
@@ -68,30 +68,30 @@ def _colours(runs: Sequence[RunSummary], *, is_by_setting: bool) -> dict[RunName
     return {name: numbers[key] % _COLOURS for name, key in keys.items()}
 
 
-def _by_setting(runs: Sequence[RunSummary]) -> Table:
+def _by_setting(runs: Sequence[RunSummary]) -> ScoreTable:
     settings = list(dict.fromkeys(run.name.setting for run in runs))
     scores = {run.name: run.scores for run in runs}
     rows = [
         (RunName(model, "", form), [scores.get(RunName(model, setting, form), {}) for setting in settings])
         for model, form in dict.fromkeys((run.name.model, run.name.form) for run in runs)
     ]
-    return Table("By setting", settings if len(settings) > 1 else [], rows)
+    return ScoreTable("By setting", settings if len(settings) > 1 else [], rows)
 
 
-def _by_retrieved(runs: Sequence[RunSummary]) -> Table:
+def _by_retrieved(runs: Sequence[RunSummary]) -> ScoreTable:
     columns = list(get_args(Retrieved))
     cells = {run.name: {part.retrieved: part.scores for part in run.slices if part.retrieved} for run in runs}
     rows = [(name, [row.get(column, {}) for column in columns]) for name, row in cells.items() if row]
-    return Table("By evidence retrieved", columns if rows else [], rows, has_counts=True)
+    return ScoreTable("By evidence retrieved", columns if rows else [], rows, has_counts=True)
 
 
-def _by_slice(runs: Sequence[RunSummary]) -> Iterator[Table]:
+def _by_slice(runs: Sequence[RunSummary]) -> Iterator[ScoreTable]:
     singles = [[part for part in run.slices if part.mode is None or part.hops is None] for run in runs]
     for field in "domain", "mode", "hops":
         cells = [{getattr(part, field): part.scores for part in parts} for parts in singles]
         values = sorted({value for row in cells for value in row} - {None})
         rows = [(run.name, [row.get(value, {}) for value in values]) for run, row in zip(runs, cells, strict=True)]
-        yield Table(f"By {field}", [str(value) for value in values], rows)
+        yield ScoreTable(f"By {field}", [str(value) for value in values], rows)
 
 
 def _flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -11,7 +11,7 @@ _DODGE = 6
 """How far apart the marks of one tick stand, so that no whisker hides another."""
 
 
-class Mark(NamedTuple):
+class PlotPoint(NamedTuple):
     """A point, with a whisker along each axis that has an interval."""
 
     x: float
@@ -24,7 +24,7 @@ class Plot(NamedTuple):
     across: str
     up: str
     ticks: Mapping[str, float]
-    series: Sequence[tuple[RunSummary, Sequence[Mark]]]
+    series: Sequence[tuple[RunSummary, Sequence[PlotPoint]]]
 
 
 def across(share: float) -> float:
@@ -51,7 +51,7 @@ def precision_against_recall(runs: Sequence[RunSummary]) -> Plot | None:
         if (precision := run.scores.get("precision")) and (recall := run.scores.get("recall")):
             mark = _upright(across(recall.value), precision)
             level = _whisker(recall, across, f"M{{}} {mark.y}H{{}}")
-            series.append((run, [Mark(mark.x, mark.y, mark.whiskers + level, (precision, recall))]))
+            series.append((run, [PlotPoint(mark.x, mark.y, mark.whiskers + level, (precision, recall))]))
     ticks = {str(percent): across(percent / 100) for percent in range(0, 101, 25)}
     return Plot("Step recall", "Step precision", ticks, series) if series else None
 
@@ -69,8 +69,8 @@ def _accuracy(
     return Plot(title, "Exact match", places, series) if series else None
 
 
-def _upright(x: float, score: ScoreInterval) -> Mark:
-    return Mark(x, up(score.value), _whisker(score, up, f"M{x} {{}}V{{}}"), (score,))
+def _upright(x: float, score: ScoreInterval) -> PlotPoint:
+    return PlotPoint(x, up(score.value), _whisker(score, up, f"M{x} {{}}V{{}}"), (score,))
 
 
 def _whisker(score: ScoreInterval, scale: Callable[[float], float], path: str) -> str:

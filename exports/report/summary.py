@@ -28,7 +28,7 @@ _FACTORS: tuple[Literal["model", "setting", "form"], ...] = "model", "setting", 
 _TRACES_KEPT = 5
 
 
-class _Sheet:
+class _RunArrays:
     """One run's results as arrays, in the order of their ids, so that the order they came in changes nothing."""
 
     def __init__(self, name: RunName, results: Sequence[ReplyScore], worlds: Mapping[str, int]) -> None:
@@ -48,7 +48,7 @@ def summarise(results: Sequence[ReplyScore], about: dict[str, Any], method: Meth
     groups: defaultdict[RunName, list[ReplyScore]] = defaultdict(list)
     for result in results:
         groups[RunName(result.model, result.setting, result.form)].append(result)
-    sheets = [_Sheet(name, group, worlds) for name, group in groups.items()]
+    sheets = [_RunArrays(name, group, worlds) for name, group in groups.items()]
     slices = _slices(sheets, method)
     return Summary(
         about=about,
@@ -82,11 +82,13 @@ def _scores(worlds: NDArray[np.intp], ratios: Floats, method: Method) -> dict[st
     return scores
 
 
-def _slices(sheets: Sequence[_Sheet], method: Method) -> defaultdict[RunName, list[Slice]]:
+def _slices(sheets: Sequence[_RunArrays], method: Method) -> defaultdict[RunName, list[Slice]]:
     """All the runs take one slice in turn, since they can share its resamples."""
     slices: defaultdict[RunName, list[Slice]] = defaultdict(list)
     for cut in _CUTS:
-        members: defaultdict[tuple[Any, ...], defaultdict[_Sheet, list[int]]] = defaultdict(lambda: defaultdict(list))
+        members: defaultdict[tuple[Any, ...], defaultdict[_RunArrays, list[int]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
         for sheet in sheets:
             for row, result in enumerate(sheet.results):
                 # A benchmark's questions have no mode, and 0 hops.
@@ -99,7 +101,7 @@ def _slices(sheets: Sequence[_Sheet], method: Method) -> defaultdict[RunName, li
     return slices
 
 
-def _run(sheet: _Sheet, slices: list[Slice], method: Method) -> RunSummary:
+def _run(sheet: _RunArrays, slices: list[Slice], method: Method) -> RunSummary:
     statuses = Counter(result.status for result in sheet.results)
     diagnoses = [result.diagnosis for result in sheet.results if result.diagnosis]
     kinds = Counter(diagnosis.kind for diagnosis in diagnoses)
@@ -124,7 +126,7 @@ def _starkest(ranked: list[tuple[float, ReplyScore]]) -> Disagreement:
     return Disagreement(ids=[result.id for result in results], traces=results[:_TRACES_KEPT])
 
 
-def _differences(sheets: Sequence[_Sheet], method: Method) -> Iterator[Difference]:
+def _differences(sheets: Sequence[_RunArrays], method: Method) -> Iterator[Difference]:
     """Only between runs that differ in one thing: any other difference has no single cause."""
     for second, first in combinations(sheets, 2):
         varied = [factor for factor in _FACTORS if getattr(first.name, factor) != getattr(second.name, factor)]

@@ -7,7 +7,7 @@ import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from hopweave.exports.review.evidence import boxes_of, quotes_of
-from hopweave.exports.review.pictures import Pictures
+from hopweave.exports.review.pictures import DataUrls
 from hopweave.exports.review.sheet import sheet
 from hopweave.identity import content_digest, context_digest
 from hopweave.records import Question, World
@@ -31,7 +31,7 @@ def review_files(
     """Each file's name and content. There are none if there are no samples."""
     rows = []
     for part, start in enumerate(range(0, len(samples), SAMPLES_PER_FILE), 1):
-        pictures, page = Pictures(read), f"samples-{part}.html"
+        pictures, page = DataUrls(read), f"samples-{part}.html"
         some = samples[start : start + SAMPLES_PER_FILE]
         tasks = [_task(*sample, pictures) for sample in some]
         yield f"tasks-{part}.json", msgspec.json.encode([{"data": task} for task in tasks])
@@ -53,7 +53,7 @@ def _labels(world: World, question: Question) -> dict[str, str]:
     }
 
 
-def _task(world: World, question: Question, pictures: Pictures) -> dict[str, object]:
+def _task(world: World, question: Question, pictures: DataUrls) -> dict[str, object]:
     """Label Studio strips data URLs from HTML, and takes them in its Image tag, so the images are fields apart."""
     # Label Studio hangs on an empty list of images.
     boxes = boxes_of(world, question) or {1: set()}

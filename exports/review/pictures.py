@@ -15,7 +15,7 @@ _WHOLE_SIDE, _MARKED_SIDE = 1600, 900
 _AS_THEY_ARE = {"JPEG": "image/jpeg", "PNG": "image/png"}
 
 
-class Pictures:
+class DataUrls:
     """The samples of one world share its images, so each is read and encoded once."""
 
     def __init__(self, read: Callable[[str], bytes]) -> None:

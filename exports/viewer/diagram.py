@@ -6,13 +6,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hopweave.exports.viewer.hops import End, Hop, Link, hops_of, key_of
+from hopweave.exports.viewer.hops import End, FollowedFact, Hop, hops_of, key_of
 from hopweave.records import Box, Node, Question, World
 
 _DECOYS_PER_COLUMN = 3
 
 
-class Stop(Struct, kw_only=True):
+class DiagramBox(Struct, kw_only=True):
     """A box of the diagram. `after` holds the indexes of the stops that lead to it. A start has no `step`."""
 
     label: str
@@ -24,7 +24,7 @@ class Stop(Struct, kw_only=True):
     decoy: bool
 
 
-class Mark(Struct, kw_only=True):
+class Highlight(Struct, kw_only=True):
     """A span of a passage, or a box in an image. A thing with no box marks its whole image."""
 
     step: int
@@ -36,7 +36,7 @@ class Mark(Struct, kw_only=True):
     label: str = ""
 
 
-class Move(Struct, kw_only=True):
+class DiagramStep(Struct, kw_only=True):
     """What a step follows, and how many decoys it has, drawn or not. A conclusion follows nothing."""
 
     predicate: str = ""
@@ -48,9 +48,9 @@ class Move(Struct, kw_only=True):
 class Diagram(Struct, kw_only=True):
     """`moves[i]` belongs to the question's `steps[i]`."""
 
-    stops: list[Stop]
-    marks: list[Mark]
-    moves: list[Move]
+    stops: list[DiagramBox]
+    marks: list[Highlight]
+    moves: list[DiagramStep]
 
 
 def diagram_of(world: World, question: Question) -> Diagram:
@@ -64,14 +64,14 @@ def diagram_of(world: World, question: Question) -> Diagram:
     return Diagram(stops=layout.stops, marks=layout.marks, moves=[_move(hop) for hop in hops])
 
 
-def _move(hop: Hop) -> Move:
+def _move(hop: Hop) -> DiagramStep:
     if hop.link is None:
-        return Move()
+        return DiagramStep()
     fact, decoys = (
         hop.link.fact,
         {decoy.target if isinstance(decoy.target, str) else decoy.target.id for decoy in hop.decoys},
     )
-    return Move(predicate=fact.predicate, inverse=hop.link.inverse, seen_in=fact.seen_in, decoys=len(decoys))
+    return DiagramStep(predicate=fact.predicate, inverse=hop.link.inverse, seen_in=fact.seen_in, decoys=len(decoys))
 
 
 def _columns(hops: list[Hop]) -> list[int]:
@@ -87,8 +87,8 @@ def _columns(hops: list[Hop]) -> list[int]:
 
 class _Layout:
     def __init__(self) -> None:
-        self.stops: list[Stop] = []
-        self.marks: list[Mark] = []
+        self.stops: list[DiagramBox] = []
+        self.marks: list[Highlight] = []
         self._of_step: list[int] = []
         self._places: dict[tuple[int, str], int] = {}
         self._decoys: Counter[int] = Counter()
@@ -96,7 +96,7 @@ class _Layout:
     def add_step(self, step: int, hop: Hop, column: int, conclusion: str) -> None:
         after = [self._of_step[earlier] for earlier in hop.after]
         if hop.link is None:
-            stop = Stop(
+            stop = DiagramBox(
                 label=conclusion, caption="", kind="conclusion", column=column, after=after, step=step, decoy=False
             )
             self.stops.append(stop)
@@ -124,26 +124,26 @@ class _Layout:
             self._add(decoy, decoy.target, column, [] if source is None else [source], step, True)
             self.marks += _marks(decoy, step, True)
 
-    def _add(self, link: Link, end: End, column: int, after: list[int], step: int | None, decoy: bool) -> int:
+    def _add(self, link: FollowedFact, end: End, column: int, after: list[int], step: int | None, decoy: bool) -> int:
         if isinstance(end, str):
             label, caption, kind = end, link.fact.predicate, link.fact.seen_in
         elif end.image is None:
             label, caption, kind = end.name, end.type, "text"
         else:
             label, caption, kind = end.name, f"image {end.image}", "image"
-        stop = Stop(label=label, caption=caption, kind=kind, column=column, after=after, step=step, decoy=decoy)
+        stop = DiagramBox(label=label, caption=caption, kind=kind, column=column, after=after, step=step, decoy=decoy)
         self._places.setdefault((column, key_of(end)), len(self.stops))
         self._decoys[column] += decoy
         self.stops.append(stop)
         return len(self.stops) - 1
 
 
-def _marks(link: Link, step: int, decoy: bool) -> Iterator[Mark]:
+def _marks(link: FollowedFact, step: int, decoy: bool) -> Iterator[Highlight]:
     fact = link.fact
     if fact.passage is not None and fact.span is not None:
-        yield Mark(step=step, decoy=decoy, passage=fact.passage, span=fact.span)
+        yield Highlight(step=step, decoy=decoy, passage=fact.passage, span=fact.span)
     ends = (link.target, link.source) if fact.seen_in == "image" else (link.target,)
     for end in ends:
         if isinstance(end, Node) and end.image is not None:
             label = "" if fact.box else end.name
-            yield Mark(step=step, decoy=decoy, image=end.image, box=fact.box or end.box, label=label)
+            yield Highlight(step=step, decoy=decoy, image=end.image, box=fact.box or end.box, label=label)

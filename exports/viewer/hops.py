@@ -13,7 +13,7 @@ End = Node | str
 
 
 @dataclass(frozen=True)
-class Link:
+class FollowedFact:
     """A fact, in the direction in which it is followed."""
 
     fact: Fact
@@ -27,8 +27,8 @@ class Hop:
     """One step. One that only concludes has no `link`. The most tempting decoys come first."""
 
     after: list[int]
-    link: Link | None
-    decoys: list[Link]
+    link: FollowedFact | None
+    decoys: list[FollowedFact]
 
 
 def key_of(end: End) -> str:
@@ -77,10 +77,10 @@ def _starts(nodes: Mapping[str, Node], question: Question) -> list[Node]:
     return [node for node in nodes.values() if node.name in question.question]
 
 
-def _link(fact: Fact, nodes: Mapping[str, Node], inverse: bool) -> Link:
+def _link(fact: Fact, nodes: Mapping[str, Node], inverse: bool) -> FollowedFact:
     subject = nodes[fact.subject]
     other = str(fact.value) if fact.object is None else nodes[fact.object]
-    return Link(fact, other, subject, True) if inverse else Link(fact, subject, other, False)
+    return FollowedFact(fact, other, subject, True) if inverse else FollowedFact(fact, subject, other, False)
 
 
 def _alike(fact: Fact, other: Fact, nodes: Mapping[str, Node]) -> bool:

@@ -8,7 +8,7 @@ FAILED_SHARE = 0.8
 PAUSES_SECONDS = (1.0, 2.0, 4.0, 8.0, 16.0)
 
 
-class Breaker:
+class CircuitBreaker:
     def __init__(self) -> None:
         self._failed: deque[bool] = deque(maxlen=WINDOW)
         self._trips = 0

@@ -33,7 +33,7 @@ def check_cap(models: Iterable[str], settings: GatewaySettings) -> None:
         )
 
 
-class Budget:
+class SpendingCap:
     def __init__(self, settings: GatewaySettings) -> None:
         self._settings = settings
         self._cap_tokens = inf if settings.models.cap_tokens is None else settings.models.cap_tokens

@@ -8,7 +8,7 @@ import msgspec
 
 from hopweave.errors import DatasetError
 from hopweave.services.gateway.replies import RawReply
-from hopweave.services.gateway.shelf import Shelf
+from hopweave.services.gateway.segment_store import SegmentStore
 from hopweave.services.store import Store, is_local
 
 # A killed run loses what has gathered. A local write is nearly free, while S3 charges for each.
@@ -31,7 +31,7 @@ class ReplyCache:
 
     def __init__(self, store: Store) -> None:
         self._root = store.root
-        self._shelf = Shelf(store, _is_rejection)
+        self._segments = SegmentStore(store, _is_rejection)
         self._unsaved: dict[bytes, bytes] = {}
         self._failures: list[Exception] = []
         self._has_written = False
@@ -44,17 +44,17 @@ class ReplyCache:
         ]
 
     def __contains__(self, key: bytes) -> bool:
-        return key in self._unsaved or key in self._shelf
+        return key in self._unsaved or key in self._segments
 
     def get(self, key: bytes) -> RawReply | None:
-        found = self._unsaved.get(key) or self._shelf.get(key)
+        found = self._unsaved.get(key) or self._segments.get(key)
         return _decode(found) if found and not _is_rejection(found) else None
 
     def put(self, key: bytes, raw: RawReply) -> None:
         self._unsaved[key] = msgspec.json.encode(raw)
 
     def refresh(self) -> None:
-        self._shelf.refresh()
+        self._segments.refresh()
 
     def check(self) -> None:
         """Raises if the store keeps refusing writes, since whatever is bought now would be lost."""
@@ -74,7 +74,7 @@ class ReplyCache:
         if not (batch := self._unsaved.copy()):
             return
         try:
-            self._shelf.add(batch)
+            self._segments.add(batch)
         except Exception as error:
             # S3's client has error classes of its own. The batch stays for the next flush.
             self._failures = [*self._failures[-_FAILURES_BORNE:], error]
@@ -86,7 +86,7 @@ class ReplyCache:
     def _merge(self, *, everything: bool = False) -> None:
         try:
             if self._has_written and self._can_merge:
-                self._shelf.merge(everything=everything)
+                self._segments.merge(everything=everything)
         except Exception as error:
             # Merging only saves objects, so a store that forbids deleting must not fail the build.
             self._can_merge = False

@@ -21,7 +21,7 @@ _NO_EFFORT = ("none", "disable")
 
 
 @dataclass(frozen=True)
-class Call:
+class ModelCall:
     """With no `format`, the reply is free text."""
 
     request: Request
@@ -44,14 +44,14 @@ class Call:
             return wanted
         return max(wanted, min(wanted + THINKING_TOKENS, longest_reply(model)))
 
-    def again(self, *, longer: bool) -> "Call":
+    def again(self, *, longer: bool) -> "ModelCall":
         """The attempt that follows a reply that could not be used."""
         request = replace(
             self.request,
             max_tokens=self.request.max_tokens * (2 if longer else 1),
             temperature=max(self.request.temperature, _RETRY_TEMPERATURE),
         )
-        return Call(request, self.format, self.attempt + 1, self.options)
+        return ModelCall(request, self.format, self.attempt + 1, self.options)
 
     @cached_property
     def key(self) -> bytes:

@@ -15,7 +15,7 @@ Key = TypeVar("Key", bound=Hashable)
 _IO_THREADS = 32
 
 
-class Loop:
+class BackgroundLoop:
     """An event loop in a thread of its own, to which other threads hand their work."""
 
     def __init__(self) -> None:
@@ -68,7 +68,7 @@ class _Run(Generic[Result]):
     waiters: int = 0
 
 
-class Shared(Generic[Key, Result]):
+class SingleFlight(Generic[Key, Result]):
     """Gives all who want the same key at the same time one run. The run is cancelled when the last of them leaves."""
 
     def __init__(self) -> None:
@@ -88,7 +88,7 @@ class Shared(Generic[Key, Result]):
                 run.task.cancel()
 
 
-class Halt:
+class StopSignal:
     """The error that has stopped the run, if one has. It wakes all who sleep on it."""
 
     def __init__(self) -> None:

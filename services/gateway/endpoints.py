@@ -3,23 +3,26 @@
 from dataclasses import dataclass, field
 
 from hopweave.errors import ModelError
-from hopweave.services.gateway.breaker import Breaker
-from hopweave.services.gateway.faults import Fault, Kind
+from hopweave.services.gateway.breaker import CircuitBreaker
+from hopweave.services.gateway.faults import Fault, FaultKind
 from hopweave.services.gateway.wire import Dialect
 
 _GO_ON = "Every reply so far is saved: run it again to go on"
 _EXPLANATIONS = {
-    Kind.KEY: ("has no key that it accepts", "Set the provider's variable, such as OPENAI_API_KEY"),
-    Kind.QUOTA: ("has no quota or credit left", _GO_ON),
-    Kind.MODEL: ("was not found", "Check the model's name, and that any api_base ends as its server wants, often /v1"),
-    Kind.PROVIDER: (
+    FaultKind.KEY: ("has no key that it accepts", "Set the provider's variable, such as OPENAI_API_KEY"),
+    FaultKind.QUOTA: ("has no quota or credit left", _GO_ON),
+    FaultKind.MODEL: (
+        "was not found",
+        "Check the model's name, and that any api_base ends as its server wants, often /v1",
+    ),
+    FaultKind.PROVIDER: (
         "names no provider that litellm knows",
         'Write "provider/name", or "openai/name" with api_base for an OpenAI-compatible server',
     ),
-    Kind.BLIND: ("does not take images", "Choose a vision model"),
-    Kind.UNREACHABLE: ("cannot be reached", "Check api_base, and that the server is running"),
-    Kind.THROTTLED: ("keeps saying too many requests", f"Lower the limits under [models]. {_GO_ON}"),
-    Kind.TRANSIENT: ("keeps failing", f"If it is only slow, raise models.timeout. {_GO_ON}"),
+    FaultKind.BLIND: ("does not take images", "Choose a vision model"),
+    FaultKind.UNREACHABLE: ("cannot be reached", "Check api_base, and that the server is running"),
+    FaultKind.THROTTLED: ("keeps saying too many requests", f"Lower the limits under [models]. {_GO_ON}"),
+    FaultKind.TRANSIENT: ("keeps failing", f"If it is only slow, raise models.timeout. {_GO_ON}"),
 }
 
 
@@ -28,7 +31,7 @@ class Endpoint:
     model: str
     api_base: str | None
     dialect: Dialect = field(default_factory=Dialect)
-    breaker: Breaker = field(default_factory=Breaker)
+    breaker: CircuitBreaker = field(default_factory=CircuitBreaker)
     has_answered: bool = False
     outage: Fault | None = None
     """The fault for which the breaker gave up."""
@@ -40,7 +43,7 @@ class Endpoint:
 
     def explain(self, fault: Fault) -> ModelError:
         problem, advice = _EXPLANATIONS[fault.kind]
-        if fault.kind is Kind.KEY and self.is_plain:
+        if fault.kind is FaultKind.KEY and self.is_plain:
             advice = "Set HOPWEAVE_API_KEY to that server's key"
         where = f" at {self.api_base}" if self.api_base else ""
         return ModelError(f"the model {self.model}{where} {problem} ({fault.summary}). {advice}")

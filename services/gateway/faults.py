@@ -10,7 +10,7 @@ from enum import Enum, auto
 LONGEST_WAIT_SECONDS = 600
 
 
-class Kind(Enum):
+class FaultKind(Enum):
     THROTTLED = auto()
     TRANSIENT = auto()
     UNREACHABLE = auto()
@@ -28,7 +28,7 @@ class Kind(Enum):
 class Fault(Exception):
     """A request that brought no reply. Its text is free of keys."""
 
-    def __init__(self, kind: Kind, text: str, retry_after: float | None = None) -> None:
+    def __init__(self, kind: FaultKind, text: str, retry_after: float | None = None) -> None:
         super().__init__(text)
         self.kind = kind
         self.text = text
@@ -54,29 +54,36 @@ _NO_CREDIT = _words(
 _OVER_QUOTA = _words("exceeded your current quota", r"usage[ _]limit", r"(monthly|key) limit")
 _COMES_BACK = _words("retry in", "try again in", "retryDelay", "per.?minute", "RESOURCE_EXHAUSTED")
 _BY_WORDS = {
-    Kind.TOO_LONG: _words(
+    FaultKind.TOO_LONG: _words(
         r"context[ _]?(length|window|size)(?! ?deadline)", "(prompt|input) is too long", "maximum model length"
     ),
-    Kind.POLICY: _words(r"content[ _]?(policy|filter|management)", "moderation", "safety system", "usage polic"),
-    Kind.KEY: _words(
+    FaultKind.POLICY: _words(r"content[ _]?(policy|filter|management)", "moderation", "safety system", "usage polic"),
+    FaultKind.KEY: _words(
         r"(invalid|incorrect|missing|no)[ _-](\w+[ _-])?api[ _-]?key",
         r"api[ _]key.{0,20}(not valid|must be set)",
         "missing credentials",
         "AuthenticationError",
     ),
-    Kind.PROVIDER: _words("LLM Provider NOT provided"),
-    Kind.BLIND: _words(
+    FaultKind.PROVIDER: _words("LLM Provider NOT provided"),
+    FaultKind.BLIND: _words(
         r"(not|n't) support (image|vision|multimodal)",
         r"image.{0,20}(only|not) supported",
         "not a multimodal",
         "missing data required for image",
     ),
-    Kind.PICTURE: _words(r"(invalid|unsupported)[ _]image", r"(process|decode|load|identify) (the )?image"),
-    Kind.MODEL: _words(
+    FaultKind.PICTURE: _words(r"(invalid|unsupported)[ _]image", r"(process|decode|load|identify) (the )?image"),
+    FaultKind.MODEL: _words(
         r"model.{0,100}(not[ _]found|does not exist)", r"(unknown|invalid|no such|not a valid) model", "model_not_found"
     ),
 }
-_BY_STATUS = {401: Kind.KEY, 402: Kind.QUOTA, 403: Kind.KEY, 404: Kind.MODEL, 405: Kind.MODEL, 413: Kind.TOO_LONG}
+_BY_STATUS = {
+    401: FaultKind.KEY,
+    402: FaultKind.QUOTA,
+    403: FaultKind.KEY,
+    404: FaultKind.MODEL,
+    405: FaultKind.MODEL,
+    413: FaultKind.TOO_LONG,
+}
 ABOUT_FORMAT = _words("response_format", "json_schema", "json_object", "structured output", "json mode", "grammar")
 
 
@@ -85,19 +92,19 @@ def fault_of(status: int, text: str, headers: Mapping[str, str]) -> Fault:
     return Fault(_kind(status, text, wait), f"HTTP {status}: {text}", wait)
 
 
-def _kind(status: int, text: str, wait: float | None) -> Kind:
+def _kind(status: int, text: str, wait: float | None) -> FaultKind:
     if _NO_CREDIT.search(text) or (_OVER_QUOTA.search(text) and not _COMES_BACK.search(text)):
-        return Kind.QUOTA
+        return FaultKind.QUOTA
     if status == 429:
-        return Kind.QUOTA if (wait or 0) > LONGEST_WAIT_SECONDS else Kind.THROTTLED
+        return FaultKind.QUOTA if (wait or 0) > LONGEST_WAIT_SECONDS else FaultKind.THROTTLED
     # Local servers and litellm report lasting faults as 500. The statuses above it come from busy servers and proxies.
     if status in (408, 409, 425) or status > 501:
-        return Kind.TRANSIENT
+        return FaultKind.TRANSIENT
     if kind := next((kind for kind, words in _BY_WORDS.items() if words.search(text)), None):
         return kind
     if status >= 500:
-        return Kind.INVALID if ABOUT_FORMAT.search(text) else Kind.TRANSIENT
-    return Kind.MODEL if 300 <= status < 400 else _BY_STATUS.get(status, Kind.INVALID)
+        return FaultKind.INVALID if ABOUT_FORMAT.search(text) else FaultKind.TRANSIENT
+    return FaultKind.MODEL if 300 <= status < 400 else _BY_STATUS.get(status, FaultKind.INVALID)
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

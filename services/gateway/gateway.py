@@ -9,18 +9,18 @@ from hopweave.errors import BuildError, ItemError
 from hopweave.manifest import Unanswered, Usage
 from hopweave.requests import Item, Reply, Request, Result, TextReply
 from hopweave.services.gateway.cache import ReplyCache
-from hopweave.services.gateway.calls import Call
-from hopweave.services.gateway.concurrency import Loop, Shared, map_bounded
-from hopweave.services.gateway.meter import Meter
+from hopweave.services.gateway.calls import ModelCall
+from hopweave.services.gateway.concurrency import BackgroundLoop, SingleFlight, map_bounded
+from hopweave.services.gateway.meter import UsageMeter
 from hopweave.services.gateway.replies import RawReply, parse, prose_in
 from hopweave.services.gateway.sender import REJECTIONS, Sender
 from hopweave.services.gateway.settings import GatewaySettings
-from hopweave.services.gateway.turnout import Register
+from hopweave.services.gateway.unanswered import UnansweredCounter
 from hopweave.services.store import Store
 
 ATTEMPTS = 3
 
-_Note = Callable[[Call, RawReply], None]
+_Note = Callable[[ModelCall, RawReply], None]
 
 
 class Gateway:
@@ -33,8 +33,8 @@ class Gateway:
         self._options = cache(settings.models.options_of)
         self._cache = ReplyCache(store)
         self._sender = Sender(pictures or store, self._cache, settings)
-        self._fetches: Shared[bytes, RawReply] = Shared()
-        self._loop = Loop()
+        self._fetches: SingleFlight[bytes, RawReply] = SingleFlight()
+        self._loop = BackgroundLoop()
 
     def __enter__(self) -> Self:
         return self
@@ -50,11 +50,11 @@ class Gateway:
         return self._sender.meter.usage
 
     def account(self) -> "Account":
-        return Account(self, Meter(self._settings))
+        return Account(self, UsageMeter(self._settings))
 
     async def ask(self, request: Request, schema: type[Reply], note: _Note | None = None) -> Reply:
         """The validated reply. `note` is shown each raw reply on the way to it. Call this from the work of `map`."""
-        call = Call.first(request, schema, self._options(request.model))
+        call = ModelCall.first(request, schema, self._options(request.model))
         while True:
             raw = await self._fetches.join(call.key, self._fetch, call)
             if note:
@@ -68,7 +68,7 @@ class Gateway:
 
     async def complete(self, request: Request) -> TextReply:
         """The first reply, in free text. It is never asked for again, as a second try would flatter the model."""
-        call = Call(request, format=None, attempt=0, options=self._options(request.model))
+        call = ModelCall(request, format=None, attempt=0, options=self._options(request.model))
         return prose_in(await self._fetches.join(call.key, self._fetch, call))
 
     def map(self, work: Callable[[Item], Awaitable[Result]], items: Sequence[Item]) -> list[Result]:
@@ -94,7 +94,7 @@ class Gateway:
             await self._sender.drain()
             raise
 
-    async def _fetch(self, call: Call) -> RawReply:
+    async def _fetch(self, call: ModelCall) -> RawReply:
         if call.key in self._cache and (raw := await asyncio.to_thread(self._cache.get, call.key)):
             return raw
         return await self._sender.send(call)
@@ -103,10 +103,10 @@ class Gateway:
 class Account:
     """One job's use of a gateway. It counts the replies that the job rests on, whichever run paid for them."""
 
-    def __init__(self, gateway: Gateway, meter: Meter) -> None:
+    def __init__(self, gateway: Gateway, meter: UsageMeter) -> None:
         self._gateway = gateway
         self._meter = meter
-        self._register = Register()
+        self._unanswered = UnansweredCounter()
         self._counted: set[bytes] = set()
 
     @property
@@ -115,27 +115,27 @@ class Account:
 
     @property
     def turnout(self) -> list[Unanswered]:
-        return self._register.turnout
+        return self._unanswered.turnout
 
     async def ask(self, request: Request, schema: type[Reply]) -> Reply:
-        self._register.ask(request)
+        self._unanswered.ask(request)
         try:
             return await self._gateway.ask(request, schema, self._count)
         except ItemError as error:
-            self._register.fail(request, error, is_refusal=error.reason in REJECTIONS.values())
+            self._unanswered.fail(request, error, is_refusal=error.reason in REJECTIONS.values())
             raise
 
     async def complete(self, request: Request) -> TextReply:
-        self._register.ask(request)
+        self._unanswered.ask(request)
         prose = await self._gateway.complete(request)
         if prose.fault and prose.fault in REJECTIONS.values():
-            self._register.fail(request, ItemError(prose.fault, prose.detail), is_refusal=True)
+            self._unanswered.fail(request, ItemError(prose.fault, prose.detail), is_refusal=True)
         return prose
 
     def map(self, work: Callable[[Item], Awaitable[Result]], items: Sequence[Item]) -> list[Result]:
         return self._gateway.map(work, items)
 
-    def _count(self, call: Call, raw: RawReply) -> None:
+    def _count(self, call: ModelCall, raw: RawReply) -> None:
         if call.key not in self._counted and not raw.rejection:
             self._counted.add(call.key)
             self._meter.add(call.request, raw)

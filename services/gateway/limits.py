@@ -3,13 +3,13 @@
 import asyncio
 import time
 
-from hopweave.services.gateway.concurrency import Halt
+from hopweave.services.gateway.concurrency import StopSignal
 
 _SHRINK = 0.7
 _GROWTH = 0.1
 
 
-class Slots:
+class ConcurrencyLimiter:
     """Bounds the requests in flight. The bound falls when a server says "too many", and creeps back as replies come."""
 
     def __init__(self, most: int) -> None:
@@ -41,12 +41,12 @@ class Slots:
             self._shrunk_at = time.monotonic()
 
 
-class Pace:
+class RateLimiter:
     """Spreads a limit per minute evenly, because providers enforce theirs over seconds too."""
 
-    def __init__(self, per_minute: int | None, halt: Halt) -> None:
+    def __init__(self, per_minute: int | None, stop_signal: StopSignal) -> None:
         self._seconds_each = 60 / per_minute if per_minute else 0.0
-        self._halt = halt
+        self._stop_signal = stop_signal
         self._free_at = 0.0
         self._line = asyncio.Lock()
 
@@ -56,7 +56,7 @@ class Pace:
         async with self._line:
             # In short naps, since a refund may bring the turn forward.
             while (wait := self._free_at - time.monotonic()) > 0:
-                await self._halt.sleep(min(wait, 0.25))
+                await self._stop_signal.sleep(min(wait, 0.25))
             self._free_at = time.monotonic() + amount * self._seconds_each
 
     def refund(self, amount: int) -> None:

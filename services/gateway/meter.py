@@ -9,7 +9,7 @@ from hopweave.services.gateway.replies import RawReply
 from hopweave.services.gateway.settings import GatewaySettings
 
 
-class Meter:
+class UsageMeter:
     def __init__(self, settings: GatewaySettings) -> None:
         self._settings = settings
         self._counts: dict[tuple[str, str], Counter[str]] = {}

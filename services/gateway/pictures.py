@@ -23,7 +23,7 @@ _SHRINK = 0.8
 _REMEMBERED = 32
 
 
-class Pictures:
+class RequestImages:
     """A world's requests share its pictures, so the last few are remembered. Any thread may use it."""
 
     def __init__(self, store: Store) -> None:

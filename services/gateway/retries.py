@@ -2,24 +2,24 @@
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_random_exponential
 
-from hopweave.services.gateway.concurrency import Halt
+from hopweave.services.gateway.concurrency import StopSignal
 from hopweave.services.gateway.endpoints import Endpoint
-from hopweave.services.gateway.faults import LONGEST_WAIT_SECONDS, Fault, Kind
+from hopweave.services.gateway.faults import LONGEST_WAIT_SECONDS, Fault, FaultKind
 
 # Being throttled gets the most, because a limit per minute must be outlasted.
-ATTEMPTS = {Kind.THROTTLED: 20, Kind.TRANSIENT: 10, Kind.UNREACHABLE: 10}
+ATTEMPTS = {FaultKind.THROTTLED: 20, FaultKind.TRANSIENT: 10, FaultKind.UNREACHABLE: 10}
 # A server that has never answered is more likely misspelt than restarting.
 ATTEMPTS_AT_FIRST_CONTACT = 4
 BACKOFF = wait_random_exponential(multiplier=0.25, max=30)
 
 
-def retrying(endpoint: Endpoint, halt: Halt) -> AsyncRetrying:
+def retrying(endpoint: Endpoint, stop_signal: StopSignal) -> AsyncRetrying:
     def is_spent(state: RetryCallState) -> bool:
         kind = _fault(state).kind
-        is_stranger = kind is Kind.UNREACHABLE and not endpoint.has_answered
+        is_stranger = kind is FaultKind.UNREACHABLE and not endpoint.has_answered
         return state.attempt_number >= (ATTEMPTS_AT_FIRST_CONTACT if is_stranger else ATTEMPTS[kind])
 
-    return AsyncRetrying(retry=_MAY_PASS, stop=is_spent, wait=_wait, sleep=halt.sleep, reraise=True)
+    return AsyncRetrying(retry=_MAY_PASS, stop=is_spent, wait=_wait, sleep=stop_signal.sleep, reraise=True)
 
 
 _MAY_PASS = retry_if_exception(lambda error: isinstance(error, Fault) and error.kind in ATTEMPTS)

@@ -17,16 +17,16 @@ class Transports:
 
     async def to(self, endpoint: Endpoint) -> Transport:
         if endpoint.is_plain:
-            from hopweave.services.gateway.direct import Direct
+            from hopweave.services.gateway.http_transport import HttpTransport
 
-            self._direct = self._direct or Direct(self._timeout, self._secrets)
+            self._direct = self._direct or HttpTransport(self._timeout, self._secrets)
             return self._direct
         if self._providers is None:
             # In a thread, so that the requests in flight do not time out meanwhile.
-            await asyncio.to_thread(import_module, "hopweave.services.gateway.providers")
-        from hopweave.services.gateway.providers import Providers
+            await asyncio.to_thread(import_module, "hopweave.services.gateway.litellm_transport")
+        from hopweave.services.gateway.litellm_transport import LitellmTransport
 
-        self._providers = self._providers or Providers(self._timeout, self._secrets)
+        self._providers = self._providers or LitellmTransport(self._timeout, self._secrets)
         return self._providers
 
     async def close(self) -> None:

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 from msgspec import Struct
 
 from hopweave.requests import RequestImage
-from hopweave.services.gateway.calls import Call
-from hopweave.services.gateway.faults import Fault, Kind
+from hopweave.services.gateway.calls import ModelCall
+from hopweave.services.gateway.faults import Fault, FaultKind
 from hopweave.services.gateway.prices import rough_tokens, tokens_in
 from hopweave.services.gateway.replies import RawReply
 from hopweave.services.gateway.secrets import Secrets
@@ -18,7 +18,7 @@ Body = dict[str, Any]
 SCHEMA_NOTE = "Reply with nothing but one JSON object that fits this JSON schema:\n"
 
 
-class Mode(IntEnum):
+class JsonMode(IntEnum):
     """The ways to ask for JSON, best first."""
 
     SCHEMA = 0
@@ -30,17 +30,17 @@ class Mode(IntEnum):
 class Dialect:
     """The form of request that a server takes."""
 
-    mode: Mode = Mode.SCHEMA
+    mode: JsonMode = JsonMode.SCHEMA
     length_field: str = "max_tokens"
     has_temperature: bool = True
 
-    def after(self, complaint: str, call: Call) -> "Dialect | None":
+    def after(self, complaint: str, call: ModelCall) -> "Dialect | None":
         """What to try when a request is called invalid. Servers are often vague, so the mode is the default suspect."""
         if "max_completion_tokens" in complaint and self.length_field == "max_tokens":
             return replace(self, length_field="max_completion_tokens")
         if "temperature" in complaint and self.has_temperature and "response_format" not in complaint:
             return replace(self, has_temperature=False)
-        return replace(self, mode=Mode(self.mode + 1)) if call.format and self.mode < Mode.PROMPT else None
+        return replace(self, mode=JsonMode(self.mode + 1)) if call.format and self.mode < JsonMode.PROMPT else None
 
 
 class _Part(Struct):
@@ -66,7 +66,7 @@ class _Usage(Struct):
     total_tokens: int | None = None
 
 
-class Completion(Struct):
+class ChatResponse(Struct):
     """The fields of a response that matter here."""
 
     choices: list[_Choice]
@@ -74,27 +74,27 @@ class Completion(Struct):
 
 
 class Transport(Protocol):
-    async def post(self, model: str, api_base: str | None, body: Body) -> Completion:
+    async def post(self, model: str, api_base: str | None, body: Body) -> ChatResponse:
         """Sends once, and raises Fault for anything but a completion."""
 
     async def close(self) -> None: ...
 
 
-def body_of(call: Call, dialect: Dialect, urls: dict[RequestImage, str]) -> Body:
+def body_of(call: ModelCall, dialect: Dialect, urls: dict[RequestImage, str]) -> Body:
     """All of the request but the model's name, which each transport spells its own way."""
     request, format = call.request, call.format
     parts = request.parts
     # Some servers take a schema and ignore it, so a second attempt spells it out as well.
-    if format and (dialect.mode is not Mode.SCHEMA or call.attempt):
+    if format and (dialect.mode is not JsonMode.SCHEMA or call.attempt):
         parts += (SCHEMA_NOTE + format.text,)
     body: Body = {"messages": [{"role": "user", "content": _content(parts, urls)}]}
     body[dialect.length_field] = call.max_tokens
     if dialect.has_temperature:
         body["temperature"] = request.temperature
-    if format and dialect.mode is Mode.SCHEMA:
+    if format and dialect.mode is JsonMode.SCHEMA:
         schema = {"name": format.name, "schema": format.schema, "strict": format.is_strict}
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
-    elif format and dialect.mode is Mode.OBJECT:
+    elif format and dialect.mode is JsonMode.OBJECT:
         body["response_format"] = {"type": "json_object"}
     options = call.options
     if options.reasoning_effort:
@@ -105,14 +105,14 @@ def body_of(call: Call, dialect: Dialect, urls: dict[RequestImage, str]) -> Body
     return body
 
 
-def input_tokens(call: Call) -> int:
+def input_tokens(call: ModelCall) -> int:
     """A guess. Providers charge for the schema too."""
     return rough_tokens(call.request) + (tokens_in(call.format.text) if call.format else 0)
 
 
-def reply_in(completion: Completion, call: Call, secrets: Secrets) -> RawReply:
+def reply_in(completion: ChatResponse, call: ModelCall, secrets: Secrets) -> RawReply:
     if not completion.choices or completion.choices[0].finish_reason == "error":
-        raise Fault(Kind.TRANSIENT, "the response holds no reply")
+        raise Fault(FaultKind.TRANSIENT, "the response holds no reply")
     choice, usage = completion.choices[0], completion.usage or _Usage()
     message = choice.message or _Message()
     content = message.content or ""

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from hopweave.requests import Request
 from hopweave.services.gateway import Account
-from hopweave.tasks.evaluation.library import Library
+from hopweave.tasks.evaluation.corpus import CorpusContext
 from hopweave.tasks.evaluation.questions import Sample
 from hopweave.tasks.evaluation.runs import EvaluationRun
 
@@ -31,13 +31,13 @@ def shards_of(samples: Sequence[Sample]) -> list[Sequence[Sample]]:
     return [samples[start : start + SHARD_SIZE] for start in range(0, len(samples), SHARD_SIZE)]
 
 
-def ask(account: Account, library: Library, run: EvaluationRun, samples: Sequence[Sample]) -> list[Prediction]:
+def ask(account: Account, context: CorpusContext, run: EvaluationRun, samples: Sequence[Sample]) -> list[Prediction]:
     async def one(sample: Sample) -> Prediction:
         request = Request(
             model=run.model,
             api_base=run.api_base,
             stage=run.setting,
-            parts=library.parts(*sample, run.setting, run.form, run.instruction),
+            parts=context.parts(*sample, run.setting, run.form, run.instruction),
             max_tokens=run.max_tokens,
             temperature=run.temperature,
         )
@@ -50,7 +50,7 @@ def ask(account: Account, library: Library, run: EvaluationRun, samples: Sequenc
             completion=reply.text,
             fault=reply.fault,
             detail=reply.detail,
-            evidence_found=library.found(*sample, run.setting),
+            evidence_found=context.found(*sample, run.setting),
         )
 
     return account.map(one, samples)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from hopweave.errors import DatasetError, SettingsError
 from hopweave.services.store import Store
 from hopweave.tasks.evaluation.asking import Prediction
-from hopweave.tasks.evaluation.questions import Exam
+from hopweave.tasks.evaluation.questions import QuestionSet
 from hopweave.tasks.evaluation.runs import EvaluationRun
 
 RECORD = "evaluation.json"
@@ -58,29 +58,29 @@ class EvaluationFolder:
     def note(self, metrics: dict[str, Any]) -> None:
         self._save(replace(self.record, metrics=metrics))
 
-    def check(self, exam: Exam, runs: Sequence[EvaluationRun]) -> None:
+    def check(self, question_set: QuestionSet, runs: Sequence[EvaluationRun]) -> None:
         """Raises if a run would be left that had other questions, as it could not be set beside the new ones."""
         replaced = {run.file for run in runs}
         for done in self.record.runs:
-            if done.questions_id != exam.id and done.predictions not in replaced:
+            if done.questions_id != question_set.id and done.predictions not in replaced:
                 raise SettingsError(
                     f"--to: {self.path} holds a run ({done.run.name}) on other questions, as its {RECORD} shows. "
                     "Choose the same questions, ask for that run again too, or use another folder"
                 )
 
-    def add(self, exam: Exam, run: EvaluationRun, predictions: Sequence[Prediction]) -> None:
+    def add(self, question_set: QuestionSet, run: EvaluationRun, predictions: Sequence[Prediction]) -> None:
         """Puts a run beside the others, or in the place of its earlier self."""
         self.write_lines(run.file, predictions)
         finished = FinishedRun(
             run=run,
-            questions_id=exam.id,
+            questions_id=question_set.id,
             predictions=run.file,
             faults=dict(Counter(prediction.fault for prediction in predictions if prediction.fault)),
             release=version("hopweave"),
         )
         record = self.record
         record.runs = list({done.predictions: done for done in [*record.runs, finished]}.values())
-        record.dataset = exam.origin
+        record.dataset = question_set.origin
         self._save(record)
 
     def predictions(self, done: FinishedRun) -> list[Prediction]:

@@ -14,20 +14,20 @@ from hopweave.services.dataset import Dataset, open_dataset
 from hopweave.services.retrievers.corpus import corpus_of, domains_to_search, open_domains
 from hopweave.services.store import Store, is_local
 from hopweave.sources.benchmarks import read_benchmark
-from hopweave.tasks.evaluation.library import Library, first_results
+from hopweave.tasks.evaluation.corpus import CorpusContext, first_results
 from hopweave.tasks.evaluation.settings import EvaluationSettings
 
 Sample = tuple[World, Question]
 
 
 @dataclass(frozen=True)
-class Exam:
+class QuestionSet:
     """Questions with their worlds. `pictures` holds their images, and `origin` says where they are from."""
 
     samples: list[Sample]
     pictures: Store
     origin: dict[str, Any]
-    library: Library = field(default_factory=Library)
+    context: CorpusContext = field(default_factory=CorpusContext)
 
     @cached_property
     def id(self) -> str:
@@ -36,19 +36,21 @@ class Exam:
         return digest(contexts, [(question.id, question.question) for _, question in self.samples])
 
 
-def choose(settings: EvaluationSettings) -> Exam:
+def choose(settings: EvaluationSettings) -> QuestionSet:
     is_dataset = not is_local(settings.source) or Path(settings.source, "versions").is_dir()
-    exam = _from_dataset(settings) if is_dataset else _from_benchmark(settings)
-    if not exam.samples:
+    question_set = _from_dataset(settings) if is_dataset else _from_benchmark(settings)
+    if not question_set.samples:
         asked = [*(f"--split {name}" for name in settings.split), *(f"--domain {name}" for name in settings.domain)]
         raise SettingsError(f"{settings.source} has no questions for {' '.join(asked)}; choose others")
     chosen = settings.model_dump(mode="json", include={"source", "split", "domain", "verified", "limit"})
-    samples = spread(exam.samples, settings.limit)
+    samples = spread(question_set.samples, settings.limit)
     retrieved = {
-        setting: first_results(file, settings.top_k, [question for _, question in samples], exam.library.corpus)
+        setting: first_results(file, settings.top_k, [question for _, question in samples], question_set.context.corpus)
         for setting, file in settings.run_files.items()
     }
-    return Exam(samples, exam.pictures, chosen | exam.origin, replace(exam.library, retrieved=retrieved))
+    return QuestionSet(
+        samples, question_set.pictures, chosen | question_set.origin, replace(question_set.context, retrieved=retrieved)
+    )
 
 
 def spread(samples: Iterable[Sample], limit: int | None) -> list[Sample]:
@@ -61,7 +63,7 @@ def spread(samples: Iterable[Sample], limit: int | None) -> list[Sample]:
     return [turns[key] for key in sorted(sorted(turns)[:limit], key=lambda key: key[::-1])]
 
 
-def _from_dataset(settings: EvaluationSettings) -> Exam:
+def _from_dataset(settings: EvaluationSettings) -> QuestionSet:
     dataset = open_dataset(settings.source, settings.version)
     selection = Selection(
         dataset=dataset,
@@ -73,18 +75,18 @@ def _from_dataset(settings: EvaluationSettings) -> Exam:
     selection.require_questions()
     origin = {"version": dataset.manifest.number, "version_id": dataset.manifest.id}
     samples = _samples(selection.worlds())
-    return Exam(samples, dataset.store, origin, _library(dataset, {one.domain for _, one in samples}, settings))
+    return QuestionSet(samples, dataset.store, origin, _context(dataset, {one.domain for _, one in samples}, settings))
 
 
-def _library(dataset: Dataset, asked: set[str], settings: EvaluationSettings) -> Library:
+def _context(dataset: Dataset, asked: set[str], settings: EvaluationSettings) -> CorpusContext:
     if settings.retrieved:
         domains = domains_to_search(dataset, sorted(asked))
     else:
         domains = [name for name in open_domains(dataset) if name in asked]
-    return Library(corpus_of(dataset, domains), domains)
+    return CorpusContext(corpus_of(dataset, domains), domains)
 
 
-def _from_benchmark(settings: EvaluationSettings) -> Exam:
+def _from_benchmark(settings: EvaluationSettings) -> QuestionSet:
     if settings.version or settings.verified or settings.retrieved:
         raise SettingsError(
             f"--version, --verified and --retrieved are for datasets that hopweave built, unlike {settings.source}"
@@ -92,7 +94,7 @@ def _from_benchmark(settings: EvaluationSettings) -> Exam:
     store = Store(settings.to)
     worlds = read_benchmark(settings.source, store.write_media, media=settings.media, splits=settings.split)
     wanted = (pair for pair in worlds if not settings.domain or pair[0].domain.lower() in settings.domain)
-    return Exam(_samples(wanted), store, {})
+    return QuestionSet(_samples(wanted), store, {})
 
 
 def _samples(worlds: Iterable[tuple[World, Sequence[Question]]]) -> list[Sample]:

@@ -16,7 +16,7 @@ from hopweave.scoring.samples import ScoringInput, score_as_possible
 from hopweave.scoring.settings import MetricSettings
 from hopweave.scoring.unread import unread_warning
 from hopweave.tasks.evaluation.folder import REPORT, EvaluationFolder, FinishedRun
-from hopweave.tasks.evaluation.questions import Exam
+from hopweave.tasks.evaluation.questions import QuestionSet
 from hopweave.validation import only_given
 
 
@@ -28,20 +28,20 @@ class EvaluationReport:
     warnings: list[str] = field(default_factory=list)
 
 
-def report(folder: EvaluationFolder, exam: Exam, metrics: MetricSettings) -> EvaluationReport | None:
+def report(folder: EvaluationFolder, question_set: QuestionSet, metrics: MetricSettings) -> EvaluationReport | None:
     """None if no run on these questions has finished."""
     record = folder.record
-    runs = [done for done in record.runs if done.questions_id == exam.id]
+    runs = [done for done in record.runs if done.questions_id == question_set.id]
     if not runs:
         return None
     # With these beside them, the predictions can be scored again without the dataset.
-    folder.write_lines("worlds.jsonl", list({world.id: world for world, _ in exam.samples}.values()))
-    folder.write_lines("questions.jsonl", [question for _, question in exam.samples])
-    samples = [_samples(folder, exam, done, metrics) for done in runs]
+    folder.write_lines("worlds.jsonl", list({world.id: world for world, _ in question_set.samples}.values()))
+    folder.write_lines("questions.jsonl", [question for _, question in question_set.samples])
+    samples = [_samples(folder, question_set, done, metrics) for done in runs]
     results, unmatched = score_as_possible(chain.from_iterable(samples), metrics)
     folder.write_lines("results.jsonl", results)
     folder.note(metrics=msgspec.to_builtins(metrics))
-    about = {"dataset": exam.origin, "metrics": metrics, "runs": {done.run.name: _about(done) for done in runs}}
+    about = {"dataset": question_set.origin, "metrics": metrics, "runs": {done.run.name: _about(done) for done in runs}}
     file = folder.path / REPORT
     summary = write_report(results, msgspec.to_builtins(about | only_given({"missing_scores": unmatched})), file)
     return EvaluationReport(file, summary, runs, [*_unread(runs, samples, results), *filter(None, [unmatched])])
@@ -55,10 +55,12 @@ def _unread(runs: list[FinishedRun], samples: list[list[ScoringInput]], results:
             yield f"{done.run.name}: {warning}"
 
 
-def _samples(folder: EvaluationFolder, exam: Exam, done: FinishedRun, metrics: MetricSettings) -> list[ScoringInput]:
+def _samples(
+    folder: EvaluationFolder, question_set: QuestionSet, done: FinishedRun, metrics: MetricSettings
+) -> list[ScoringInput]:
     run = done.run
     predictions = folder.predictions(done)
-    if lost := len({question.id for _, question in exam.samples} - {row.id for row in predictions}):
+    if lost := len({question.id for _, question in question_set.samples} - {row.id for row in predictions}):
         raise DatasetError(
             f"{folder.path / done.predictions} has lost {lost:,} of its predictions; run {run.model} again"
         )
@@ -76,7 +78,7 @@ def _samples(folder: EvaluationFolder, exam: Exam, done: FinishedRun, metrics: M
             evidence_found=found.get(question.id),
             reply=replies.get(question.id),
         )
-        for world, question in exam.samples
+        for world, question in question_set.samples
     ]
 
 

@@ -69,7 +69,7 @@ def score(
     parser = partial(parse_to_score, normalisation=settings.normalisation, pattern=answer_pattern)
     replies, repeated, fields = read_predictions(predictions, parser)
     form = "cot" if any(reply.steps for reply in replies.values()) else "direct"
-    choice = _Choice(references, splits, domains)
+    choice = _ReferenceFilter(references, splits, domains)
     samples = (
         ScoringInput(model=predictions.stem, form=form, question=question, world=world, reply=replies.get(question.id))
         for world, question in choice.of(read_references(references, version))
@@ -114,7 +114,7 @@ def _check_report(report: Path, *inputs: Path) -> None:
             raise SettingsError(f"--report: its figures would be written over {file}; choose another name")
 
 
-class _Choice:
+class _ReferenceFilter:
     """Picks references as they stream by, so that a dataset's worlds are never all in memory."""
 
     def __init__(self, name: str, splits: Collection[str], domains: Collection[str]) -> None:

@@ -15,8 +15,8 @@ from hopweave.services.tables import read_verified, to_frame
 from hopweave.services.verdicts import scan_verdicts, write_receipts
 from hopweave.settings import Settings
 from hopweave.tasks.job import Job, Outcome, Workspace
+from hopweave.tasks.review.decisions import Panels, panels_of, rule
 from hopweave.tasks.review.lookup import ids_among, subject_of
-from hopweave.tasks.review.rulings import Panels, panels_of, rule
 from hopweave.verdicts import Verdict, VerdictSubject
 
 _NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?\d*[.,]?\d[\d.,]*\s?%?")

@@ -23,7 +23,7 @@ _MARKER = "reviews/export.json"
 _SHEET = "review.csv"
 
 
-class Export(msgspec.Struct):
+class ReviewExport(msgspec.Struct):
     """`sizes` has each file by its path."""
 
     folder: str
@@ -31,13 +31,13 @@ class Export(msgspec.Struct):
     sizes: dict[str, int]
 
 
-def latest_export(store: Store) -> Export | None:
+def latest_export(store: Store) -> ReviewExport | None:
     with suppress(FileNotFoundError, ValueError):
-        return decode_checked(store.read(_MARKER), Export)
+        return decode_checked(store.read(_MARKER), ReviewExport)
     return None
 
 
-def refresh_export(dataset: Dataset, plan: ReviewSettings) -> tuple[Export, bool]:
+def refresh_export(dataset: Dataset, plan: ReviewSettings) -> tuple[ReviewExport, bool]:
     """The export inside the dataset, and whether it is new. With nothing changed, no table or image is read."""
     store = dataset.store
     write_plan(store, plan)
@@ -49,7 +49,7 @@ def refresh_export(dataset: Dataset, plan: ReviewSettings) -> tuple[Export, bool
     return export, True
 
 
-def export_to(dataset: Dataset, folder: Path, reviewer: str = "", size: int | None = None) -> Export:
+def export_to(dataset: Dataset, folder: Path, reviewer: str = "", size: int | None = None) -> ReviewExport:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise SettingsError(f"{folder} is not an empty folder, and may hold a sheet that was filled in; give a new one")
     return _write(dataset, Store(str(folder.absolute().parent)), folder.absolute().name, reviewer, size)
@@ -66,17 +66,17 @@ def files_in_use(store: Store) -> Iterator[str]:
     return (path for path in paths if path.startswith(begun))
 
 
-def _is_whole(store: Store, export: Export) -> bool:
+def _is_whole(store: Store, export: ReviewExport) -> bool:
     """The sheet may have any size but 0, since people fill it in."""
     found = {path: size for path, size in store.files_under(export.folder).items() if size}
     return all(path in found and (found[path] == size or path.endswith(_SHEET)) for path, size in export.sizes.items())
 
 
-def _write(dataset: Dataset, target: Store, folder: str, reviewer: str, size: int | None) -> Export:
+def _write(dataset: Dataset, target: Store, folder: str, reviewer: str, size: int | None) -> ReviewExport:
     from hopweave.exports.review.files import review_files  # Of no use to a run that finds everything done.
 
     samples = review_queue(dataset, reviewer, size)
-    export = Export(folder, len(samples), {})
+    export = ReviewExport(folder, len(samples), {})
     for name, content in review_files(samples, dataset.image, reviewer):
         if name != _SHEET or not target.sizes(folder).get(name):
             target.write(f"{folder}/{name}", content)

@@ -18,7 +18,7 @@ from hopweave.verdicts import Verdict, VerdictSubject
 _FAULTS_SHOWN = 20
 
 
-class Intake(Struct):
+class ImportSummary(Struct):
     """`lapsed` counts those of the `added` that are about content which the latest version does not have."""
 
     added: int = 0
@@ -27,11 +27,13 @@ class Intake(Struct):
     lapsed: int = 0
 
 
-def import_verdicts(dataset: Dataset, files: Sequence[Path], reviewer: str = "", keep_unknown: bool = False) -> Intake:
+def import_verdicts(
+    dataset: Dataset, files: Sequence[Path], reviewer: str = "", keep_unknown: bool = False
+) -> ImportSummary:
     """`reviewer` stands in where a file names nobody. `keep_unknown` is for versions that clean-up has removed."""
-    store, intake = dataset.store, Intake()
+    store, summary = dataset.store, ImportSummary()
     faults: list[str] = []
-    read = [placed for file in files for placed in _read(file, reviewer, intake, faults)]
+    read = [placed for file in files for placed in _read(file, reviewer, summary, faults)]
     # A damaged file must not stop an import, since that is how its verdicts come back.
     held = scan_verdicts(store)
     stored, lost = held.verdicts, held.lost()
@@ -65,10 +67,10 @@ def import_verdicts(dataset: Dataset, files: Sequence[Path], reviewer: str = "",
         raise HopweaveError("\n  ".join(["nothing was imported:", *faults[:_FAULTS_SHOWN], *more]))
     add_verdicts(store, added)
     lapsed = sum(verdict.content not in alive for verdict in added)
-    return replace(intake, added=len(added), known=len(read) - len(added), lapsed=lapsed)
+    return replace(summary, added=len(added), known=len(read) - len(added), lapsed=lapsed)
 
 
-def _read(file: Path, reviewer: str, intake: Intake, faults: list[str]) -> Iterator[tuple[str, Verdict]]:
+def _read(file: Path, reviewer: str, summary: ImportSummary, faults: list[str]) -> Iterator[tuple[str, Verdict]]:
     try:
         content = file.read_bytes()
     except OSError as error:
@@ -79,7 +81,7 @@ def _read(file: Path, reviewer: str, intake: Intake, faults: list[str]) -> Itera
                 if verdict := verdict_of(entry, reviewer):
                     yield f"{file}, {entry.place}", verdict
                 else:
-                    intake.blank += 1
+                    summary.blank += 1
             except ValueError as error:
                 faults.append(f"{file}, {entry.place}: {error}")
     except ValueError as error:

@@ -8,9 +8,9 @@ from hopweave.records import Question, World
 from hopweave.services.dataset import Dataset
 from hopweave.services.tables import read_verified, to_frame
 from hopweave.services.verdicts import read_verdicts
+from hopweave.tasks.review.decisions import panels_of, person
 from hopweave.tasks.review.lookup import Shard, samples_in, shards_of, subject_of
 from hopweave.tasks.review.plan import read_plan
-from hopweave.tasks.review.rulings import panels_of, person
 
 _STRATUM = ["domain", "split", "mode", "hops"]
 _Member = tuple[str, Shard]

@@ -7,16 +7,16 @@ from msgspec import Struct
 
 from hopweave.services.dataset import Dataset
 from hopweave.services.verdicts import read_verdicts
+from hopweave.tasks.review.decisions import is_same_answer, panels_of, person, rule, vote
 from hopweave.tasks.review.lookup import subjects_in
 from hopweave.tasks.review.plan import read_plan
-from hopweave.tasks.review.rulings import is_same_answer, panels_of, person, rule, vote
 from hopweave.tasks.review.statistics import krippendorff_alpha, wilson
 from hopweave.verdicts import CRITERIA, Verdict, VerdictSubject
 
 _Judged = tuple[VerdictSubject, list[Verdict]]
 
 
-class Rulings(Struct):
+class DecisionCounts(Struct):
     """`waiting` have too few verdicts, and no part in the pass rate. A corrected question did not pass."""
 
     passed: int
@@ -51,8 +51,8 @@ class ReviewStatus(Struct):
     verdicts: int
     superseded: int
     lapsed: int
-    total: Rulings
-    domains: dict[str, Rulings]
+    total: DecisionCounts
+    domains: dict[str, DecisionCounts]
     agreement: dict[str, Agreement]
     reviewers: dict[str, Reviewer]
 
@@ -77,11 +77,11 @@ def review_status(dataset: Dataset) -> ReviewStatus:
     )
 
 
-def _rulings(judged: Iterable[_Judged], needed: int) -> Rulings:
+def _rulings(judged: Iterable[_Judged], needed: int) -> DecisionCounts:
     counts = Counter(rule(subject, panel, needed).outcome for subject, panel in judged)
     passed, ruled = counts["passed"], counts.total() - counts["waiting"]
     rate, interval = (passed / ruled, wilson(passed, ruled)) if ruled else (None, None)
-    return Rulings(passed, counts["corrected"], counts["rejected"], counts["waiting"], rate, interval)
+    return DecisionCounts(passed, counts["corrected"], counts["rejected"], counts["waiting"], rate, interval)
 
 
 def _agreements(shared: Sequence[_Judged]) -> dict[str, Agreement]:

@@ -23,7 +23,7 @@ _COLUMNS: Mapping[Recipe, tuple[tuple[str, ...], ...]] = {
 }
 
 
-class General:
+class GeneralData:
     """The train split of a file, a folder or a dataset on Hugging Face, in the form of the TRL exports' rows."""
 
     _rows: Any

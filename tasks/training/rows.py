@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from hopweave.tasks.training.general import General, Row
+from hopweave.tasks.training.general import GeneralData, Row
 
 
-class Place(NamedTuple):
+class RowLocation(NamedTuple):
     """Where a row is found: in the general data, or else in the export."""
 
     is_general: bool
@@ -22,19 +22,21 @@ def shuffled(count: int, seed: int) -> Iterator[int]:
         yield from generator.sample(range(count), count)
 
 
-def mix(order: Sequence[int], total: int, general: int, seed: int) -> list[Place]:
+def mix(order: Sequence[int], total: int, general: int, seed: int) -> list[RowLocation]:
     """Fills `order` up to `total` with some of `general` rows, evenly, so that every stretch has the same share."""
     added = total - len(order)
     own, others = iter(order), islice(shuffled(general, seed), added)
     turns = ((n + 1) * added // total > n * added // total for n in range(total))
-    return [Place(is_general, next(others if is_general else own)) for is_general in turns]
+    return [RowLocation(is_general, next(others if is_general else own)) for is_general in turns]
 
 
-def dataset_of(places: Sequence[Place], exported: Any, general: General | None, columns: Sequence[str]) -> Any:
+def dataset_of(
+    places: Sequence[RowLocation], exported: Any, general: GeneralData | None, columns: Sequence[str]
+) -> Any:
     """Rows are read as they are asked for, so no image is copied and the two sources need not share a schema."""
     from datasets import Dataset
 
-    def read(place: Place) -> Row:
+    def read(place: RowLocation) -> Row:
         return general[place.row] if general and place.is_general else dict(exported[place.row])
 
     def read_batch(batch: dict[str, list[int]]) -> dict[str, list[Any]]:

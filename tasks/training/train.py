@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from hopweave.services.dataset import Dataset, open_dataset
 from hopweave.tasks.training import grpo, sft
 from hopweave.tasks.training.folder import TrainingFolder, TrainingOutcome, TrainingRecord
-from hopweave.tasks.training.general import General
+from hopweave.tasks.training.general import GeneralData
 from hopweave.tasks.training.machine import check_installed, device_for
 from hopweave.tasks.training.models import load_model, save_model, weight_change, with_adapters
-from hopweave.tasks.training.rows import Place, dataset_of, mix
+from hopweave.tasks.training.rows import RowLocation, dataset_of, mix
 from hopweave.tasks.training.settings import TrainingSettings
 from hopweave.tasks.upkeep.export import export
 
@@ -59,13 +59,13 @@ def train(settings: TrainingSettings) -> TrainingOutcome:
     return trained
 
 
-def _rows(dataset: Dataset, folder: TrainingFolder, settings: TrainingSettings) -> tuple[list[Place], Any]:
+def _rows(dataset: Dataset, folder: TrainingFolder, settings: TrainingSettings) -> tuple[list[RowLocation], Any]:
     from datasets import disable_progress_bars, load_dataset
 
     # They would call the reading of a local export a download.
     disable_progress_bars()
     recipe, format = RECIPES[settings.recipe], f"trl-{settings.recipe}"
-    general = General(settings.general, settings.recipe, folder.cache) if settings.general else None
+    general = GeneralData(settings.general, settings.recipe, folder.cache) if settings.general else None
     export(dataset, format, folder.export, splits=["train"], domains=settings.domain, form=settings.form)
     exported = load_dataset(str(folder.export.absolute()), split="train", cache_dir=str(folder.cache))
     own_share = 1 - settings.general_share if general else 1

@@ -9,7 +9,7 @@ import msgspec
 from hopweave.errors import DamageError
 from hopweave.manifest import Manifest, TableFile
 from hopweave.services.dataset import images_of
-from hopweave.services.leases import Holder, holding
+from hopweave.services.leases import LeaseKeeper, holding
 from hopweave.services.store import Store
 from hopweave.services.tables import read_verified
 from hopweave.services.verdicts import RECEIPTS
@@ -34,7 +34,7 @@ _OURS = {
 _DELETERS = 16
 
 
-class Sweep(msgspec.Struct):
+class CleanReport(msgspec.Struct):
     """What was removed, or would be. `files` and `bytes` count by folder."""
 
     dry_run: bool
@@ -47,34 +47,34 @@ class Sweep(msgspec.Struct):
     """What hides which files are needed, and how to mend it. While there is any, every table and image is kept."""
 
 
-def clean(store: Store, keep: int, *, dry_run: bool = False, also: Sequence[str] = ()) -> Sweep:
+def clean(store: Store, keep: int, *, dry_run: bool = False, also: Sequence[str] = ()) -> CleanReport:
     """Keeps the last `keep` versions and the pinned ones. `also` names folders that are otherwise never touched."""
     find_version(store)
-    with holding(store, "clean") as holder:
+    with holding(store, "clean") as keeper:
         # A running build may come to use any job in the store, so nothing is safe to remove.
-        if running := holder.others("build"):
-            return Sweep(dry_run, builds_running=len(running))
+        if running := keeper.others("build"):
+            return CleanReport(dry_run, builds_running=len(running))
         versions = dict(try_versions(store))
         wanted = {*pins(store), *list(versions)[-keep:]}
         kept = {number: version for number, version in versions.items() if number in wanted}
-        sweep = Sweep(dry_run, 0, list(kept), [number for number in versions if number not in kept])
+        report = CleanReport(dry_run, 0, list(kept), [number for number in versions if number not in kept])
         # A receipt goes before its file, which would otherwise seem lost.
         folders = ("versions", "stages", "media", "reviews/exports", *[RECEIPTS] * ("reviews/verdicts" in also), *also)
         ours = {
             folder: {path: size for path, size in store.files_under(folder).items() if _OURS[folder].fullmatch(path)}
             for folder in folders
         }
-        needed = _needs_of_versions(store, kept, ours, sweep.damage) | _needs_of_builds(store, sweep.damage)
-        if sweep.damage:
+        needed = _needs_of_versions(store, kept, ours, report.damage) | _needs_of_builds(store, report.damage)
+        if report.damage:
             needed.update(ours["stages"], ours["media"])
         if "reviews/verdicts" not in also:
             needed.update(files_in_use(store))
         for folder, sizes in ours.items():
             spare = sorted(sizes.keys() - needed, key=lambda path: not path.endswith(".json"))
-            sweep.files[folder], sweep.bytes[folder] = len(spare), sum(sizes[path] for path in spare)
+            report.files[folder], report.bytes[folder] = len(spare), sum(sizes[path] for path in spare)
             if not dry_run:
-                _delete(store, spare, holder)
-    return sweep
+                _delete(store, spare, keeper)
+    return report
 
 
 def _needs_of_versions(
@@ -116,9 +116,9 @@ def _needs_of_builds(store: Store, damage: list[str]) -> set[str]:
     return needed
 
 
-def _delete(store: Store, paths: Sequence[str], holder: Holder) -> None:
+def _delete(store: Store, paths: Sequence[str], keeper: LeaseKeeper) -> None:
     def delete(path: str) -> None:
-        holder.check()
+        keeper.check()
         store.delete(path)
 
     with ThreadPoolExecutor(_DELETERS) as threads:

@@ -15,9 +15,9 @@ from hopweave.services.tables import REBUILD
 from hopweave.services.verdicts import scan_verdicts
 from hopweave.services.versions import add_version, all_versions, find_version, pins, set_pin
 from hopweave.tasks.publishing.publish import new_version
+from hopweave.tasks.review.decisions import panels_of, rule
 from hopweave.tasks.review.lookup import samples_in, shards_of, subject_of
 from hopweave.tasks.review.plan import read_plan
-from hopweave.tasks.review.rulings import panels_of, rule
 from hopweave.tasks.upkeep.heal import first_fault
 
 

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from hopweave.tasks.review.export import export_to
-from hopweave.tasks.review.intake import Intake, import_verdicts
+from hopweave.tasks.review.intake import ImportSummary, import_verdicts
 from hopweave.tasks.review.queue import review_queue
 from hopweave.tasks.review.status import review_status
 from tests.reviews import Nights
@@ -101,7 +101,7 @@ def test_verdicts_come_back_from_label_studio(label_studio, page, tmp_path):
         exported = page.request.get(f"{label_studio}/api/projects/{project}/export?exportType={kind}")
         (tmp_path / kind).write_bytes(exported.body())
         intakes.append(import_verdicts(nights.dataset, [tmp_path / kind]))
-    assert intakes[0] == Intake(added=1, blank=1)
+    assert intakes[0] == ImportSummary(added=1, blank=1)
     assert [(intake.added, intake.known) for intake in intakes[1:]] == [(0, 1), (0, 1)]
     assert review_status(nights.build()).reviewers["label-studio-1"].right == 1
     _, corrected = nights.samples[samples[0][1].id]

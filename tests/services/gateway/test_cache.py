@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from hopweave.errors import DatasetError
-from hopweave.services.gateway import cache, segments, shelf
-from hopweave.services.gateway.shelf import FOLDER, Shelf
+from hopweave.services.gateway import cache, segment_store, segments
+from hopweave.services.gateway.segment_store import FOLDER, SegmentStore
 from tests.scripted import ScriptedServer, prompt_of
 from tests.services.gateway.asking import ask_all, ask_with, echo, open_gateway, prompts
 
@@ -25,7 +25,7 @@ def files(out):
 
 
 def read_back(store, wanted):
-    fresh = Shelf(store)
+    fresh = SegmentStore(store)
     fresh.refresh()
     return {key: fresh.get(key) for key in wanted}
 
@@ -57,8 +57,8 @@ def test_only_a_damaged_reply_is_bought_again_and_only_once(tmp_path, damage):
 
 
 def test_merging_keeps_files_few_and_full_ones_as_they_are(store, monkeypatch):
-    monkeypatch.setattr(shelf, "FULL_SIZE", 400_000)
-    written, own = replies(range(300), size=4000), Shelf(store)
+    monkeypatch.setattr(segment_store, "FULL_SIZE", 400_000)
+    written, own = replies(range(300), size=4000), SegmentStore(store)
     for key, reply in written.items():
         own.add({key: reply})
         own.merge()
@@ -72,7 +72,7 @@ def test_merging_keeps_files_few_and_full_ones_as_they_are(store, monkeypatch):
 
 def test_writers_that_merge_each_others_files_lose_nothing(store):
     def write(start):
-        own = Shelf(store)
+        own = SegmentStore(store)
         for number in range(start, start + 40):
             own.add(replies([number]))
             own.refresh()
@@ -84,7 +84,7 @@ def test_writers_that_merge_each_others_files_lose_nothing(store):
 
 
 def test_a_reader_follows_replies_that_another_has_merged(store):
-    reader, writer = Shelf(store), Shelf(store)
+    reader, writer = SegmentStore(store), SegmentStore(store)
     for number in range(2):
         writer.add(replies([number]))
     reader.refresh()
@@ -104,7 +104,7 @@ def test_buying_stops_when_replies_cannot_be_saved(tmp_path, monkeypatch):
     def full_disk(*_):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(Shelf, "add", full_disk)
+    monkeypatch.setattr(SegmentStore, "add", full_disk)
     monkeypatch.setattr(cache, "_LOCAL_FLUSH_SECONDS", 0.001)
     with ScriptedServer(echo) as server, pytest.raises(DatasetError, match=r"cannot be saved.*No space"):
         ask_all(tmp_path, server.url, prompts(5000))

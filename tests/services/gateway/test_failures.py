@@ -9,7 +9,7 @@ from email.utils import formatdate
 import pytest
 
 from hopweave.errors import BuildError, ModelError
-from hopweave.services.gateway.faults import Kind, fault_of
+from hopweave.services.gateway.faults import FaultKind, fault_of
 from tests.scripted import Response, ScriptedServer, failure, prompt_of
 from tests.services.gateway.asking import Echo, ask_all, ask_with, echo, open_gateway, prompts, request
 
@@ -164,19 +164,23 @@ def test_a_name_with_no_known_provider_gets_advice(tmp_path):
 @pytest.mark.parametrize(
     ("status", "text", "kind"),
     [
-        (429, "You exceeded your current quota. Please retry in 31s. RESOURCE_EXHAUSTED", Kind.THROTTLED),
-        (400, "Your credit balance is too low", Kind.QUOTA),
-        (400, "You have reached your specified API usage limits. You will regain access on 2027-01-01", Kind.QUOTA),
-        (400, "Billing hard limit has been reached", Kind.QUOTA),
-        (403, "Key limit exceeded", Kind.QUOTA),
-        (429, "Rate limit reached. Please try again in 20s, or add a card at /account/billing", Kind.THROTTLED),
-        (400, "API key not valid. Please pass a valid API key.", Kind.KEY),
-        (403, "Your input was flagged by moderation", Kind.POLICY),
-        (400, "tiny is not a multimodal model", Kind.BLIND),
-        (500, "the request exceeds the available context size", Kind.TOO_LONG),
-        (500, "context deadline exceeded", Kind.TRANSIENT),
-        (503, "model tiny not found among the ready workers", Kind.TRANSIENT),
-        (301, "", Kind.MODEL),
+        (429, "You exceeded your current quota. Please retry in 31s. RESOURCE_EXHAUSTED", FaultKind.THROTTLED),
+        (400, "Your credit balance is too low", FaultKind.QUOTA),
+        (
+            400,
+            "You have reached your specified API usage limits. You will regain access on 2027-01-01",
+            FaultKind.QUOTA,
+        ),
+        (400, "Billing hard limit has been reached", FaultKind.QUOTA),
+        (403, "Key limit exceeded", FaultKind.QUOTA),
+        (429, "Rate limit reached. Please try again in 20s, or add a card at /account/billing", FaultKind.THROTTLED),
+        (400, "API key not valid. Please pass a valid API key.", FaultKind.KEY),
+        (403, "Your input was flagged by moderation", FaultKind.POLICY),
+        (400, "tiny is not a multimodal model", FaultKind.BLIND),
+        (500, "the request exceeds the available context size", FaultKind.TOO_LONG),
+        (500, "context deadline exceeded", FaultKind.TRANSIENT),
+        (503, "model tiny not found among the ready workers", FaultKind.TRANSIENT),
+        (301, "", FaultKind.MODEL),
     ],
 )
 def test_a_fault_is_told_by_its_words_as_well_as_its_status(status, text, kind):

@@ -3,7 +3,7 @@ from pydantic import ValidationError
 
 from hopweave.errors import ItemError, ModelError
 from hopweave.manifest import TableFile
-from hopweave.services.gateway.calls import THINKING_TOKENS, Call
+from hopweave.services.gateway.calls import THINKING_TOKENS, ModelCall
 from hopweave.services.gateway.replies import RawReply, parse
 from hopweave.tasks.judging.judge import Judge
 from hopweave.tasks.questions.rounds import Trim
@@ -61,8 +61,8 @@ def test_an_option_reruns_the_stages_that_ask_models_and_a_limit_reruns_none():
 )
 def test_a_model_that_thinks_has_room_for_it_but_not_in_an_evaluation(model, effort, more):
     asked, options = request(None, "hi", model=model), settings_with(reasoning_effort=effort).models.options_of(model)
-    assert Call.first(asked, Echo, options).max_tokens == 20 + more
-    assert Call(asked, None, 0, options).max_tokens == 20
+    assert ModelCall.first(asked, Echo, options).max_tokens == 20 + more
+    assert ModelCall(asked, None, 0, options).max_tokens == 20
 
 
 def test_a_reply_that_ends_in_its_thoughts_names_the_setting():

@@ -10,7 +10,7 @@ from hopweave.errors import ModelError
 from hopweave.hashing import digest
 from hopweave.requests import RequestImage
 from hopweave.services.gateway import pictures, rough_tokens
-from hopweave.services.gateway.calls import Call
+from hopweave.services.gateway.calls import ModelCall
 from hopweave.services.gateway.picture_tokens import picture_tokens
 from tests.scripted import ScriptedServer, completion
 from tests.services.gateway.asking import open_gateway, request
@@ -68,7 +68,7 @@ def test_an_exact_size_is_kept_and_only_such_a_size_is_in_the_key(store):
     ((_, content),) = sent(store, saved(noise(60, 0), "JPEG"), size=(56, 84), is_exact=True)
     assert Image.open(BytesIO(content)).size == (56, 84)
     released = bytes.fromhex(digest("tiny", [{"path": "a.jpg"}], 20, 0.0, None, 0))
-    keys = [Call(request(None, RequestImage("a.jpg", (56, 84), exact)), None, 0).key for exact in (False, True)]
+    keys = [ModelCall(request(None, RequestImage("a.jpg", (56, 84), exact)), None, 0).key for exact in (False, True)]
     assert keys[0] == released != keys[1]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from hopweave.requests import Request, RequestImage, TextReply
 from hopweave.services.gateway import Gateway
-from hopweave.services.gateway.calls import Call
+from hopweave.services.gateway.calls import ModelCall
 from hopweave.services.store import Store
 from tests.scripted import ScriptedServer, completion, failure, prompt_of
 from tests.services.gateway.asking import Echo, ask_with, echo, open_gateway, request, settings_with
@@ -61,4 +61,4 @@ def test_pictures_may_come_from_another_store_than_the_caches(tmp_path):
 
 def test_the_key_of_a_reply_that_users_have_paid_for_stays_the_same():
     asked = Request(model="tiny", stage="test", parts=("hi",), max_tokens=20)
-    assert Call.first(asked, Echo).key.hex() == "a71d054c0f232f494de7824a"
+    assert ModelCall.first(asked, Echo).key.hex() == "a71d054c0f232f494de7824a"

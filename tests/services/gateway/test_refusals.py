@@ -2,10 +2,10 @@ import pytest
 
 from hopweave.errors import RefusedError
 from hopweave.services.gateway.cache import ReplyCache
-from hopweave.services.gateway.calls import Call
+from hopweave.services.gateway.calls import ModelCall
 from hopweave.services.gateway.replies import RawReply
-from hopweave.services.gateway.shelf import Shelf
-from hopweave.services.gateway.turnout import PATIENCE
+from hopweave.services.gateway.segment_store import SegmentStore
+from hopweave.services.gateway.unanswered import PATIENCE
 from hopweave.services.store import Store
 from tests.scripted import ScriptedServer, completion, failure, prompt_of
 from tests.services.gateway.asking import Echo, ask_all, ask_with, echo, open_gateway, prompts, request
@@ -44,7 +44,7 @@ def test_many_refusals_that_are_a_minority_are_counted_the_same_on_every_run(tmp
 
 
 def test_a_refusal_that_the_first_release_cached_is_asked_again_once(tmp_path):
-    Shelf(Store(str(tmp_path))).add({Call.first(request(None, "long"), Echo).key: OLD_REFUSAL})
+    SegmentStore(Store(str(tmp_path))).add({ModelCall.first(request(None, "long"), Echo).key: OLD_REFUSAL})
     with ScriptedServer(echo) as server:
         for _ in range(2):
             assert ask_all(tmp_path, server.url, ["long"]) == ["long"]
@@ -52,10 +52,10 @@ def test_a_refusal_that_the_first_release_cached_is_asked_again_once(tmp_path):
 
 
 def test_merging_does_not_put_an_old_refusal_over_the_reply_that_was_bought_since(tmp_path, monkeypatch):
-    monkeypatch.setattr("hopweave.services.gateway.shelf.FULL_SIZE", 1000)
+    monkeypatch.setattr("hopweave.services.gateway.segment_store.FULL_SIZE", 1000)
     store, key = Store(str(tmp_path)), b"k" * 12
-    Shelf(store).add({key: OLD_REFUSAL})
-    Shelf(store).add({key: b'{"text":"%s"}' % (b"x" * 1000)})
+    SegmentStore(store).add({key: OLD_REFUSAL})
+    SegmentStore(store).add({key: b'{"text":"%s"}' % (b"x" * 1000)})
     cache = ReplyCache(store)
     cache.refresh()
     cache.put(b"o" * 12, RawReply(text="other"))

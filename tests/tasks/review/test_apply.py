@@ -2,9 +2,9 @@ import pytest
 from msgspec.structs import replace
 
 from hopweave.services.verdicts import add_verdicts, read_verdicts
+from hopweave.tasks.review.decisions import is_same_answer, rule
 from hopweave.tasks.review.export import refresh_export
 from hopweave.tasks.review.queue import review_queue
-from hopweave.tasks.review.rulings import is_same_answer, rule
 from hopweave.tasks.review.status import review_status
 from hopweave.tasks.upkeep.audit import audit
 from hopweave.tasks.upkeep.clean import clean

@@ -7,7 +7,7 @@ import pytest
 from hopweave.errors import HopweaveError, SettingsError
 from hopweave.services.verdicts import read_verdicts
 from hopweave.tasks.review.export import export_to
-from hopweave.tasks.review.intake import Intake, import_verdicts
+from hopweave.tasks.review.intake import ImportSummary, import_verdicts
 from hopweave.tasks.review.status import review_status
 from tests.reviews import Nights, verdict
 
@@ -36,9 +36,9 @@ def fill(nights, tmp_path):
 
 
 def test_importing_twice_changes_nothing_and_a_later_verdict_supersedes(nights, fill):
-    assert import_verdicts(nights.dataset, fill(YES, YES)) == Intake(added=2, blank=1)
+    assert import_verdicts(nights.dataset, fill(YES, YES)) == ImportSummary(added=2, blank=1)
     files = nights.store.files_under("reviews")
-    assert import_verdicts(nights.dataset, fill(YES, YES)) == Intake(known=2, blank=1)
+    assert import_verdicts(nights.dataset, fill(YES, YES)) == ImportSummary(known=2, blank=1)
     assert nights.store.files_under("reviews") == files
     assert import_verdicts(nights.dataset, fill(YES | {"valid": "no"}, YES)).added == 1
     assert import_verdicts(nights.build(), fill(YES, YES)).added == 0
@@ -67,7 +67,7 @@ def test_a_audit_dataset_an_older_version_is_kept(nights, fill, tmp_path):
     files = fill(YES)
     del nights.shards[:2]
     nights.settings = nights.settings.model_copy(update={"gate": type(nights.settings.gate)(max_drop=1)})
-    assert import_verdicts(nights.build(), files) == Intake(added=1, blank=2, lapsed=1)
+    assert import_verdicts(nights.build(), files) == ImportSummary(added=1, blank=2, lapsed=1)
     nights.store.delete(f"versions/{nights.store.names('versions')[0]}")
     with pytest.raises(HopweaveError, match=r"row 3: .*--keep-unknown"):
         import_verdicts(nights.dataset, fill(YES, YES))
@@ -81,7 +81,7 @@ def test_the_pages_lines_keep_their_own_times(nights, tmp_path):
         verdict(sample, valid=False, created="2026-01-01T11:00+02:00"),
     ]
     (tmp_path / "page.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(lines))
-    assert import_verdicts(nights.dataset, [tmp_path / "page.jsonl"] * 2) == Intake(added=2, known=2)
+    assert import_verdicts(nights.dataset, [tmp_path / "page.jsonl"] * 2) == ImportSummary(added=2, known=2)
     assert [(one.valid, one.via) for one in read_verdicts(nights.store)] == [(False, "page"), (True, "page")]
 
 

@@ -6,7 +6,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from hopweave.errors import SettingsError
-from hopweave.tasks.training.general import General
+from hopweave.tasks.training.general import GeneralData
 
 ASKED, SAID = {"role": "user", "content": "What?"}, {"role": "assistant", "content": "42"}
 
@@ -19,7 +19,7 @@ def read(tmp_path, monkeypatch):
     def read(content, recipe="sft", name="rows.jsonl", encoding="utf-8"):
         text = content if isinstance(content, str) else "\n".join(map(json.dumps, content))
         (tmp_path / name).write_text(text, encoding=encoding)
-        general = General(str(tmp_path / name), recipe, tmp_path / "cache")
+        general = GeneralData(str(tmp_path / name), recipe, tmp_path / "cache")
         return [general[index] for index in range(len(general))]
 
     return read

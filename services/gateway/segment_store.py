@@ -30,7 +30,7 @@ _FIELD = 1 << 32
 Entries = Iterable[tuple[bytes, int, int]]
 
 
-class Shelf:
+class SegmentStore:
     """Any thread may call any method."""
 
     def __init__(self, store: Store, is_obsolete: Callable[[bytes], bool] = lambda _: False) -> None:

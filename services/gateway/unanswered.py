@@ -11,7 +11,7 @@ PATIENCE = 50
 """Fewer refusals than this may be one long world's, and say nothing of the requests that are still to come."""
 
 
-class Register:
+class UnansweredCounter:
     """One job's requests, by stage and model. Cached replies count too, so a rerun comes to the same figures."""
 
     def __init__(self) -> None:

@@ -46,10 +46,12 @@ def test_accuracy_is_reported_for_each_oracle_and_against_how_much_of_the_chain_
     with ScriptedServer(follow_the_chain) as server:
         settings = settings_with(api_base=server.url, setting=["closed-book,gold-text,gold-images,both"])
         plan = plan_of(settings)
-        with Gateway(settings.to, settings, plan.exam.pictures) as gateway:
+        with Gateway(settings.to, settings, plan.question_set.pictures) as gateway:
             for run in plan.runs:
-                plan.folder.add(plan.exam, run, ask(gateway, plan.exam.library, run, plan.exam.samples))
-    written = report(plan.folder, plan.exam, MetricSettings(encoder=None))
+                plan.folder.add(
+                    plan.question_set, run, ask(gateway, plan.question_set.context, run, plan.question_set.samples)
+                )
+    written = report(plan.folder, plan.question_set, MetricSettings(encoder=None))
     accuracy = {run.name.setting: run.scores["exact_match"].value for run in written.summary.runs}
     assert accuracy == {"closed-book": 0, "text-only": 0, "images-only": 0, "both": 1, "top3-my-run": 0.2}
     slices = {
@@ -64,16 +66,19 @@ def test_accuracy_is_reported_for_each_oracle_and_against_how_much_of_the_chain_
 
 
 def test_an_image_comes_just_after_its_label_and_an_oracle_shows_one_modality(settings_with):
-    exam = plan_of(settings_with()).exam
-    sample = next(sample for sample in exam.samples if sample[1].id == "q2")
-    assert exam.library.parts(*sample, "top3-my-run", "cot")[:-1] == (
+    question_set = plan_of(settings_with()).question_set
+    sample = next(sample for sample in question_set.samples if sample[1].id == "q2")
+    assert question_set.context.parts(*sample, "top3-my-run", "cot")[:-1] == (
         "Edith\nStudied under Falk.\n\nImage 1 (Glacier):",
         RequestImage("media/2.jpg"),
         "\n\nImage 2:",
         RequestImage("media/stray.jpg"),
     )
-    assert exam.library.parts(*sample, "images-only", "cot")[:-1] == ("Image 1 (Glacier):", RequestImage("media/2.jpg"))
-    [text] = exam.library.parts(*sample, "text-only", "cot")
+    assert question_set.context.parts(*sample, "images-only", "cot")[:-1] == (
+        "Image 1 (Glacier):",
+        RequestImage("media/2.jpg"),
+    )
+    [text] = question_set.context.parts(*sample, "text-only", "cot")
     assert "Falk\nPainted Glacier." in text
 
 

@@ -9,22 +9,22 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 import msgspec
 
-from hopweave.services.gateway.faults import Fault, Kind, fault_of
+from hopweave.services.gateway.faults import Fault, FaultKind, fault_of
 from hopweave.services.gateway.secrets import Secrets
-from hopweave.services.gateway.wire import Body, Completion
+from hopweave.services.gateway.wire import Body, ChatResponse
 
 _CONNECT_SECONDS = 20
 
 
-class _Trouble(msgspec.Struct):
+class _ErrorDetail(msgspec.Struct):
     code: int | str | None = None
 
 
-class _Failure(msgspec.Struct):
-    error: _Trouble
+class _ErrorBody(msgspec.Struct):
+    error: _ErrorDetail
 
 
-class Direct:
+class HttpTransport:
     def __init__(self, timeout: float, secrets: Secrets) -> None:
         self._timeout = timeout
         self._secrets = secrets
@@ -38,7 +38,7 @@ class Direct:
         # aiohttp's own look at the environment costs a thread switch on every request.
         self._proxy = cache(_proxy_for)
 
-    async def post(self, model: str, api_base: str | None, body: Body) -> Completion:
+    async def post(self, model: str, api_base: str | None, body: Body) -> ChatResponse:
         url = f"{api_base}/chat/completions"
         fields = {"model": model.removeprefix("openai/"), **body}
         extra = fields.pop("extra_body", {})
@@ -48,16 +48,16 @@ class Direct:
             async with self._session.post(url, data=data, proxy=self._proxy(url), allow_redirects=False) as response:
                 content = await response.read()
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.InvalidURL) as error:
-            raise Fault(Kind.UNREACHABLE, self._secrets.clean_error(str(error))) from None
+            raise Fault(FaultKind.UNREACHABLE, self._secrets.clean_error(str(error))) from None
         except TimeoutError:
-            raise Fault(Kind.TRANSIENT, f"no reply within {self._timeout:g} s") from None
+            raise Fault(FaultKind.TRANSIENT, f"no reply within {self._timeout:g} s") from None
         except aiohttp.ClientError as error:
-            raise Fault(Kind.TRANSIENT, self._secrets.clean_error(f"{type(error).__name__}: {error}")) from None
+            raise Fault(FaultKind.TRANSIENT, self._secrets.clean_error(f"{type(error).__name__}: {error}")) from None
         status, text = response.status, content.decode(errors="replace")
         if status == 200:
             try:
                 # msgspec's own decoder refuses half of a surrogate pair, which a model that is cut off may end on.
-                return msgspec.convert(json.loads(text), Completion, strict=False)
+                return msgspec.convert(json.loads(text), ChatResponse, strict=False)
             except (ValueError, RecursionError, msgspec.ValidationError):
                 status = _status_in(content)
         raise fault_of(status, self._secrets.clean_error(text), response.headers)
@@ -69,7 +69,7 @@ class Direct:
 def _status_in(content: bytes) -> int:
     """Some proxies send 200 at once, and put the real status in the body. Any other such body is a bad gateway's."""
     try:
-        code = msgspec.json.decode(content, type=_Failure).error.code
+        code = msgspec.json.decode(content, type=_ErrorBody).error.code
     except (msgspec.DecodeError, UnicodeDecodeError):
         return 502
     return code if isinstance(code, int) and 400 <= code < 600 else 500

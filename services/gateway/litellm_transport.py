@@ -7,9 +7,9 @@ from collections.abc import Mapping
 
 import msgspec
 
-from hopweave.services.gateway.faults import Fault, Kind, fault_of
+from hopweave.services.gateway.faults import Fault, FaultKind, fault_of
 from hopweave.services.gateway.secrets import Secrets
-from hopweave.services.gateway.wire import Body, Completion
+from hopweave.services.gateway.wire import Body, ChatResponse
 
 # litellm reads these on import. Without them it downloads its tables, and loads any .env file that it finds.
 os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
@@ -30,17 +30,17 @@ _OPTIONS = {"num_retries": 0, "max_retries": 0, "no-log": True}
 _NO_CONNECTION = ("Cannot connect to host", "Connection error", "Connection refused", "connection attempts failed")
 
 
-class Providers:
+class LitellmTransport:
     def __init__(self, timeout: float, secrets: Secrets) -> None:
         self._timeout = timeout
         self._secrets = secrets
 
-    async def post(self, model: str, api_base: str | None, body: Body) -> Completion:
+    async def post(self, model: str, api_base: str | None, body: Body) -> ChatResponse:
         try:
             response = await litellm.acompletion(
                 model=model, api_base=api_base, timeout=self._timeout, **_OPTIONS, **body
             )
-            return msgspec.convert(response, Completion, from_attributes=True)
+            return msgspec.convert(response, ChatResponse, from_attributes=True)
         except Exception as error:
             # litellm's errors have no base class of their own.
             fault = self._fault(error)
@@ -53,7 +53,7 @@ class Providers:
     def _fault(self, error: Exception) -> Fault:
         text = self._secrets.clean_error(str(error))
         if any(words in text for words in _NO_CONNECTION):
-            return Fault(Kind.UNREACHABLE, text)
+            return Fault(FaultKind.UNREACHABLE, text)
         status = getattr(error, "status_code", None)
         return fault_of(status if isinstance(status, int) else 500, text, _headers(error))
 

@@ -21,7 +21,7 @@ Retrieved = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
-class Library:
+class CorpusContext:
     """The corpus of the open `domains`, and what each retrieved setting shows. Other domains show their worlds."""
 
     corpus: Corpus = field(default_factory=dict)

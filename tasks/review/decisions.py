@@ -11,7 +11,7 @@ Panels = dict[str, list[Verdict]]
 """By content: the verdict that stands, for each of its reviewers."""
 
 
-class Ruling(NamedTuple):
+class Decision(NamedTuple):
     """`detail` is the new answer of one that is corrected, and the reason of one that is rejected."""
 
     outcome: Literal["passed", "corrected", "rejected", "waiting"]
@@ -31,29 +31,29 @@ def person(reviewer: str) -> str:
     return " ".join(reviewer.casefold().split())
 
 
-def rule(subject: VerdictSubject, panel: Sequence[Verdict], reviewers: int) -> Ruling:
+def rule(subject: VerdictSubject, panel: Sequence[Verdict], reviewers: int) -> Decision:
     """More than half of the panel must pass a sample, or give the same correction, for it to be kept."""
     if len(panel) < reviewers:
-        return Ruling("waiting")
+        return Decision("waiting")
     votes = [vote(subject, verdict) for verdict in panel]
     for one in votes:
         if one.outcome != "rejected" and 2 * sum(_agree(one, other) for other in votes) > len(votes):
             return one
     reasons = Counter(one.detail for one in votes if one.outcome == "rejected")
-    return Ruling(
+    return Decision(
         "rejected", reasons.most_common(1)[0][0] if 2 * reasons.total() > len(votes) else "reviewers disagree"
     )
 
 
-def vote(subject: VerdictSubject, verdict: Verdict) -> Ruling:
+def vote(subject: VerdictSubject, verdict: Verdict) -> Decision:
     """One reviewer's ruling. A correction mends a wrong answer, and no other fault."""
     if not verdict.unambiguous:
-        return Ruling("rejected", "ambiguous")
+        return Decision("rejected", "ambiguous")
     if not verdict.cross_modal:
-        return Ruling("rejected", "not cross-modal")
+        return Decision("rejected", "not cross-modal")
     if (correction := " ".join(verdict.correction.split())) and not is_same_answer(correction, subject.accepted):
-        return Ruling("corrected", correction)
-    return Ruling("passed") if verdict.valid else Ruling("rejected", "not valid")
+        return Decision("corrected", correction)
+    return Decision("passed") if verdict.valid else Decision("rejected", "not valid")
 
 
 def is_same_answer(answer: str, accepted: Sequence[str]) -> bool:
@@ -61,5 +61,5 @@ def is_same_answer(answer: str, accepted: Sequence[str]) -> bool:
     return accepts(answer, accepted, items=() if any(map(str.isdigit, answer)) else accepted[:1])
 
 
-def _agree(one: Ruling, other: Ruling) -> bool:
+def _agree(one: Decision, other: Decision) -> bool:
     return one == other or (one.outcome == other.outcome and is_same_answer(one.detail, [other.detail]))
