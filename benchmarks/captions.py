@@ -19,9 +19,10 @@ from hopweave.graphs.videos.captions import captions_at, read_captions, with_com
 from hopweave.graphs.videos.claims import claims_of
 from hopweave.graphs.videos.grouping import choose_excerpt
 from hopweave.records import Image
+from hopweave.settings import SourceSettings
 from hopweave.sources.base import SourceFile
 from hopweave.sources.videos.base import Track
-from hopweave.sources.videos.registry import read_tracks
+from hopweave.sources.videos.reading import read_tracks
 from hopweave.videos import CaptionGraph, Clip, Cue, Frame, Signature
 
 
@@ -80,7 +81,9 @@ def main() -> None:
     options = parser.parse_args()
 
     began = time.process_time()
-    tracks = read_tracks(SourceFile(str(options.file), lambda: options.file.open("rb")))
+    name = str(options.file)
+    files = {name: SourceFile(name, lambda: options.file.open("rb"))}
+    tracks = (track for _, track in read_tracks(SourceSettings(domain="video", path=name), [name], files))
     videos = [read_captions(track.cues) for track in tracks if isinstance(track, Track)]
     print(f"{len(videos):,} videos read in {time.process_time() - began:.1f} s of CPU")
     if options.growth:

@@ -18,8 +18,9 @@ from pathlib import Path
 import pdfplumber
 
 from hopweave.papers import Paper
+from hopweave.settings import SourceSettings
 from hopweave.sources.base import SourceFile
-from hopweave.sources.papers.registry import find_bundles, read_bundle
+from hopweave.sources.papers.reading import find_bundles, read_bundle
 
 Grid = dict[tuple[int, int], str]
 """The cells that have text, by row and column."""
@@ -27,8 +28,9 @@ Grid = dict[tuple[int, int], str]
 
 def read_papers(folder: Path, paths: Sequence[Path]) -> Iterator[tuple[Path, Paper]]:
     files = {str(path.relative_to(folder)): SourceFile(str(path), partial(path.open, "rb")) for path in paths}
-    for bundle in find_bundles(files, None):
-        papers = (found for found in read_bundle(bundle, files, lambda *_: "") if isinstance(found, Paper))
+    source = SourceSettings(domain="paper", path=str(folder))
+    for bundle in find_bundles(source, list(files), files):
+        papers = (found for found in read_bundle(source, bundle, files, lambda *_: "") if isinstance(found, Paper))
         yield from ((folder / bundle.main, paper) for paper in papers)
 
 

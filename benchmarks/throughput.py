@@ -16,7 +16,7 @@ from hopweave.services.tables import to_parquet, to_records
 from hopweave.settings import Settings, SourceSettings
 from hopweave.tasks.domains.photos.graph import build_worlds
 from hopweave.tasks.domains.photos.ingest import ingest_photo
-from hopweave.tasks.domains.photos.source import Entry, Source
+from hopweave.tasks.domains.photos.source import ReadPhotos
 from hopweave.tasks.preflight import prepare
 from hopweave.tasks.questions.filter import filter_questions
 from hopweave.tasks.questions.sample import sample_questions
@@ -36,7 +36,7 @@ def timed(name: str) -> Iterator[None]:
 
 def read_photos(settings: Settings) -> list[Photo]:
     (source,) = settings.sources
-    entries = (entry for entry in Source(source, settings.out).entries() if isinstance(entry, Entry))
+    entries = ReadPhotos(settings, source.domain, "", source).entries(StageLog(source.domain, "read"))
     return [ingest_photo(entry, source, settings.splits, lambda _, suffix: suffix).photo for entry in entries]
 
 

@@ -37,7 +37,7 @@ def read_settings(file: Path) -> Settings:
     try:
         settings = Settings.model_validate(read_toml(file))
     except ValidationError as error:
-        raise SettingsError("\n".join(f"{file}: {_explain(fault)}" for fault in root_causes(error))) from None
+        raise SettingsError("\n".join(f"{file}: {explain(fault)}" for fault in root_causes(error))) from None
     return anchored(settings, file.parent)
 
 
@@ -102,11 +102,14 @@ def _slip(text: str, error: tomllib.TOMLDecodeError) -> str:
     return f"; it has {slip} there" if slip else ""
 
 
-def _explain(fault: ErrorDetails) -> str:
-    location = fault["loc"]
+def explain(fault: ErrorDetails, within: str | None = None) -> str:
+    """Words a fault as its key and the fix. `within` is the key of a table that another package's model checked."""
+    location = (within, *fault["loc"]) if within else fault["loc"]
     key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location if part != "[key]")[1:]
     if key == "sources" and fault["type"] != "value_error":
         return "sources: needs at least one [[sources]] table, in double brackets, with a path"
+    if within and fault["type"] == "extra_forbidden":
+        return f"{key}: is not a setting here; remove it"
     return f"{key}: {_fix(fault)}"
 
 

@@ -13,7 +13,7 @@ from hopweave.tasks.domains.photos.corpus import WeaveCorpus
 from hopweave.tasks.domains.photos.dedupe import Dedupe
 from hopweave.tasks.domains.photos.extract import Extract
 from hopweave.tasks.domains.photos.ingest import Ingest
-from hopweave.tasks.domains.photos.read import Read
+from hopweave.tasks.domains.photos.source import ReadPhotos
 from hopweave.tasks.job import Outcome
 from hopweave.tasks.questions.stages import BuildGraph
 
@@ -24,7 +24,7 @@ def photo_steps(settings: Settings, domain: str) -> Steps:
 
 class _FromPhotos(Steps):
     def photos(self) -> dict[str, TableFile]:
-        reads = self.run([Read(*self.scope, name, source) for name, source in self.sources.items()])
+        reads = self.run([ReadPhotos(*self.scope, name, source) for name, source in self.sources.items()])
         arrivals = tuple(file for read in reads for file in self.ingest(Ingest, read, "photos"))
         (distinct,) = self.run([Dedupe(*self.scope, "all", arrivals)])
         if not self.settings.annotators(self.domain):

@@ -5,7 +5,8 @@ read -> describe -> ingest -> dedupe -> [confirm] -> (graph -> text -> sample ->
 
 from hopweave.flows.steps import Steps
 from hopweave.manifest import TableFile
-from hopweave.tasks.domains.videos.stages import ConfirmFacts, DedupeClips, Describe, ReadTracks, TakeFrames, WeaveClips
+from hopweave.tasks.domains.videos.source import ReadTracks
+from hopweave.tasks.domains.videos.stages import ConfirmFacts, DedupeClips, Describe, TakeFrames, WeaveClips
 from hopweave.tasks.job import Outcome
 from hopweave.tasks.publishing.funnel import nothing_left, rejects_of
 

@@ -4,8 +4,7 @@ import gc
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 import msgspec
 
@@ -17,10 +16,8 @@ from hopweave.services.checksums import decode_checked, encode_checked
 from hopweave.services.gateway import Gateway
 from hopweave.services.store import Store
 from hopweave.services.tables import Record, read_table, write_table
-from hopweave.settings import Settings, SourceSettings
+from hopweave.settings import Settings
 from hopweave.tasks.stage_log import StageLog
-
-Found = TypeVar("Found")
 
 
 class Outcome(msgspec.Struct, kw_only=True):
@@ -151,25 +148,3 @@ class Job(ABC):
         space = Workspace(self, key, gateway)
         self.work(space)
         return space.finish()
-
-
-@dataclass(frozen=True)
-class ReadJob(Job, Generic[Found]):
-    """A domain's first stage. Its key needs only a listing of the source, so a rerun opens no file."""
-
-    stage = "read"
-
-    source: SourceSettings
-
-    @abstractmethod
-    def list_source(self) -> Found:
-        """The source's files, as they are now."""
-
-    @cached_property
-    def found(self) -> Found:
-        """The listing that the latest key names. Another might lack files, and be stored as if they were all."""
-        return self.list_source()
-
-    def key(self) -> str:
-        vars(self).pop("found", None)
-        return super().key()

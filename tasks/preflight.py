@@ -1,24 +1,17 @@
 """The checks that come before any work, and that need more than the settings' own types."""
 
 import os
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
 from hopweave.config import anchored, read_settings, suggest
-from hopweave.errors import SettingsError
+from hopweave.errors import SettingsError, SourceError
 from hopweave.services.gateway import check_cap
 from hopweave.services.store import Store, is_local
 from hopweave.services.versions import latest_version
-from hopweave.settings import IMAGES, Settings
-from hopweave.sources.photos.registry import FORMATS
-
-# Named here, since importing the readers of videos, papers and articles would slow down every command.
-_FORMATS = {
-    "natural": (*FORMATS, IMAGES),
-    "video": ("activitynet", "youcook2", "webvtt", "srt"),
-    "paper": ("jats", "latex", "spiqa", "pdf"),
-    "encyclopedia": ("collection", "mediawiki", "wikitext", "html", "wikidata"),
-}
+from hopweave.settings import Settings
+from hopweave.sources.registry import check_format
 
 
 def load_settings(file: str | os.PathLike[str] = "hopweave.toml") -> Settings:
@@ -69,8 +62,9 @@ def check_all(settings: Settings) -> Settings:
 
 def _check_formats(settings: Settings, where: str) -> None:
     for index, source in enumerate(settings.sources):
-        known = _FORMATS[source.domain]
-        if source.format is not None and source.format not in known:
-            owner = next((domain for domain, formats in _FORMATS.items() if source.format in formats), None)
-            fix = f'set domain = "{owner}" to use it' if owner else suggest(source.format, known)
-            raise SettingsError(f'{where}sources[{index}].format: "{source.format}" is not known; {fix}')
+        try:
+            check_format(source)
+        except SettingsError as error:
+            raise SettingsError(textwrap.indent(str(error), f"{where}sources[{index}].")) from None
+        except SourceError as error:
+            raise SettingsError(f"{where}sources[{index}]: {error}") from None

@@ -8,13 +8,16 @@ from hopweave.articles import Article, ArticleImage, ArticleParagraph, FieldValu
 from hopweave.graphs.encyclopedia.choice import choose
 from hopweave.settings import Settings
 from hopweave.tasks.domains.encyclopedia.graph import build_entries
-from hopweave.tasks.domains.encyclopedia.source import Listed, ingest_article, list_articles
+from hopweave.tasks.domains.encyclopedia.source import ReadArticles, ingest_article
+from tests.reading import entries_of
 
 
 def arrivals_of(source, settings, save):
     """The read and ingest stages, in memory."""
-    for found in list_articles(source, settings.out):
-        yield from ingest_article(found, source, settings, save) if isinstance(found, Listed) else [found]
+    entries, rejects = entries_of(ReadArticles, source, settings.out)
+    yield from rejects
+    for entry in entries:
+        yield from ingest_article(entry, source, settings, save)
 
 
 def picture(name, *depicts, **more):

@@ -1,6 +1,6 @@
 """Where the items come from, and how they are shared among the splits."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -39,6 +39,8 @@ class SourceSettings(Section):
     columns: dict[Column, Name] = Field(default_factory=dict)
     fields: dict[Name, Name] = Field(default_factory=dict)
     separator: Name = "|"
+    options: dict[str, Any] = Field(default_factory=dict, repr=False)
+    """The settings of a reader from another package. They may hold secrets, so they are never shown or stored."""
 
     def __hash__(self) -> int:
         """The default would fail on the tables among its fields."""
@@ -46,7 +48,7 @@ class SourceSettings(Section):
 
     @model_validator(mode="after")
     def _for_articles(self) -> Self:
-        changed = self.model_dump(exclude_defaults=True)
+        changed = self.model_dump(exclude_defaults=True, exclude={"options"})
         keys = [key for key in ("kind", "language", "files", "columns", "fields", "separator") if changed.get(key)]
         if keys and self.domain != "encyclopedia":
             raise ValueError(f'{keys[0]} is for articles; set domain = "encyclopedia", or remove it')

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from hopweave.articles import Article, ArticleLink
 from hopweave.errors import ItemError, SourceError
-from hopweave.settings import Column, Companion
-from hopweave.sources.base import Skipped
-from hopweave.sources.encyclopedia.base import Found, Source
+from hopweave.settings import Column, Companion, SourceSettings
+from hopweave.sources.base import Files, Skipped
+from hopweave.sources.encyclopedia.base import ArticleReader, PageItem
 from hopweave.sources.encyclopedia.columns import Columns
 from hopweave.sources.encyclopedia.files import read_text, stem_of, suffix_of
 from hopweave.sources.encyclopedia.prose import read_prose
@@ -21,68 +21,72 @@ _SIDE_TABLES: dict[Companion, Column] = {"categories": "categories", "links": "l
 _Named = TypeVar("_Named")
 
 
-def read(names: Sequence[str], source: Source) -> Iterator[Found]:
-    columns = Columns(source.settings)
-    sides = {companion: name for companion in _SIDE_TABLES if (name := _side_table(companion, source))}
-    mains = [name for name in names if name not in sides.values()]
-    keys, unheaded = columns.names("id", "title"), [] if source.settings.columns else ["id"]
-    mains = [name for name in mains if stem_of(name).lower() == "articles"] or mains
-    tables = [rows_in(source.files[name], keys, unheaded if suffix_of(name) == ".tsv" else []) for name in mains]
-    side_rows = {
-        companion: rows_in(
-            source.files[name],
-            columns.names("article", "id", "title"),
-            [columns.names(column)[0] for column in ("article", _SIDE_TABLES[companion])],
-        )
-        for companion, name in sides.items()
-    }
-    rows = [row for table in (*tables, *side_rows.values()) for row in table]
-    columns.check(row for row in rows if isinstance(row, Row))
-    yield from (row for row in rows if isinstance(row, Skipped))
-    empty = (name for name, table in zip(mains, tables, strict=True) if not table)
-    yield from (Skipped("file", name, "broken file", "it has no rows; export it again") for name in empty)
+class CollectionReader(ArticleReader):
+    name, version, suffixes = "collection", 1, SUFFIXES
+    reads_together = True
 
-    texts = _texts(source)
-    records = [row for table in tables for row in table if isinstance(row, Row)]
-    titled = any(columns.raw(row, "title") for row in records)
-    articles, origins = [], []
-    for row in records:
-        try:
-            articles.append(_article(row, columns, texts, source, titled=titled))
-            origins.append(row)
-        except ItemError as error:
-            yield Skipped("article", row.place, error.reason, error.detail)
-    by_name = _by_name(articles)
-    for table in side_rows.values():
-        yield from _attach([row for row in table if isinstance(row, Row)], columns, by_name)
-    for article, row in zip(articles, origins, strict=True):
-        # The record may say what its picture shows, and leave the file's name to the table of images.
-        if article.pictures and not columns.one(row, "image"):
-            article.pictures.insert(1, columns.picture(article.pictures[0].name, row))
-        titles = (_linked_title(link.target, by_name) for link in article.links)
-        article.links = [link_to(title, article.paragraphs) for title in distinct(titles)]
-        yield article
+    def read(self, names: Sequence[str], files: Files) -> Iterator[PageItem]:
+        columns = Columns(self.source)
+        sides = {companion: name for companion in _SIDE_TABLES if (name := _side_table(companion, self.source, files))}
+        mains = [name for name in names if name not in sides.values()]
+        keys, unheaded = columns.names("id", "title"), [] if self.source.columns else ["id"]
+        mains = [name for name in mains if stem_of(name).lower() == "articles"] or mains
+        tables = [rows_in(files[name], keys, unheaded if suffix_of(name) == ".tsv" else []) for name in mains]
+        side_rows = {
+            companion: rows_in(
+                files[name],
+                columns.names("article", "id", "title"),
+                [columns.names(column)[0] for column in ("article", _SIDE_TABLES[companion])],
+            )
+            for companion, name in sides.items()
+        }
+        rows = [row for table in (*tables, *side_rows.values()) for row in table]
+        columns.check(row for row in rows if isinstance(row, Row))
+        yield from (row for row in rows if isinstance(row, Skipped))
+        empty = (name for name, table in zip(mains, tables, strict=True) if not table)
+        yield from (Skipped("file", name, "broken file", "it has no rows; export it again") for name in empty)
+
+        texts = _texts(self.source, files)
+        records = [row for table in tables for row in table if isinstance(row, Row)]
+        titled = any(columns.raw(row, "title") for row in records)
+        articles, origins = [], []
+        for row in records:
+            try:
+                articles.append(_article(row, columns, texts, files, titled=titled))
+                origins.append(row)
+            except ItemError as error:
+                yield Skipped("article", row.place, error.reason, error.detail)
+        by_name = _by_name(articles)
+        for table in side_rows.values():
+            yield from _attach([row for row in table if isinstance(row, Row)], columns, by_name)
+        for article, row in zip(articles, origins, strict=True):
+            # The record may say what its picture shows, and leave the file's name to the table of images.
+            if article.pictures and not columns.one(row, "image"):
+                article.pictures.insert(1, columns.picture(article.pictures[0].name, row))
+            titles = (_linked_title(link.target, by_name) for link in article.links)
+            article.links = [link_to(title, article.paragraphs) for title in distinct(titles)]
+            yield article
 
 
-def _side_table(companion: Companion, source: Source) -> str | None:
-    if (stated := source.settings.files.get(companion)) is None:
-        return next((name for suffix in SUFFIXES if (name := companion + suffix) in source.files), None)
-    if not (found := [name for name in source.files if tidy(name) == tidy(normal_path(stated))]):
-        raise SourceError(f'"{stated}" is not beside {source.settings.path}; check `{companion}` in [sources.files]')
+def _side_table(companion: Companion, source: SourceSettings, files: Files) -> str | None:
+    if (stated := source.files.get(companion)) is None:
+        return next((name for suffix in SUFFIXES if (name := companion + suffix) in files), None)
+    if not (found := [name for name in files if tidy(name) == tidy(normal_path(stated))]):
+        raise SourceError(f'"{stated}" is not beside {source.path}; check `{companion}` in [sources.files]')
     return found[0]
 
 
-def _texts(source: Source) -> dict[str, str]:
+def _texts(source: SourceSettings, files: Files) -> dict[str, str]:
     """The files of prose, by the titles or ids that they are named for."""
-    stated = source.settings.files.get("texts")
+    stated = source.files.get("texts")
     folder = tidy(normal_path(stated or "texts"))
-    texts = {stem_of(name): name for name in source.files if tidy(posixpath.dirname(name)) == folder}
+    texts = {stem_of(name): name for name in files if tidy(posixpath.dirname(name)) == folder}
     if stated and not texts:
-        raise SourceError(f'"{stated}" is no folder beside {source.settings.path}; check `texts` in [sources.files]')
+        raise SourceError(f'"{stated}" is no folder beside {source.path}; check `texts` in [sources.files]')
     return {_loosely(stem): name for stem, name in texts.items()} | texts
 
 
-def _article(row: Row, columns: Columns, texts: dict[str, str], source: Source, *, titled: bool) -> Article:
+def _article(row: Row, columns: Columns, texts: dict[str, str], files: Files, *, titled: bool) -> Article:
     id, title = columns.one(row, "id"), columns.one(row, "title")
     if not titled:
         id = title = _loosely(id)
@@ -90,7 +94,7 @@ def _article(row: Row, columns: Columns, texts: dict[str, str], source: Source, 
         raise ItemError("no title", f"fill in its {columns.names('title')[0]}")
     text = "\n\n".join(columns.raw(row, "text"))
     if not text.strip() and (name := _find(id, texts) or _find(title, texts)):
-        text = read_text(source.files[name])
+        text = read_text(files[name])
     paragraphs, claims = read_prose(text)
     return Article(
         id=id or title,

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from lxml import etree
@@ -10,8 +10,8 @@ from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 from hopweave.articles import Article, ArticleImage
 from hopweave.errors import ItemError
-from hopweave.sources.base import Skipped
-from hopweave.sources.encyclopedia.base import DISAMBIGUATION, Found, Redirect, Source
+from hopweave.sources.base import Files, Skipped
+from hopweave.sources.encyclopedia.base import DISAMBIGUATION, ArticleReader, PageItem, Redirect
 from hopweave.sources.encyclopedia.files import read_text, stem_of
 from hopweave.sources.encyclopedia.marks import (
     FORMULA,
@@ -45,30 +45,34 @@ _PROSE = (
 _PAGE = re.compile(r"(?:(?:https?:)?//[^/]*wikipedia\.org)?/wiki/([^?]+)|(?:\./)?([^/:?#][^/:?]*|[A-Z][^/?]*)")
 
 
-def read(name: str, source: Source) -> Iterator[Found]:
-    try:
-        page = document_fromstring(read_text(source.files[name]).encode(), HTMLParser(encoding="utf-8"))
-    except etree.LxmlError as error:
-        raise ItemError("broken file", f"it is not HTML ({error})") from None
-    categories = _categories(page)
-    try:
-        remove_hidden(page)
-    except RecursionError:
-        raise ItemError("broken file", "its styles are nested too deeply to be parsed") from None
-    heading = _first(page, "//*[@id='firstHeading']", "//h1", "//title")
-    title = tidy(heading.text_content()).removesuffix(" - Wikipedia") if heading is not None else ""
-    title = title or title_of(stem_of(name))
-    redirect = _first(page, "//*[@class='redirectText']//a", "//link[@rel='mw:PageProp/redirect']")
-    if redirect is not None:
-        yield Redirect(title, _target(redirect))
-    elif page.xpath("//*[@id='disambigbox'] | //meta[@property='mw:PageProp/disambiguation']"):
-        yield Skipped("article", title, *DISAMBIGUATION)
-    elif _is_in_namespace(title):
-        yield Skipped("article", title, "not an article", "its title has the prefix of another namespace")
-    else:
-        article = Article(id=title, title=title, categories=categories)
-        yield from _read_article(article, page, posixpath.dirname(name))
-        yield article
+class HtmlReader(ArticleReader):
+    name, version, suffixes = "html", 1, (".html", ".htm", ".xhtml")
+
+    def read(self, names: Sequence[str], files: Files) -> Iterator[PageItem]:
+        (name,) = names
+        try:
+            page = document_fromstring(read_text(files[name]).encode(), HTMLParser(encoding="utf-8"))
+        except etree.LxmlError as error:
+            raise ItemError("broken file", f"it is not HTML ({error})") from None
+        categories = _categories(page)
+        try:
+            remove_hidden(page)
+        except RecursionError:
+            raise ItemError("broken file", "its styles are nested too deeply to be parsed") from None
+        heading = _first(page, "//*[@id='firstHeading']", "//h1", "//title")
+        title = tidy(heading.text_content()).removesuffix(" - Wikipedia") if heading is not None else ""
+        title = title or title_of(stem_of(name))
+        redirect = _first(page, "//*[@class='redirectText']//a", "//link[@rel='mw:PageProp/redirect']")
+        if redirect is not None:
+            yield Redirect(title, _target(redirect))
+        elif page.xpath("//*[@id='disambigbox'] | //meta[@property='mw:PageProp/disambiguation']"):
+            yield Skipped("article", title, *DISAMBIGUATION)
+        elif _is_in_namespace(title):
+            yield Skipped("article", title, "not an article", "its title has the prefix of another namespace")
+        else:
+            article = Article(id=title, title=title, categories=categories)
+            yield from _read_article(article, page, posixpath.dirname(name))
+            yield article
 
 
 def _categories(page: HtmlElement) -> list[str]:

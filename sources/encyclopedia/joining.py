@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from hopweave.articles import Article, ArticleImage
 from hopweave.errors import ItemError
 from hopweave.sources.base import Skipped
-from hopweave.sources.encyclopedia.base import Found, Redirect
+from hopweave.sources.encyclopedia.base import PageItem, Redirect
 from hopweave.sources.encyclopedia.pictures import PictureFiles
 from hopweave.sources.encyclopedia.text import distinct
 
@@ -30,7 +30,7 @@ class _Titles:
         return title
 
 
-def join(found: Iterable[Found], pictures: PictureFiles) -> Iterator[Article | Skipped]:
+def join(found: Iterable[PageItem], pictures: PictureFiles) -> Iterator[Article | Skipped]:
     """Only titles are held in memory. The articles wait in a temporary file until the last title is known."""
     titles, ids = _Titles(), set[str]()
     with tempfile.TemporaryFile() as spool:

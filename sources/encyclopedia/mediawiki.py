@@ -1,43 +1,47 @@
 """A MediaWiki XML dump or export, one page at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lxml import etree
 
 from hopweave.errors import ItemError
-from hopweave.sources.base import Skipped
-from hopweave.sources.encyclopedia.base import Found, Redirect, Source
+from hopweave.sources.base import Files, Skipped
+from hopweave.sources.encyclopedia.base import ArticleReader, PageItem, Redirect
 from hopweave.sources.encyclopedia.files import unpacked
 from hopweave.sources.encyclopedia.markup import NAMESPACES
 from hopweave.sources.encyclopedia.text import tidy, title_of
 from hopweave.sources.encyclopedia.wikitext import read_page
 
 
-def read(name: str, source: Source) -> Iterator[Found]:
-    namespaces = dict(NAMESPACES)
-    pages = 0
-    with unpacked(source.files[name]) as stream:
-        # An entity could name any file of this machine, so none is resolved.
-        events = etree.iterparse(
-            stream, tag=("{*}namespace", "{*}page"), resolve_entities=False, load_dtd=False, no_network=True
-        )
-        try:
-            for _, element in events:
-                if etree.QName(element).localname == "page":
-                    pages += 1
-                    yield from _read_page(element, namespaces)
-                    _forget(element)
-                elif element.text and (key := element.get("key", "").strip()).removeprefix("-").isdecimal():
-                    namespaces[tidy(element.text).lower()] = int(key)
-        except etree.XMLSyntaxError as error:
-            raise ItemError(
-                "broken file", f"its XML breaks after {pages:,} pages ({error.msg}); fetch it again"
-            ) from None
-    if not pages:
-        raise ItemError("no pages", "it is XML, but no MediaWiki export")
+class MediaWikiReader(ArticleReader):
+    name, version, suffixes = "mediawiki", 1, (".xml",)
+
+    def read(self, names: Sequence[str], files: Files) -> Iterator[PageItem]:
+        (name,) = names
+        namespaces = dict(NAMESPACES)
+        pages = 0
+        with unpacked(files[name]) as stream:
+            # An entity could name any file of this machine, so none is resolved.
+            events = etree.iterparse(
+                stream, tag=("{*}namespace", "{*}page"), resolve_entities=False, load_dtd=False, no_network=True
+            )
+            try:
+                for _, element in events:
+                    if etree.QName(element).localname == "page":
+                        pages += 1
+                        yield from _read_page(element, namespaces)
+                        _forget(element)
+                    elif element.text and (key := element.get("key", "").strip()).removeprefix("-").isdecimal():
+                        namespaces[tidy(element.text).lower()] = int(key)
+            except etree.XMLSyntaxError as error:
+                raise ItemError(
+                    "broken file", f"its XML breaks after {pages:,} pages ({error.msg}); fetch it again"
+                ) from None
+        if not pages:
+            raise ItemError("no pages", "it is XML, but no MediaWiki export")
 
 
-def _read_page(page: etree._Element, namespaces: dict[str, int]) -> Iterator[Found]:
+def _read_page(page: etree._Element, namespaces: dict[str, int]) -> Iterator[PageItem]:
     title = tidy(page.findtext("{*}title") or "")
     prefix, colon, _ = title.partition(":")
     namespace = tidy(page.findtext("{*}ns") or str(namespaces.get(prefix.lower(), 0) if colon else 0))

@@ -9,8 +9,8 @@ import ijson
 
 from hopweave.articles import Article, ArticleImage, FieldValue
 from hopweave.errors import ItemError
-from hopweave.sources.base import Skipped, SourceFile
-from hopweave.sources.encyclopedia.base import DISAMBIGUATION, Found, Redirect, Source
+from hopweave.sources.base import Files, Skipped, SourceFile
+from hopweave.sources.encyclopedia.base import DISAMBIGUATION, JSON_SUFFIXES, ArticleReader, PageItem, Redirect
 from hopweave.sources.encyclopedia.files import Utf8Stream, start_of, unpacked
 from hopweave.sources.encyclopedia.properties import (
     DEPICTS,
@@ -55,24 +55,30 @@ class _Index:
             self.labels[key] = self.labels[entity["id"]] = tidy(labels[0]["value"])
 
 
-def read(names: Sequence[str], source: Source) -> Iterator[Found]:
-    """Twice through the files, as a claim holds only the id of its value. The second time reports the faults."""
-    index = _Index(source.settings.language)
-    for name in names:
-        with suppress(ItemError):
-            for key, entity in _entities(source.files[name]):
-                with suppress(*_MISSHAPEN):
-                    index.add(key, entity)
-    index.labels |= PROPERTIES
-    for name in names:
-        try:
-            for key, entity in _entities(source.files[name]):
-                try:
-                    yield from list(_read_entity(key, entity, index))
-                except _MISSHAPEN as error:
-                    yield Skipped("article", key, "broken entity", f"it lacks Wikidata's form ({error!r}) in {name}")
-        except ItemError as error:
-            yield Skipped("file", name, error.reason, error.detail)
+class WikidataReader(ArticleReader):
+    name, version, suffixes = "wikidata", 1, JSON_SUFFIXES
+    reads_together = True
+
+    def read(self, names: Sequence[str], files: Files) -> Iterator[PageItem]:
+        """Twice through the files, as a claim holds only the id of its value. The second time reports the faults."""
+        index = _Index(self.source.language)
+        for name in names:
+            with suppress(ItemError):
+                for key, entity in _entities(files[name]):
+                    with suppress(*_MISSHAPEN):
+                        index.add(key, entity)
+        index.labels |= PROPERTIES
+        for name in names:
+            try:
+                for key, entity in _entities(files[name]):
+                    try:
+                        yield from list(_read_entity(key, entity, index))
+                    except _MISSHAPEN as error:
+                        yield Skipped(
+                            "article", key, "broken entity", f"it lacks Wikidata's form ({error!r}) in {name}"
+                        )
+            except ItemError as error:
+                yield Skipped("file", name, error.reason, error.detail)
 
 
 def _entities(file: SourceFile) -> Iterator[tuple[str, Any]]:
@@ -93,7 +99,7 @@ def _entities(file: SourceFile) -> Iterator[tuple[str, Any]]:
             raise ItemError("broken file", f"it is not valid JSON to its end ({cause}); fetch it again") from None
 
 
-def _read_entity(key: str, entity: Any, index: _Index) -> Iterator[Found]:
+def _read_entity(key: str, entity: Any, index: _Index) -> Iterator[PageItem]:
     id = str(entity["id"])
     kinds = [item for snak in _snaks(entity, INSTANCE_OF) if (item := item_of(snak))]
     if entity.get("type", "item") != "item":

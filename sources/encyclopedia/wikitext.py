@@ -1,15 +1,15 @@
 """A page of wikitext."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from mwparserfromhell.nodes import Template
 from mwparserfromhell.parser import ParserError
 from mwparserfromhell.wikicode import Wikicode
 
 from hopweave.articles import Article
-from hopweave.sources.base import Skipped
-from hopweave.sources.encyclopedia.base import DISAMBIGUATION, Found, Redirect, Source
+from hopweave.sources.base import Files, Skipped
+from hopweave.sources.encyclopedia.base import DISAMBIGUATION, ArticleReader, PageItem, Redirect
 from hopweave.sources.encyclopedia.files import read_text, stem_of
 from hopweave.sources.encyclopedia.marks import GAP, unmarked
 from hopweave.sources.encyclopedia.markup import NAMESPACES, Renderer, name_of, parsed
@@ -43,11 +43,15 @@ _BETWEEN_BLOCKS = re.compile(r"\n\s*\n|^\*.*$", re.MULTILINE)
 _SET_IN = re.compile(rf"^\*+ *({GAP.pattern})[ .,;]*$", re.MULTILINE)
 
 
-def read(name: str, source: Source) -> Iterator[Found]:
-    return read_page(title_of(stem_of(name)), read_text(source.files[name]), NAMESPACES)
+class WikitextReader(ArticleReader):
+    name, version, suffixes = "wikitext", 1, (".wiki", ".wikitext", ".mediawiki", ".txt")
+
+    def read(self, names: Sequence[str], files: Files) -> Iterator[PageItem]:
+        (name,) = names
+        return read_page(title_of(stem_of(name)), read_text(files[name]), NAMESPACES)
 
 
-def read_page(title: str, wikitext: str, namespaces: Mapping[str, int]) -> Iterator[Found]:
+def read_page(title: str, wikitext: str, namespaces: Mapping[str, int]) -> Iterator[PageItem]:
     if redirect := _REDIRECT.match(wikitext):
         yield Redirect(title, title_of(redirect[1]))
         return
@@ -62,7 +66,7 @@ def read_page(title: str, wikitext: str, namespaces: Mapping[str, int]) -> Itera
         yield Skipped("article", title, "broken markup", "it is nested too deeply to be parsed")
 
 
-def _read_article(title: str, code: Wikicode, templates: list[Template], renderer: Renderer) -> Iterator[Found]:
+def _read_article(title: str, code: Wikicode, templates: list[Template], renderer: Renderer) -> Iterator[PageItem]:
     article = Article(id=title, title=title)
     # A later infobox is about something else, such as a film's soundtrack.
     for template in templates:

@@ -1,28 +1,14 @@
-"""What a paper reader takes and gives."""
+"""This module defines what a reader of papers gives: a manuscript, whose tables and figures are not yet read."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from msgspec import Struct
-
 from hopweave.papers import BibliographyEntry, Paragraph
-from hopweave.sources.base import Skipped, SourceFile
-
-Files = Mapping[str, SourceFile]
-
-
-class Bundle(Struct):
-    """Files that can be read apart from all others. Names are relative to the source, and `members` includes `main`."""
-
-    name: str
-    format: str
-    main: str
-    members: list[str]
 
 
 @dataclass(frozen=True)
-class Entry:
+class TableCell:
     """A cell as it is written, before spans give it a place."""
 
     text: str
@@ -31,10 +17,10 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """A table's rows, which leave out the places that spans cover. `header_rows` is None where nothing marks them."""
 
-    rows: Sequence[Sequence[Entry]]
+    rows: Sequence[Sequence[TableCell]]
     header_rows: int | None = None
     lost_columns: Sequence[int] = ()
     """The printed table's columns, counted from 1, that could not be read and are not in `rows`."""
@@ -45,7 +31,7 @@ class Layout:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Draft:
+class ExhibitDraft:
     """A table or figure that is not yet read. `layout` and `panels` may raise ItemError, which costs only this one."""
 
     id: str
@@ -53,7 +39,7 @@ class Draft:
     label: str | None
     caption: str
     notes: Sequence[str] = ()
-    layout: Callable[[], Layout] | None = None
+    layout: Callable[[], TableLayout] | None = None
     panels: Callable[[], list[bytes]] | None = None
     continues: bool = False
     """Whether its markup says that it goes on from the one before it."""
@@ -68,13 +54,5 @@ class Manuscript:
     language: str | None = None
     licence: str | None = None
     paragraphs: list[Paragraph]
-    drafts: list[Draft]
+    drafts: list[ExhibitDraft]
     references: list[BibliographyEntry] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class PaperFormat:
-    """An input format. `find` looks only at the start of a file, and `read` sees only the bundle's members."""
-
-    find: Callable[[Files], Iterator[Bundle]]
-    read: Callable[[str, Files], Iterator[Manuscript | Skipped]]

@@ -5,17 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from hopweave.errors import ItemError
-from hopweave.sources.papers.base import Draft, Layout
+from hopweave.sources.papers.base import ExhibitDraft, TableLayout
 from hopweave.sources.papers.grid import width_of
 from hopweave.sources.papers.labels import LABEL, key_of
 from hopweave.sources.papers.text import name
 from hopweave.sources.papers.wording import is_number, says_continued
 
 
-def join_continued(drafts: Sequence[Draft]) -> Iterator[tuple[Draft, list[str]]]:
+def join_continued(drafts: Sequence[ExhibitDraft]) -> Iterator[tuple[ExhibitDraft, list[str]]]:
     """Each exhibit, with the ids of its later parts. A part that has other headings stays a table of its own."""
-    runs: list[list[Draft]] = []
-    last: list[Draft] = []
+    runs: list[list[ExhibitDraft]] = []
+    last: list[ExhibitDraft] = []
     for draft in drafts:
         if last and draft.is_table and _continues(last[0], draft):
             last.append(draft)
@@ -31,7 +31,7 @@ def join_continued(drafts: Sequence[Draft]) -> Iterator[tuple[Draft, list[str]]]
         yield replace(first, notes=notes, layout=partial(_stack, first, rest), panels=None), [part.id for part in rest]
 
 
-def _continues(first: Draft, part: Draft) -> bool:
+def _continues(first: ExhibitDraft, part: ExhibitDraft) -> bool:
     title = name(f"{part.label or ''} {part.caption}")[:2000]
     label, own = LABEL.match(title), LABEL.match(name(f"{first.label or ''} {first.caption}"))
     if label and own and key_of(label[0]) != key_of(own[0]):
@@ -40,7 +40,7 @@ def _continues(first: Draft, part: Draft) -> bool:
     return part.continues or any(map(says_continued, texts))
 
 
-def _have_own_headings(first: Draft, rest: Sequence[Draft]) -> bool:
+def _have_own_headings(first: ExhibitDraft, rest: Sequence[ExhibitDraft]) -> bool:
     try:
         head, *parts = (part.layout() for part in (first, *rest) if part.layout)
     except ItemError:
@@ -48,12 +48,12 @@ def _have_own_headings(first: Draft, rest: Sequence[Draft]) -> bool:
     return any(_has_other_headings(head, part) for part in parts)
 
 
-def _has_other_headings(head: Layout, part: Layout) -> bool:
+def _has_other_headings(head: TableLayout, part: TableLayout) -> bool:
     own = [text for row in _texts(part)[: part.header_rows or 0] for text in row]
     return bool(own) and not any(map(is_number, own)) and not _repeated_rows(head, part)
 
 
-def _stack(first: Draft, rest: Sequence[Draft]) -> Layout:
+def _stack(first: ExhibitDraft, rest: Sequence[ExhibitDraft]) -> TableLayout:
     head, *parts = (part.layout() for part in (first, *rest) if part.layout)
     rows, rules = list(head.rows), set(head.rules or ())
     for part in parts:
@@ -69,7 +69,7 @@ def _stack(first: Draft, rest: Sequence[Draft]) -> Layout:
     return replace(head, rows=rows, rules=None if head.rules is None else rules)
 
 
-def _repeated_rows(head: Layout, part: Layout) -> int:
+def _repeated_rows(head: TableLayout, part: TableLayout) -> int:
     """How many rows at the top of a part repeat the header. It is 0 if only some of its header's rows do."""
     header, count = iter(filter(any, _texts(head))), 0
     for index, row in enumerate(_texts(part)):
@@ -79,5 +79,5 @@ def _repeated_rows(head: Layout, part: Layout) -> int:
     return count if not any(map(any, _texts(part)[count : part.header_rows or 0])) else 0
 
 
-def _texts(layout: Layout) -> list[list[str]]:
+def _texts(layout: TableLayout) -> list[list[str]]:
     return [[name(entry.text) for entry in row] for row in layout.rows[:8]]

@@ -8,7 +8,7 @@ from hopweave.callbacks import Save
 from hopweave.errors import ItemError
 from hopweave.papers import Exhibit, Paper, Paragraph
 from hopweave.sources.base import Skipped
-from hopweave.sources.papers.base import Draft, Manuscript
+from hopweave.sources.papers.base import ExhibitDraft, Manuscript
 from hopweave.sources.papers.continued import join_continued
 from hopweave.sources.papers.grid import lay_out
 from hopweave.sources.papers.labels import key_of, mentions, split_label
@@ -43,7 +43,7 @@ def finish(manuscript: Manuscript, format: str, save: Save) -> Iterator[Paper | 
     )
 
 
-def _exhibit(draft: Draft, save: Save) -> tuple[Exhibit, Sequence[int]]:
+def _exhibit(draft: ExhibitDraft, save: Save) -> tuple[Exhibit, Sequence[int]]:
     """The exhibit, and the columns that it lacks."""
     label, caption = split_label(prose(draft.caption))
     exhibit = Exhibit(
@@ -66,7 +66,7 @@ def _exhibit(draft: Draft, save: Save) -> tuple[Exhibit, Sequence[int]]:
     return replace(exhibit, cells=cells, header_rows=header_rows), layout.lost_columns
 
 
-def _with_picture(exhibit: Exhibit, draft: Draft, save: Save) -> Exhibit:
+def _with_picture(exhibit: Exhibit, draft: ExhibitDraft, save: Save) -> Exhibit:
     panels = draft.panels() if draft.panels else []
     if not panels:
         raise ItemError("missing picture", "it names no picture file")

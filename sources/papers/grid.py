@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from hopweave.errors import ItemError
 from hopweave.papers import Cell
-from hopweave.sources.papers.base import Entry, Layout
+from hopweave.sources.papers.base import TableCell, TableLayout
 from hopweave.sources.papers.body import Body
 from hopweave.sources.papers.groups import span_groups
 from hopweave.sources.papers.marks import split_marks
@@ -31,7 +31,7 @@ def too_large() -> ItemError:
     return ItemError("table too large", f"the limit is {MAX_PLACES:,} cells")
 
 
-def lay_out(layout: Layout, legend: str) -> tuple[list[Cell], int]:
+def lay_out(layout: TableLayout, legend: str) -> tuple[list[Cell], int]:
     """The cells, and the number of header rows. Rows and columns that are only there for spacing are left out."""
     cells = _without_page_notes(_place(layout, legend))
     if any(LOST in cell.text for cell in cells):
@@ -45,7 +45,7 @@ def lay_out(layout: Layout, legend: str) -> tuple[list[Cell], int]:
     rules = {
         (row, column)
         for row, (above, below) in enumerate(pairwise(rows), 1)
-        for column, written in enumerate(columns[: Layout.LABEL_COLUMNS])
+        for column, written in enumerate(columns[: TableLayout.LABEL_COLUMNS])
         if below > above + 1 or (below, written) in layout.rules
     }
     body = Body(join_split_values(cells, header_rows), header_rows, rules)
@@ -54,7 +54,7 @@ def lay_out(layout: Layout, legend: str) -> tuple[list[Cell], int]:
     return _compact(body.cells)[0], header_rows
 
 
-def placed(rows: Sequence[Sequence[Entry]]) -> Iterator[tuple[int, int, Entry]]:
+def placed(rows: Sequence[Sequence[TableCell]]) -> Iterator[tuple[int, int, TableCell]]:
     """Each entry with its row and column. None reaches past the last row."""
     taken: set[tuple[int, int]] = set()
     for row, entries in enumerate(rows):
@@ -69,14 +69,14 @@ def placed(rows: Sequence[Sequence[Entry]]) -> Iterator[tuple[int, int, Entry]]:
             if places & taken:
                 raise ItemError("uncertain table", f"two cells overlap in row {row + 1}")
             taken |= places
-            yield row, column, Entry(entry.text, height, entry.columns)
+            yield row, column, TableCell(entry.text, height, entry.columns)
 
 
-def width_of(rows: Sequence[Sequence[Entry]]) -> int:
+def width_of(rows: Sequence[Sequence[TableCell]]) -> int:
     return max((column + entry.columns for _, column, entry in placed(rows)), default=0)
 
 
-def _place(layout: Layout, legend: str) -> list[Cell]:
+def _place(layout: TableLayout, legend: str) -> list[Cell]:
     cells = []
     for row, column, entry in placed(layout.rows):
         text, marks = split_marks(entry.text, legend)

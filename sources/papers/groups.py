@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from hopweave.errors import ItemError
 from hopweave.papers import Cell
-from hopweave.sources.papers.base import Layout
+from hopweave.sources.papers.base import TableLayout
 from hopweave.sources.papers.body import Body
 from hopweave.sources.papers.wording import is_dangling, is_number, runs_on
 from hopweave.sources.papers.wrapped import joined
 
 
 def span_groups(body: Body) -> None:
-    for column in range(Layout.LABEL_COLUMNS):
+    for column in range(TableLayout.LABEL_COLUMNS):
         bands = [(band, _labels(body, band, column)) for band in _bands(body, column)]
         counts = [len(labels) for band, labels in bands if len(band) > 1 or labels]
         is_regular = len(counts) > 1 and set(counts) == {1}

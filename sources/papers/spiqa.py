@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -10,9 +10,9 @@ import msgspec
 
 from hopweave.errors import ItemError
 from hopweave.papers import Paragraph
-from hopweave.sources.base import Skipped
+from hopweave.sources.base import Files, Reader, Skipped
 from hopweave.sources.json_text import cause_of
-from hopweave.sources.papers.base import Bundle, Draft, Files, Manuscript
+from hopweave.sources.papers.base import ExhibitDraft, Manuscript
 from hopweave.sources.papers.files import (
     MAX_MARKUP_BYTES,
     read_text,
@@ -46,29 +46,32 @@ class _Record(msgspec.Struct):
     all_figures: dict[str, _Figure]
 
 
-def find(files: Files) -> Iterator[Bundle]:
-    for main, file in files.items():
-        if suffix_of(main) == ".json" and '"all_figures"' in start_of(file):
-            parts = [name for name in files if _PICTURE.search(name) or _holds_paragraphs(name)]
-            yield Bundle(main, "spiqa", main, [main, *parts])
+class SpiqaReader(Reader[Manuscript]):
+    name, domain, version = "spiqa", "paper", 1
 
+    def find(self, names: Sequence[str], files: Files) -> Iterable[Sequence[str]]:
+        for main in names:
+            if suffix_of(main) == ".json" and '"all_figures"' in start_of(files[main]):
+                parts = [name for name in files if _PICTURE.search(name) or _holds_paragraphs(name)]
+                yield [main, *parts]
 
-def read(main: str, files: Files) -> Iterator[Manuscript | Skipped]:
-    try:
-        records = json.loads(unfenced(read_text(files[main], MAX_JSON_BYTES)))
-    except ValueError as error:
-        cause = f"line {error.lineno}: {cause_of(error)}" if isinstance(error, json.JSONDecodeError) else error
-        raise ItemError("broken paper", f"{files[main].name} is not JSON: {cause}") from error
-    if not isinstance(records, dict):
-        raise ItemError("broken paper", f"{files[main].name} is not an object from arXiv id to paper")
-    by_name = {PurePosixPath(name).name: file for name, file in files.items()}
-    for key, record in records.items():
+    def read(self, names: Sequence[str], files: Files) -> Iterator[Manuscript | Skipped]:
+        main = names[0]
         try:
-            yield _manuscript(key, msgspec.convert(record, _Record), by_name)
-        except msgspec.ValidationError as error:
-            yield Skipped("paper", id_from_name(key), "broken paper", str(error))
-        except ItemError as error:
-            yield Skipped("paper", id_from_name(key), error.reason, error.detail)
+            records = json.loads(unfenced(read_text(files[main], MAX_JSON_BYTES)))
+        except ValueError as error:
+            cause = f"line {error.lineno}: {cause_of(error)}" if isinstance(error, json.JSONDecodeError) else error
+            raise ItemError("broken paper", f"{files[main].name} is not JSON: {cause}") from error
+        if not isinstance(records, dict):
+            raise ItemError("broken paper", f"{files[main].name} is not an object from arXiv id to paper")
+        by_name = {PurePosixPath(name).name: file for name, file in files.items()}
+        for key, record in records.items():
+            try:
+                yield _manuscript(key, msgspec.convert(record, _Record), by_name)
+            except msgspec.ValidationError as error:
+                yield Skipped("paper", id_from_name(key), "broken paper", str(error))
+            except ItemError as error:
+                yield Skipped("paper", id_from_name(key), error.reason, error.detail)
 
 
 def _holds_paragraphs(name: str) -> bool:
@@ -111,9 +114,9 @@ def _closers(text: str) -> dict[int, int]:
     return closers
 
 
-def _draft(name: str, figure: _Figure, files: Files) -> Draft:
+def _draft(name: str, figure: _Figure, files: Files) -> ExhibitDraft:
     label = _PICTURE.search(name)
-    return Draft(
+    return ExhibitDraft(
         id=stem_of(name),
         is_table=(label[1].lower() if label else figure.content_type) == "table",
         label=f"{label[1]} {label[2]}" if label else None,

@@ -7,13 +7,13 @@ from contextlib import closing
 from hopweave.errors import ItemError, SourceError
 from hopweave.items import Annotation, Thing
 from hopweave.sources import fields
-from hopweave.sources.base import SourceFile, Unreadable
+from hopweave.sources.base import Files, Skipped, SourceFile
 from hopweave.sources.fields import Record
 from hopweave.sources.json_stream import open_json
+from hopweave.sources.photos.base import COCO_TABLES, JsonReader
 from hopweave.sources.photos.scene import assemble
 from hopweave.sources.photos.spool import Spool
 
-_TABLES = ("images", "annotations", "categories", "licenses")
 # Captions, keypoints and panoptic segments share the layout and the folder of the instances.
 _OTHER_TASKS = ("caption", "num_keypoints", "segments_info")
 _KEPT = ("id", "category_id", "bbox", "iscrowd", "attributes", *fields.ANGLES)
@@ -22,24 +22,22 @@ _CREATIVE_COMMONS = re.compile(r"creativecommons\.org/licenses/([a-z-]+)/(\d\.\d
 Table = Mapping[str, Record]
 
 
-def recognises(key: str | None, value: object) -> bool:
-    """Whether an entry is one of COCO's tables."""
-    return key is not None and key.strip().lower() in _TABLES
+class CocoReader(JsonReader):
+    name, version = "coco", 1
+
+    def read(self, names: Sequence[str], files: Files) -> Iterator[Annotation | Skipped]:
+        """Each photo of each file of instances. A file stands alone, as its ids mean nothing in another."""
+        found = False
+        for file in (files[name] for name in names):
+            found |= yield from _read_file(file)
+        if not found:
+            raise SourceError(
+                f"{files[names[0]].name} holds COCO captions, keypoints or segments, not instances. "
+                "Point `path` at a file such as instances_val2017.json."
+            )
 
 
-def read(files: Sequence[SourceFile]) -> Iterator[Annotation | Unreadable]:
-    """Each photo of each file of instances. A file stands alone, as its ids mean nothing in another."""
-    found = False
-    for file in files:
-        found |= yield from _read_file(file)
-    if not found:
-        raise SourceError(
-            f"{files[0].name} holds COCO captions, keypoints or segments, not instances. "
-            "Point `path` at a file such as instances_val2017.json."
-        )
-
-
-def _read_file(file: SourceFile) -> Generator[Annotation | Unreadable, None, bool]:
+def _read_file(file: SourceFile) -> Generator[Annotation | Skipped, None, bool]:
     """Gives the file's photos, and returns whether it is a file of instances."""
     lookups: dict[str, dict[str, Record]] = {"categories": {}, "licenses": {}}
     with closing(Spool()) as spool:
@@ -57,12 +55,12 @@ def _read_file(file: SourceFile) -> Generator[Annotation | Unreadable, None, boo
                     wanted = {key: row.get(key) for key in _KEPT}
                     spool.add(fields.identifier(row.get("image_id"), "image_id"), wanted, rank=1)
             except ItemError as error:
-                yield Unreadable(f"{file.name} {table} entry {position}", error.reason, error.detail)
+                yield Skipped("photo", f"{file.name} {table} entry {position}", error.reason, error.detail)
         for id, group in spool.groups():
             try:
                 yield _annotation(id, group, lookups["categories"], lookups["licenses"])
             except ItemError as error:
-                yield Unreadable(id, error.reason, error.detail)
+                yield Skipped("photo", id, error.reason, error.detail)
     return True
 
 
@@ -74,7 +72,7 @@ def _rows(file: SourceFile) -> Iterator[tuple[str, int, object]]:
                 continue
             for position, _ in enumerate(document.entries(), 1):
                 row = document.value()
-                if table in _TABLES:
+                if table in COCO_TABLES:
                     yield table, position, row
         document.finish()
 

@@ -5,26 +5,25 @@ from collections.abc import Iterator, Sequence
 from hopweave.errors import ItemError
 from hopweave.items import Annotation
 from hopweave.sources import fields
-from hopweave.sources.base import SourceFile, Unreadable
+from hopweave.sources.base import Files, Skipped
 from hopweave.sources.json_stream import records
+from hopweave.sources.photos.base import JsonReader
 from hopweave.sources.photos.scene import Triple, assemble, read_thing
 
 
-def recognises(key: str | None, value: object) -> bool:
-    """Whether an entry is a scene graph under its photo's id."""
-    return key is not None and isinstance(value, dict) and "objects" in value
+class GqaReader(JsonReader):
+    name, version = "gqa", 1
 
-
-def read(files: Sequence[SourceFile]) -> Iterator[Annotation | Unreadable]:
-    """Each photo of each file, in the order of the files."""
-    for file in files:
-        for position, (key, graph) in enumerate(records(file), 1):
-            id = f"{file.name} entry {position}"
-            try:
-                id = fields.identifier(key, "the photo's id")
-                yield _annotation(id, fields.record(graph, "the scene graph"))
-            except ItemError as error:
-                yield Unreadable(id, error.reason, error.detail)
+    def read(self, names: Sequence[str], files: Files) -> Iterator[Annotation | Skipped]:
+        """Each photo of each file, in the order of the files."""
+        for file in (files[name] for name in names):
+            for position, (key, graph) in enumerate(records(file), 1):
+                id = f"{file.name} entry {position}"
+                try:
+                    id = fields.identifier(key, "the photo's id")
+                    yield _annotation(id, fields.record(graph, "the scene graph"))
+                except ItemError as error:
+                    yield Skipped("photo", id, error.reason, error.detail)
 
 
 def _annotation(id: str, graph: fields.Record) -> Annotation:

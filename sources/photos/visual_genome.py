@@ -10,38 +10,32 @@ from contextlib import closing
 from hopweave.errors import ItemError
 from hopweave.items import Annotation, Thing
 from hopweave.sources import fields
-from hopweave.sources.base import SourceFile, Unreadable
+from hopweave.sources.base import Files, Skipped
 from hopweave.sources.fields import Record
 from hopweave.sources.json_stream import records
+from hopweave.sources.photos.base import VISUAL_GENOME_PARTS, JsonReader
 from hopweave.sources.photos.scene import Triple, assemble, read_thing
 from hopweave.sources.photos.spool import Spool
 
-# The files often disagree on an object's name or box. The first of these to describe it is believed.
-_PARTS = ("objects", "attributes", "relationships")
 
+class VisualGenomeReader(JsonReader):
+    name, version = "visual_genome", 1
 
-def recognises(key: str | None, value: object) -> bool:
-    """Whether an entry of a list holds a part of a photo's graph, or a photo's size."""
-    if key is not None or not isinstance(value, dict) or value.keys().isdisjoint(("image_id", "id")):
-        return False
-    return not value.keys().isdisjoint(_PARTS) or value.keys() >= {"width", "height"}
-
-
-def read(files: Sequence[SourceFile]) -> Iterator[Annotation | Unreadable]:
-    """Each photo that any of the files mentions, in the order of their ids."""
-    with closing(Spool()) as spool:
-        for file in files:
-            for position, (_, value) in enumerate(records(file), 1):
+    def read(self, names: Sequence[str], files: Files) -> Iterator[Annotation | Skipped]:
+        """Each photo that any of the files mentions, in the order of their ids."""
+        with closing(Spool()) as spool:
+            for file in (files[name] for name in names):
+                for position, (_, value) in enumerate(records(file), 1):
+                    try:
+                        record = fields.record(value, "the entry")
+                        spool.add(fields.identifier(record.get("image_id", record.get("id")), "image_id"), record)
+                    except ItemError as error:
+                        yield Skipped("photo", f"{file.name} entry {position}", error.reason, error.detail)
+            for id, group in spool.groups():
                 try:
-                    record = fields.record(value, "the entry")
-                    spool.add(fields.identifier(record.get("image_id", record.get("id")), "image_id"), record)
+                    yield _annotation(id, group)
                 except ItemError as error:
-                    yield Unreadable(f"{file.name} entry {position}", error.reason, error.detail)
-        for id, group in spool.groups():
-            try:
-                yield _annotation(id, group)
-            except ItemError as error:
-                yield Unreadable(id, error.reason, error.detail)
+                    yield Skipped("photo", id, error.reason, error.detail)
 
 
 def _annotation(id: str, group: Iterable[Record]) -> Annotation:
@@ -69,7 +63,7 @@ class _Scene:
 
     def add_object(self, entry: Record, part: str, key: str | None = None) -> str:
         id = fields.thing_id(entry.get("object_id", entry.get("id", key)), "object_id")
-        self._descriptions.append((_PARTS.index(part), read_thing(id, entry)))
+        self._descriptions.append((VISUAL_GENOME_PARTS.index(part), read_thing(id, entry)))
         if part == "objects":
             self._listed.add(id)
         for value in fields.as_list(entry.get("merged_object_ids")):

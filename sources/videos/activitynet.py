@@ -1,25 +1,32 @@
 """ActivityNet Captions: `{id: {timestamps: [[start, end]], sentences: [text]}}`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from hopweave.sources.base import SourceFile, Unreadable
+from hopweave.sources.base import Files, Skipped
 from hopweave.sources.json_stream import records
-from hopweave.sources.videos.base import BROKEN_TRACK, Track
+from hopweave.sources.videos.base import BROKEN_TRACK, Track, TrackReader
 
 
-def read(file: SourceFile) -> Iterator[Track | Unreadable]:
-    for number, (key, record) in enumerate(records(file), 1):
-        yield _track(key.strip(), record) if key else Unreadable(f"entry {number}", BROKEN_TRACK, "it has no id")
+class ActivityNetReader(TrackReader):
+    name, version = "activitynet", 1
+
+    def read(self, names: Sequence[str], files: Files) -> Iterator[Track | Skipped]:
+        for number, (key, record) in enumerate(records(files[names[0]]), 1):
+            yield (
+                _track(key.strip(), record)
+                if key
+                else Skipped("video", f"entry {number}", BROKEN_TRACK, "it has no id")
+            )
 
 
-def _track(id: str, record: object) -> Track | Unreadable:
+def _track(id: str, record: object) -> Track | Skipped:
     fields = record if isinstance(record, dict) else {}
     spans, sentences = fields.get("timestamps"), fields.get("sentences")
     if not (isinstance(spans, list) and isinstance(sentences, list)):
-        return Unreadable(id, BROKEN_TRACK, "it needs the lists `timestamps` and `sentences`")
+        return Skipped("video", id, BROKEN_TRACK, "it needs the lists `timestamps` and `sentences`")
     # One missing entry would put every later sentence at the wrong time.
     if len(spans) != len(sentences):
-        return Unreadable(id, BROKEN_TRACK, f"it has {len(spans)} timestamps for {len(sentences)} sentences")
+        return Skipped("video", id, BROKEN_TRACK, f"it has {len(spans)} timestamps for {len(sentences)} sentences")
     track = Track(id)
     for number, (span, sentence) in enumerate(zip(spans, sentences, strict=True), 1):
         match span:

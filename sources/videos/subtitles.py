@@ -1,13 +1,13 @@
 """WebVTT and SRT. They differ in little, and real files mix the two, so one reader takes both."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 from pathlib import PurePosixPath
 
 from hopweave.decoding import decode_text
-from hopweave.sources.base import SourceFile, Unreadable
-from hopweave.sources.videos.base import BROKEN_TRACK, MAX_CUE_CHARACTERS, TOO_LONG, Track
+from hopweave.sources.base import Files, Skipped
+from hopweave.sources.videos.base import BROKEN_TRACK, MAX_CUE_CHARACTERS, TOO_LONG, Track, TrackReader
 from hopweave.sources.videos.markup import hidden_selectors, joined, shown_lines
 
 MAX_TRACK_BYTES = 8 * 2**20
@@ -25,28 +25,38 @@ _ROLLED_LINES = 3
 _INSTANT = 0.05
 
 
-def read(file: SourceFile) -> Iterator[Track | Unreadable]:
-    name = PurePosixPath(file.name).name
-    with file.open() as stream:
-        content = stream.read(MAX_TRACK_BYTES + 1)
-    if len(content) > MAX_TRACK_BYTES:
-        yield Unreadable(name, BROKEN_TRACK, f"it is larger than {MAX_TRACK_BYTES >> 20} MiB, which is the limit")
-        return
-    try:
-        lines = [line.strip() for line in decode_text(content).split("\n")]
-    except ValueError as error:
-        yield Unreadable(name, BROKEN_TRACK, str(error))
-        return
-    starts = [number for number, line in enumerate(lines) if _LIKE_TIMING.match(line) and not _ASIDE.match(line)]
-    if not starts:
-        yield Unreadable(name, BROKEN_TRACK, "no line is like 00:00:01.000 --> 00:00:04.000")
-    elif kind := _SPEECH.search("\n".join(lines[: starts[0]])):
-        yield Unreadable(name, "speech track", f"it holds {kind[1]}; give the track of descriptions")
-    else:
+class WebVttReader(TrackReader):
+    name, version = "webvtt", 1
+
+    def read(self, names: Sequence[str], files: Files) -> Iterator[Track | Skipped]:
+        file = files[names[0]]
+        name = PurePosixPath(file.name).name
+        with file.open() as stream:
+            content = stream.read(MAX_TRACK_BYTES + 1)
+        if len(content) > MAX_TRACK_BYTES:
+            yield Skipped(
+                "video", name, BROKEN_TRACK, f"it is larger than {MAX_TRACK_BYTES >> 20} MiB, which is the limit"
+            )
+            return
         try:
-            yield _track(lines, starts)
-        except RecursionError:
-            yield Unreadable(name, BROKEN_TRACK, "its styles are nested too deeply")
+            lines = [line.strip() for line in decode_text(content).split("\n")]
+        except ValueError as error:
+            yield Skipped("video", name, BROKEN_TRACK, str(error))
+            return
+        starts = [number for number, line in enumerate(lines) if _LIKE_TIMING.match(line) and not _ASIDE.match(line)]
+        if not starts:
+            yield Skipped("video", name, BROKEN_TRACK, "no line is like 00:00:01.000 --> 00:00:04.000")
+        elif kind := _SPEECH.search("\n".join(lines[: starts[0]])):
+            yield Skipped("video", name, "speech track", f"it holds {kind[1]}; give the track of descriptions")
+        else:
+            try:
+                yield _track(lines, starts)
+            except RecursionError:
+                yield Skipped("video", name, BROKEN_TRACK, "its styles are nested too deeply")
+
+
+class SrtReader(WebVttReader):
+    name = "srt"
 
 
 def _track(lines: list[str], starts: list[int]) -> Track:

@@ -19,7 +19,9 @@ from hopweave.tasks.questions.rounds import Trim
 from hopweave.tasks.review.apply import ApplyVerdicts, Reviewed
 from hopweave.tasks.upkeep.heal import first_fault
 
-_OF_ONE_MACHINE = {"out", "workers", "models", "prompts", "schedule", "cluster"}
+_OF_ONE_MACHINE = ("out", "workers", "models", "prompts", "schedule", "cluster")
+# A reader's options may hold secrets.
+_UNRECORDED: dict[str, Any] = dict.fromkeys(_OF_ONE_MACHINE, True) | {"sources": {"__all__": {"options"}}}
 
 
 @dataclass
@@ -75,7 +77,7 @@ def publish(
     settings: Settings, built: Mapping[str, DomainTables], failures: Mapping[str, str], accept: Collection[str] = ()
 ) -> Publication:
     """Adds a version if anything has changed. A domain that was not built keeps its data, stale if it failed."""
-    recorded = _portable(settings.model_dump(mode="json", exclude=_OF_ONE_MACHINE))
+    recorded = _portable(settings.model_dump(mode="json", exclude=_UNRECORDED))
     return publish_run(Run(settings, recorded, settings.domains, built, failures, accept))
 
 

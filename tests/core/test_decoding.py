@@ -8,7 +8,7 @@ from hopweave.errors import ItemError
 from hopweave.sources.base import SourceFile
 from hopweave.sources.papers.files import read_text
 from hopweave.sources.sheets import decoded
-from hopweave.sources.videos.registry import read_tracks
+from tests.sources.samples import tracks_in
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
@@ -29,7 +29,7 @@ def test_every_reader_gives_the_same_text(encoding, tmp_path):
         return f"{text}\r\n\x1a".encode(encoding)
 
     (tmp_path / "settings.toml").write_bytes(saved('out = "naïve £5"'))
-    (track,) = read_tracks(file_of(saved("1\r\n00:00:01,000 --> 00:00:02,000\r\nnaïve £5")))
+    (track,) = tracks_in(file_of(saved("1\r\n00:00:01,000 --> 00:00:02,000\r\nnaïve £5")))
     assert read_toml(tmp_path / "settings.toml") == {"out": "naïve £5"}
     assert [cue.text for cue in track.cues] == ["naïve £5"]
     assert decoded(saved("naïve £5")) == read_text(file_of(saved("naïve £5")), 100) == "naïve £5\n"
@@ -41,7 +41,7 @@ def test_every_reader_refuses_another_encoding_in_the_same_words():
         decoded(content)
     with pytest.raises(ItemError, match="save it as UTF-8"):
         read_text(file_of(content), 100)
-    assert ["save it as UTF-8" in fault.detail for fault in read_tracks(file_of(content))] == [True]
+    assert ["save it as UTF-8" in fault.detail for fault in tracks_in(file_of(content))] == [True]
 
 
 @pytest.mark.parametrize("encoding", UNICODE)

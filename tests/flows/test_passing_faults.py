@@ -12,7 +12,7 @@ from hopweave.flows import runner
 from hopweave.flows.launch import launch
 from hopweave.hashing import fraction
 from hopweave.services.inputs import match_files
-from hopweave.tasks.domains.photos.read import Read
+from hopweave.tasks.domains.photos.source import ReadPhotos
 from hopweave.tasks.upkeep.status import status_of
 from tests.builds import rows, settings_for
 from tests.scripted import ScriptedServer, failure, prompt_of
@@ -57,7 +57,7 @@ def test_photos_that_are_away_during_a_build_are_all_there_in_the_next(photos, f
 
 def test_a_read_stage_works_on_the_listing_that_its_key_names(photos, tmp_path):
     settings = settings_for(tmp_path / "out", photos / "graphs.json")
-    job = Read(settings, "natural", "source0", settings.sources[0])
+    job = ReadPhotos(settings, "natural", "source0", settings.sources[0])
     key = job.key()
     (photos / "images").rename(tmp_path / "away")
     assert [tally.kept for tally in job.run(key).tallies] == [39]

@@ -6,8 +6,10 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
+from hopweave.settings import SourceSettings
 from hopweave.sources.base import SourceFile
-from hopweave.sources.photos.registry import read_annotations
+from hopweave.sources.photos.reading import read_annotations
+from hopweave.sources.videos.reading import read_tracks
 
 
 def source_file(content, name="graphs.json"):
@@ -17,7 +19,13 @@ def source_file(content, name="graphs.json"):
 
 def read(*contents, format=None):
     files = [content if isinstance(content, SourceFile) else source_file(content) for content in contents]
-    return list(read_annotations(files, format))
+    named = {f"{'.' * place}{file.name}": file for place, file in enumerate(files)}
+    return list(read_annotations(SourceSettings(path=".", format=format), list(named), named))
+
+
+def tracks_in(file):
+    tracks = read_tracks(SourceSettings(domain="video", path="."), [file.name], {file.name: file})
+    return [track for _, track in tracks]
 
 
 def read_folder(folder):

@@ -9,14 +9,13 @@ from hopweave.errors import SettingsError, SourceError
 from hopweave.scoring.completions import parse
 from hopweave.settings import SourceSettings
 from hopweave.sources.benchmarks.files import records_in
-from hopweave.sources.encyclopedia.registry import Source, read_articles
+from hopweave.sources.encyclopedia.reading import read_articles
 from hopweave.sources.predictions.replies import read_predictions
 from hopweave.sources.predictions.rows import rows_in
 from hopweave.sources.predictions.trec import read_run
 from hopweave.sources.verdicts.reader import read_entries
-from hopweave.sources.videos.registry import read_tracks
 from tests.sources.papers import reading
-from tests.sources.samples import read, source_file
+from tests.sources.samples import read, source_file, tracks_in
 
 SLIPS = [
     ('// exported\n{"id": 1}', "comment"),
@@ -30,8 +29,8 @@ def fenced(text):
 
 
 def collection(name, text):
-    source = Source(SourceSettings(domain="encyclopedia", path=name), {name: source_file(text.encode(), name)})
-    return list(read_articles([name], source))
+    source = SourceSettings(domain="encyclopedia", path=name)
+    return list(read_articles(source, [name], {name: source_file(text.encode(), name)}))
 
 
 @pytest.fixture
@@ -107,7 +106,7 @@ def test_settings_name_what_was_pasted_into_them(text, cause, saved):
 
 
 def test_a_cue_keeps_its_powers_and_fractions():
-    (track,) = read_tracks(source_file("00:01.000 --> 00:02.000\nSift 1½ cups of ﬂour over 10² cm².".encode(), "a.vtt"))
+    (track,) = tracks_in(source_file("00:01.000 --> 00:02.000\nSift 1½ cups of ﬂour over 10² cm².".encode(), "a.vtt"))
     assert [cue.text for cue in track.cues] == ["Sift 1½ cups of flour over 10² cm²."]
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from hopweave.errors import ItemError
-from hopweave.sources.papers.base import Draft, Files
+from hopweave.sources.base import Files
+from hopweave.sources.papers.base import ExhibitDraft
 from hopweave.sources.papers.files import read_whole, stem_of, suffix_of
 from hopweave.sources.papers.jats.document import Element, link_of
 from hopweave.sources.papers.jats.inline import render, text_of
@@ -20,14 +21,14 @@ _CONTINUED = re.compile(r"continu(?:ed|ation)", re.IGNORECASE)
 _DOI_LINK = re.compile(r"^info:doi/.*/(journal\.)?")
 
 
-def find_drafts(article: Element, files: Files) -> Iterator[Draft]:
+def find_drafts(article: Element, files: Files) -> Iterator[ExhibitDraft]:
     for number, element in enumerate(article.iter("table-wrap", "fig"), 1):
         # Pandoc puts a table's id on a box around it, and SciELO a figure's on its group of translations.
         holder = next(element.iterancestors("boxed-text", "fig-group"), element)
         alone = len(list(holder.iter("table-wrap", "fig"))) == 1
         label = text_of(element.find("label"))
         tables = element.xpath("table | alternatives/table[1]")
-        yield Draft(
+        yield ExhibitDraft(
             id=element.get("id") or (alone and holder.get("id")) or f"exhibit-{number}",
             is_table=element.tag == "table-wrap",
             label=f"{'Figure' if element.tag == 'fig' else 'Table'} {label}" if _BARE_NUMBER.match(label) else label,

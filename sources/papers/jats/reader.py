@@ -3,11 +3,12 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from hopweave.errors import ItemError
 from hopweave.papers import Paragraph
-from hopweave.sources.papers.base import Bundle, Files, Manuscript
+from hopweave.sources.base import Files, Reader
+from hopweave.sources.papers.base import Manuscript
 from hopweave.sources.papers.files import beside, start_of, stem_of, suffix_of
 from hopweave.sources.papers.identity import find_arxiv_id, find_dois, id_from_file
 from hopweave.sources.papers.jats.document import Element, link_of, parse
@@ -22,39 +23,44 @@ _ARTICLE = re.compile(r"<(!DOCTYPE\s+|\w+:)?article[\s>]|\A\Z")
 _NOT_PROSE = (APART - {"boxed-text"}) | {"caption", "ref-list", "fn-group"}
 
 
-def find(files: Files) -> Iterator[Bundle]:
-    folders = defaultdict(list)
-    for name, file in files.items():
-        if suffix_of(name) in SUFFIXES and _ARTICLE.search(start_of(file)):
-            folders[posixpath.dirname(name)].append(name)
-    # A PDF beside an article is the article again, or another paper.
-    pictures = [name for name in files if is_picture(name) and suffix_of(name) != ".pdf"]
-    for folder, articles in folders.items():
-        near = [
-            name for name in beside(articles[0], pictures) if posixpath.dirname(name) not in folders.keys() - {folder}
-        ]
-        # In a folder of many articles, a picture that is named after one of them is no concern of the others.
-        named = {main: [name for name in near if stem_of(name).startswith(stem_of(main))] for main in articles}
-        common = sorted(set(near).difference(*named.values()))
-        yield from (Bundle(main, "jats", main, [main, *named[main], *common]) for main in articles)
+class JatsReader(Reader[Manuscript]):
+    name, domain, version = "jats", "paper", 1
 
+    def find(self, names: Sequence[str], files: Files) -> Iterable[Sequence[str]]:
+        folders = defaultdict(list)
+        for name in names:
+            if suffix_of(name) in SUFFIXES and _ARTICLE.search(start_of(files[name])):
+                folders[posixpath.dirname(name)].append(name)
+        # A PDF beside an article is the article again, or another paper.
+        pictures = [name for name in files if is_picture(name) and suffix_of(name) != ".pdf"]
+        for folder, articles in folders.items():
+            near = [
+                name
+                for name in beside(articles[0], pictures)
+                if posixpath.dirname(name) not in folders.keys() - {folder}
+            ]
+            # In a folder of many articles, a picture that is named after one of them is no concern of the others.
+            named = {main: [name for name in near if stem_of(name).startswith(stem_of(main))] for main in articles}
+            common = sorted(set(near).difference(*named.values()))
+            yield from ([main, *named[main], *common] for main in articles)
 
-def read(main: str, files: Files) -> Iterator[Manuscript]:
-    root = parse(files[main])
-    articles = [article for article in root.iter("article") if article.find("front") is not None]
-    if not articles:
-        raise ItemError("broken paper", f"{files[main].name} has no <article> with a <front>, so it is not JATS")
-    for article in articles:
-        title = article.find("front/article-meta/title-group/article-title")
-        yield Manuscript(
-            id=_identify(article) or id_from_file(main, files[main], text_of(title)),
-            title=render(title),
-            language=article.get("{http://www.w3.org/XML/1998/namespace}lang", "").lower() or None,
-            licence=_licence(article),
-            paragraphs=list(_paragraphs(article)),
-            drafts=list(find_drafts(article, files)),
-            references=list(find_references(article)),
-        )
+    def read(self, names: Sequence[str], files: Files) -> Iterator[Manuscript]:
+        main = names[0]
+        root = parse(files[main])
+        articles = [article for article in root.iter("article") if article.find("front") is not None]
+        if not articles:
+            raise ItemError("broken paper", f"{files[main].name} has no <article> with a <front>, so it is not JATS")
+        for article in articles:
+            title = article.find("front/article-meta/title-group/article-title")
+            yield Manuscript(
+                id=_identify(article) or id_from_file(main, files[main], text_of(title)),
+                title=render(title),
+                language=article.get("{http://www.w3.org/XML/1998/namespace}lang", "").lower() or None,
+                licence=_licence(article),
+                paragraphs=list(_paragraphs(article)),
+                drafts=list(find_drafts(article, files)),
+                references=list(find_references(article)),
+            )
 
 
 def _identify(article: Element) -> str | None:

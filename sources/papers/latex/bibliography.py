@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from hopweave.papers import BibliographyEntry
-from hopweave.sources.papers.base import Files
+from hopweave.sources.base import Files
 from hopweave.sources.papers.citations import short_authors
 from hopweave.sources.papers.files import MAX_MARKUP_BYTES, read_text, stem_of
 from hopweave.sources.papers.latex.citing import CITATIONS, Citations

@@ -8,8 +8,9 @@ from functools import partial
 from typing import NoReturn
 
 from hopweave.errors import ItemError
+from hopweave.sources.base import Files
 from hopweave.sources.papers import pictures
-from hopweave.sources.papers.base import Draft, Files, Layout
+from hopweave.sources.papers.base import ExhibitDraft, TableLayout
 from hopweave.sources.papers.files import read_whole
 from hopweave.sources.papers.latex.inline import Renderer
 from hopweave.sources.papers.latex.outline import TABULARS, Float
@@ -26,14 +27,14 @@ def picture_folders(text: str, main: str) -> list[str]:
     return [posixpath.join(posixpath.dirname(main), folder) for folder in ["", *extra]]
 
 
-def draft_of(float: Float, renderer: Renderer, folders: Sequence[str], files: Files) -> Draft:
+def draft_of(float: Float, renderer: Renderer, folders: Sequence[str], files: Files) -> ExhibitDraft:
     inside = list(walk(float.parts, TABULARS))
     tabulars = [node for node in inside if isinstance(node, Tabular)]
     paths = [
         node.last.source for node in walk(float.parts) if isinstance(node, Command) and node.name == "includegraphics"
     ]
     is_table = float.kind == "Table" or bool(tabulars and not paths)
-    draft = Draft(
+    draft = ExhibitDraft(
         id=float.id,
         is_table=is_table,
         label=float.label,
@@ -63,7 +64,7 @@ def _undecided(is_table: bool) -> NoReturn:
     raise ItemError(reason, "all or part of it is under a conditional whose outcome the paper's files do not state")
 
 
-def _layout(tabulars: Sequence[Tabular], renderer: Renderer) -> Layout:
+def _layout(tabulars: Sequence[Tabular], renderer: Renderer) -> TableLayout:
     if len(tabulars) > 1:
         raise ItemError("uncertain table", f"it is made of {len(tabulars)} separate grids")
     return read_tabular(tabulars[0], renderer)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from hopweave.errors import ItemError
-from hopweave.sources.papers.base import Entry
+from hopweave.sources.papers.base import TableCell
 from hopweave.sources.papers.latex.columns import Column
 from hopweave.sources.papers.latex.inline import Renderer
 from hopweave.sources.papers.latex.lengths import points
@@ -28,7 +28,7 @@ class _Separator:
     prefix: str = ""
 
 
-def join_columns(rows: Sequence[Sequence[Entry]], tabular: Tabular, renderer: Renderer) -> list[list[Entry]]:
+def join_columns(rows: Sequence[Sequence[TableCell]], tabular: Tabular, renderer: Renderer) -> list[list[TableCell]]:
     columns = tabular.columns
     separators = [_read(left, right, renderer) for left, right in zip(columns, [*columns[1:], None], strict=False)]
     # Where the whole row would become one cell, as in r@{ = }l, the separator stands between a label and its value.
@@ -38,7 +38,7 @@ def join_columns(rows: Sequence[Sequence[Entry]], tabular: Tabular, renderer: Re
     places = [0, *accumulate(separator.joint is None for separator in separators)]
     joined = []
     for entries, slots in zip(rows, tabular.rows, strict=True):
-        row: list[Entry] = []
+        row: list[TableCell] = []
         start, before = 0, _Separator()
         for entry, slot in zip(entries, slots, strict=True):
             end = start + entry.columns
@@ -77,11 +77,11 @@ def _read(left: Column, right: Column | None, renderer: Renderer) -> _Separator:
     return _Separator(suffix=text) if right is None or _SUFFIX.fullmatch(plain(text)) else _Separator(joint=text)
 
 
-def _joined(left: Entry, joint: str, right: Entry) -> Entry:
+def _joined(left: TableCell, joint: str, right: TableCell) -> TableCell:
     has_left, has_right = bool(plain(left.text)), bool(plain(right.text))
     columns = left.columns + right.columns - 1
     if has_left and has_right and columns > 1:
         raise ItemError("uncertain table", "a cell covers half of a column that is set in two parts")
     is_fraction = plain(joint) in (".", ",", "·") and plain(right.text)[:1].isdigit()
     text = left.text + joint * (has_right and (has_left or is_fraction)) + right.text
-    return Entry(text, left.rows if has_left else right.rows, columns)
+    return TableCell(text, left.rows if has_left else right.rows, columns)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from hopweave.errors import ItemError
-from hopweave.sources.papers.base import Files
+from hopweave.sources.base import Files
 from hopweave.sources.papers.files import read_text
 from hopweave.sources.papers.text import DISPLAY
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hopweave.errors import ItemError
-from hopweave.sources.papers.base import Entry, Layout
+from hopweave.sources.papers.base import TableCell, TableLayout
 from hopweave.sources.papers.grid import MAX_PLACES, too_large
 from hopweave.sources.papers.latex.dialects import check_readable
 from hopweave.sources.papers.latex.inline import Renderer
@@ -18,10 +18,10 @@ from hopweave.sources.papers.text import LOST, plain
 
 _MAX_HEADER_ROWS = 3
 
-Places = dict[tuple[int, int], Entry]
+Places = dict[tuple[int, int], TableCell]
 
 
-def read_tabular(tabular: Tabular, renderer: Renderer) -> Layout:
+def read_tabular(tabular: Tabular, renderer: Renderer) -> TableLayout:
     check_readable(tabular)
     written = [[_entry(slot, renderer) for slot in row] for row in tabular.rows]
     if sum(entry.columns for row in written for entry in row) > MAX_PLACES:
@@ -32,21 +32,21 @@ def read_tabular(tabular: Tabular, renderer: Renderer) -> Layout:
     ruled = (row for row, above in enumerate(tabular.rules) if any(rule.name in FULL_RULES for rule in above))
     first_rule = next((row for row in ruled if filled and row > filled[0]), None)
     is_header = first_rule is not None and sum(row < first_rule for row in filled) <= _MAX_HEADER_ROWS
-    return Layout(_join_multirows(rows, rules), first_rule if is_header else None, rules=rules)
+    return TableLayout(_join_multirows(rows, rules), first_rule if is_header else None, rules=rules)
 
 
-def _entry(slot: Slot, renderer: Renderer) -> Entry:
+def _entry(slot: Slot, renderer: Renderer) -> TableCell:
     commands = {node.name: node for node in walk(slot.nodes, TABULARS) if isinstance(node, Command)}
     height = points(commands["multirow"].sources[1]) if "multirow" in commands else 1
     if height is None or slot.width is None:
         raise ItemError("uncertain table", r"the span of a \multirow or \multicolumn is no number")
     text = LOST if "includegraphics" in commands else renderer.text(slot.nodes).strip()
-    return Entry(text, max(-MAX_PLACES, min(MAX_PLACES, round(height))) or 1, slot.width)
+    return TableCell(text, max(-MAX_PLACES, min(MAX_PLACES, round(height))) or 1, slot.width)
 
 
 def _ruled(rule: Command) -> Iterator[int]:
     """Which of the columns that may hold the rows' labels a rule crosses."""
-    for column in range(Layout.LABEL_COLUMNS):
+    for column in range(TableLayout.LABEL_COLUMNS):
         if rule.name in PARTIAL_RULES:
             ends = re.search(r"\{\s*(\d{1,4})\s*-\s*(\d{1,4})", rule.source)
             is_crossed = bool(ends and int(ends[1]) <= column + 1 <= int(ends[2]))
@@ -56,7 +56,7 @@ def _ruled(rule: Command) -> Iterator[int]:
             yield column
 
 
-def _join_multirows(rows: Sequence[Sequence[Entry]], rules: set[tuple[int, int]]) -> list[list[Entry]]:
+def _join_multirows(rows: Sequence[Sequence[TableCell]], rules: set[tuple[int, int]]) -> list[list[TableCell]]:
     """LaTeX wants an empty cell in each place that a \\multirow covers. A span ends where a place is not empty."""
     grid: Places = {}
     for row, entries in enumerate(rows):
@@ -77,7 +77,7 @@ def _join_multirows(rows: Sequence[Sequence[Entry]], rules: set[tuple[int, int]]
             covered.append(covered[-1] + step)
         del grid[row, column]
         grid[min(covered), column] = replace(entry, rows=len(covered))
-    joined: list[list[Entry]] = [[] for _ in rows]
+    joined: list[list[TableCell]] = [[] for _ in rows]
     for (row, _), entry in sorted(grid.items()):
         joined[row].append(entry)
     return joined

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
 
 from hopweave.errors import ItemError
-from hopweave.sources.papers.base import Draft
+from hopweave.sources.papers.base import ExhibitDraft
 from hopweave.sources.papers.pdf.blocks import Block, blocks_of, is_prose, label_of, unwrap
 from hopweave.sources.papers.pdf.captions import Caption, find_captions, turned_captions
 from hopweave.sources.papers.pdf.continuation import GOES_ON, complete
@@ -20,10 +20,10 @@ _NOTE_GAP = 16
 
 def find_drafts(
     pages: Sequence[Page], body_size: float, vocabulary: Container[str], crop: Crop
-) -> tuple[list[Draft], list[list[Box]]]:
+) -> tuple[list[ExhibitDraft], list[list[Box]]]:
     """The drafts, and the parts of each page that they take up."""
     tables: list[Table] = []
-    drafts: list[list[Draft]] = []
+    drafts: list[list[ExhibitDraft]] = []
     taken: list[list[Box]] = []
     for page in pages:
         blocks = blocks_of(page.lines)
@@ -49,13 +49,13 @@ def find_drafts(
     return [draft for page in drafts for draft in page], taken
 
 
-def _draft(caption: Caption) -> Callable[..., Draft]:
-    return partial(Draft, id=caption.id, is_table=caption.is_table, label=caption.label, caption=caption.text)
+def _draft(caption: Caption) -> Callable[..., ExhibitDraft]:
+    return partial(ExhibitDraft, id=caption.id, is_table=caption.is_table, label=caption.label, caption=caption.text)
 
 
 def _figures(
     page: Page, captions: Sequence[Caption], prose: Sequence[Box], taken: list[Box], crop: Crop
-) -> Iterator[Draft]:
+) -> Iterator[ExhibitDraft]:
     """A page's figures, whose places are added to `taken`. A second caption with one number is a translation."""
     seen = set()
     for caption in captions:

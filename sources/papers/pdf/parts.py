@@ -4,13 +4,13 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from hopweave.sources.papers.base import Entry, Layout
+from hopweave.sources.papers.base import TableCell, TableLayout
 from hopweave.sources.papers.pdf.captions import Caption
 from hopweave.sources.papers.pdf.geometry import Box, Page
 from hopweave.sources.papers.pdf.ruling import uncertain
 from hopweave.sources.papers.pdf.tables import read_table
 
-_Rows = Sequence[Sequence[Entry]]
+_Rows = Sequence[Sequence[TableCell]]
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Table:
     parts: list[Part] = field(default_factory=list)
     fault: str | None = None
 
-    def read(self, vocabulary: Container[str]) -> Layout:
+    def read(self, vocabulary: Container[str]) -> TableLayout:
         if self.fault:
             raise uncertain(self.fault)
         first, *rest = layouts = [read_table(part.page, part.region, vocabulary) for part in self.parts]
@@ -45,7 +45,7 @@ class Table:
             if _is_cut(before.rows[height:], after.rows[height:]):
                 raise uncertain(f"{where} may start in the middle of a row or of a group")
         rows = [*first.rows, *(row for layout in rest for row in layout.rows[height:])]
-        return Layout(rows, height, first.lost_columns)
+        return TableLayout(rows, height, first.lost_columns)
 
 
 def add_part(tables: list[Table], caption: Caption, page: Page, region: Box | None) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from itertools import pairwise
 
-from hopweave.sources.papers.base import Entry, Layout
+from hopweave.sources.papers.base import TableCell, TableLayout
 from hopweave.sources.papers.pdf.blocks import unwrap
 from hopweave.sources.papers.pdf.columns import find_columns, span_of
 from hopweave.sources.papers.pdf.geometry import Box, Page
@@ -25,7 +25,7 @@ def divide(ruling: Ruling) -> tuple[list[Line], list[Line], list[Box]]:
     return head, body, find_columns(body, head)
 
 
-def read_table(page: Page, region: Box, vocabulary: Container[str]) -> Layout:
+def read_table(page: Page, region: Box, vocabulary: Container[str]) -> TableLayout:
     ruling = ruling_of(page, region)
     _check_print(page, ruling)
     head, body, columns = divide(ruling)
@@ -43,7 +43,7 @@ def read_table(page: Page, region: Box, vocabulary: Container[str]) -> Layout:
     lost |= _drawn_columns(page, body, columns)
     kept = [column for column in range(len(columns)) if column == 0 or column not in lost]
     rows = [_entries(grid, row, kept, vocabulary) for row in range(max(slot.rows.stop for slot in slots))]
-    return Layout(rows, header_rows, [column + 1 for column in range(len(columns)) if column not in kept])
+    return TableLayout(rows, header_rows, [column + 1 for column in range(len(columns)) if column not in kept])
 
 
 def _check_print(page: Page, ruling: Ruling) -> None:
@@ -105,13 +105,15 @@ def _check_labels(grid: Grid, first: int) -> None:
             raise uncertain("it is unclear which rows a cell belongs to")
 
 
-def _entries(grid: Grid, row: int, columns: Sequence[int], vocabulary: Container[str]) -> list[Entry]:
+def _entries(grid: Grid, row: int, columns: Sequence[int], vocabulary: Container[str]) -> list[TableCell]:
     entries = []
     for column in columns:
         if (slot := grid.get((row, column))) is None:
-            entries.append(Entry(""))
+            entries.append(TableCell(""))
             continue
         shown = [each for each in slot.columns if each in columns]
         if (row, column) == (slot.rows.start, shown[0]):
-            entries.append(Entry(unwrap((piece.text for piece in slot.pieces), vocabulary), len(slot.rows), len(shown)))
+            entries.append(
+                TableCell(unwrap((piece.text for piece in slot.pieces), vocabulary), len(slot.rows), len(shown))
+            )
     return entries

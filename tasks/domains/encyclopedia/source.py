@@ -12,40 +12,26 @@ from hopweave.callbacks import Save
 from hopweave.errors import ItemError
 from hopweave.manifest import TableFile
 from hopweave.services.inputs import InputFile
-from hopweave.services.spool import into_shards
 from hopweave.settings import Settings, SourceSettings
 from hopweave.sources.base import Skipped, SourceFile
 from hopweave.sources.encyclopedia.pictures import store_picture
-from hopweave.sources.encyclopedia.registry import Source, read_articles
+from hopweave.sources.encyclopedia.reading import read_articles
 from hopweave.splits import split_of
-from hopweave.tasks.domains.listing import Listing, list_files
-from hopweave.tasks.job import Job, ReadJob, Workspace
+from hopweave.tasks.domains.listing import openable
+from hopweave.tasks.domains.read import ReadJob
+from hopweave.tasks.job import Job, Workspace
+from hopweave.tasks.stage_log import StageLog
 
 
-class Listed(Struct):
+class ListedArticle(Struct):
     """An article whose pictures are not yet opened. `files[i]` is `article.pictures[i]`."""
 
     article: Article
     files: list[InputFile]
 
 
-def list_articles(source: SourceSettings, out: str) -> Iterator[Listed | Skipped]:
-    return _articles_in(source, list_files(source, out))
-
-
-def _articles_in(source: SourceSettings, listing: Listing) -> Iterator[Listed | Skipped]:
-    files, picked = listing
-    if first := min(picked, default=None):
-        # A table may name a file in `media` by the way there from its own folder.
-        root = files[first].location.removesuffix(first)
-        files = {posixpath.relpath(file.location, root): file for file in files.values()} | files
-    openable = {name: SourceFile(name, file.open) for name, file in files.items()}
-    for found in read_articles(sorted(picked), Source(source, openable)):
-        yield found if isinstance(found, Skipped) else Listed(found, [files[each.name] for each in found.pictures])
-
-
 def ingest_article(
-    listed: Listed, source: SourceSettings, settings: Settings, save: Save
+    listed: ListedArticle, source: SourceSettings, settings: Settings, save: Save
 ) -> Iterator[IngestedArticle | Skipped]:
     article = listed.article
     if not {article.id.casefold(), article.title.casefold()}.isdisjoint(map(str.casefold, source.exclude)):
@@ -69,32 +55,26 @@ def ingest_article(
 
 
 @dataclass(frozen=True)
-class ReadArticles(ReadJob[Listing]):
-    """Writes one table of listed articles per shard."""
-
+class ReadArticles(ReadJob[ListedArticle]):
     version = 3
+    entry_type = ListedArticle
 
-    def list_source(self) -> Listing:
-        return list_files(self.source, self.settings.out)
+    def id_of(self, entry: ListedArticle) -> str:
+        return entry.article.id
 
-    def depends_on(self) -> object:
-        files, picked = self.found
-        layout = self.source.values_of("format", "files", "columns", "fields", "separator", "language")
-        return files, sorted(picked), layout, list(self.source.fields), self.settings.shard_size
-
-    def work(self, space: Workspace) -> None:
-        articles = pictures = 0
-        for shard, part in into_shards(self._listed(space), Listed, self.settings.shard_size):
-            space.write(shard, part, Listed)
-            articles, pictures = articles + len(part), pictures + sum(len(listed.files) for listed in part)
-        space.keep(article=articles, picture=pictures)
-
-    def _listed(self, space: Workspace) -> Iterator[tuple[str, Listed]]:
-        for found in _articles_in(self.source, self.found):
+    def entries(self, log: StageLog) -> Iterator[ListedArticle]:
+        log.keep(article=0, picture=0)
+        files, picked = self.listing.files, self.listing.picked
+        if picked:
+            # A table may name a file in `media` by the way there from its own folder.
+            root = files[picked[0]].location.removesuffix(picked[0])
+            files = {posixpath.relpath(file.location, root): file for file in files.values()} | files
+        for found in read_articles(self.source, picked, openable(files)):
             if isinstance(found, Skipped):
-                space.reject(found.unit, found.id, ItemError(found.reason, found.detail))
+                log.reject(found.unit, found.id, found.error)
             else:
-                yield found.article.id, found
+                log.keep(article=1, picture=len(found.pictures))
+                yield ListedArticle(found, [files[picture.name] for picture in found.pictures])
 
 
 @dataclass(frozen=True)
@@ -113,10 +93,10 @@ class IngestArticles(Job):
 
     def work(self, space: Workspace) -> None:
         arrivals = []
-        for listed in space.read(self.listed, Listed):
+        for listed in space.read(self.listed, ListedArticle):
             for found in ingest_article(listed, self.source, self.settings, space.write_media):
                 if isinstance(found, Skipped):
-                    space.reject(found.unit, found.id, ItemError(found.reason, found.detail))
+                    space.reject(found.unit, found.id, found.error)
                 else:
                     arrivals.append(found)
         space.write("arrivals", arrivals, IngestedArticle)

@@ -13,7 +13,7 @@ from hopweave.manifest import TableFile
 from hopweave.records import Split
 from hopweave.services.spool import into_shards
 from hopweave.splits import strictest
-from hopweave.tasks.domains.papers.source import Arrival, papers_per_shard
+from hopweave.tasks.domains.papers.source import Arrival, ReadPapers
 from hopweave.tasks.job import Job, Workspace
 
 _BEST_FIRST = ("jats", "latex", "pdf", "spiqa")
@@ -56,11 +56,11 @@ class DedupePapers(Job):
     arrivals: tuple[TableFile, ...]
 
     def depends_on(self) -> object:
-        return sorted(file.digest for file in self.arrivals), papers_per_shard(self.settings)
+        return sorted(file.digest for file in self.arrivals), ReadPapers.shard_size(self.settings)
 
     def work(self, space: Workspace) -> None:
         chosen = choose(self._arrivals(space))
-        for shard, arrivals in into_shards(self._kept(space, chosen), Arrival, papers_per_shard(self.settings)):
+        for shard, arrivals in into_shards(self._kept(space, chosen), Arrival, ReadPapers.shard_size(self.settings)):
             space.write(shard, arrivals, Arrival)
         space.keep(paper=len(chosen))
 

@@ -1,35 +1,34 @@
 """The read and ingest stages: a source's bundles, cut into shards, and then the papers in each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from hopweave.callbacks import Save
-from hopweave.errors import ItemError
 from hopweave.manifest import TableFile
 from hopweave.papers import Paper
 from hopweave.records import Split
 from hopweave.services.inputs import InputFile
-from hopweave.services.spool import into_shards
 from hopweave.settings import Settings, SourceSettings
-from hopweave.sources.base import Skipped, SourceFile
-from hopweave.sources.papers.base import Bundle
-from hopweave.sources.papers.registry import find_bundles, read_bundle
+from hopweave.sources.base import Skipped
+from hopweave.sources.papers.reading import Bundle, find_bundles, read_bundle
+from hopweave.sources.registry import check_same_readers
 from hopweave.splits import split_of
-from hopweave.tasks.domains.listing import Listing, list_files
-from hopweave.tasks.job import Job, ReadJob, Workspace
+from hopweave.tasks.domains.listing import openable
+from hopweave.tasks.domains.read import ReadJob
+from hopweave.tasks.job import Job, Workspace
+from hopweave.tasks.stage_log import StageLog
 
-_PHOTOS_PER_PAPER = 50
-"""About how much more work a paper is. `shard_size` counts photos."""
 
-
-class Entry(Struct):
+class ListedPaper(Struct):
     """A bundle that has been found but not yet read. `files[i]` is `bundle.members[i]`."""
 
     bundle: Bundle
     files: list[InputFile]
+    reader_key: str
+    """It makes the key of the ingest stage follow the readers' versions and options."""
 
 
 class Arrival(Struct):
@@ -40,24 +39,12 @@ class Arrival(Struct):
     pinned: bool
 
 
-def papers_per_shard(settings: Settings) -> int:
-    return max(1, settings.shard_size // _PHOTOS_PER_PAPER)
-
-
-def find_entries(source: SourceSettings, out: str) -> Iterator[Entry]:
-    return _entries_in(source, list_files(source, out))
-
-
-def _entries_in(source: SourceSettings, listing: Listing) -> Iterator[Entry]:
-    files, picked = listing
-    for bundle in find_bundles(_openable(files), source.format):
-        if bundle.main in picked:
-            yield Entry(bundle, [files[name] for name in bundle.members])
-
-
-def ingest_entry(entry: Entry, source: SourceSettings, settings: Settings, save: Save) -> Iterator[Arrival | Skipped]:
+def ingest_entry(
+    entry: ListedPaper, source: SourceSettings, settings: Settings, save: Save
+) -> Iterator[Arrival | Skipped]:
     excluded = {id.casefold() for id in source.exclude}
-    for found in read_bundle(entry.bundle, _openable(dict(zip(entry.bundle.members, entry.files, strict=True))), save):
+    files = openable(dict(zip(entry.bundle.members, entry.files, strict=True)))
+    for found in read_bundle(source, entry.bundle, files, save):
         if isinstance(found, Skipped):
             yield found
         elif found.id.casefold() in excluded:
@@ -67,27 +54,23 @@ def ingest_entry(entry: Entry, source: SourceSettings, settings: Settings, save:
             yield Arrival(paper, source.split or split_of(paper.id, settings.splits), pinned=source.split is not None)
 
 
-def _openable(files: Mapping[str, InputFile]) -> dict[str, SourceFile]:
-    return {name: SourceFile(name, file.open) for name, file in files.items()}
-
-
 @dataclass(frozen=True)
-class ReadPapers(ReadJob[Listing]):
-    """Writes one table of entries per shard."""
+class ReadPapers(ReadJob[ListedPaper]):
+    """A paper takes long to read, so this only finds the bundles, and the ingest stage reads them in parallel."""
 
-    version = 2
+    version = 3
+    entry_type = ListedPaper
+    cost = 50
 
-    def list_source(self) -> Listing:
-        return list_files(self.source, self.settings.out)
+    def id_of(self, entry: ListedPaper) -> str:
+        return entry.bundle.main
 
-    def depends_on(self) -> object:
-        return self.found, self.source.format, papers_per_shard(self.settings)
-
-    def work(self, space: Workspace) -> None:
-        entries = [(entry.bundle.name, entry) for entry in _entries_in(self.source, self.found)]
-        for shard, part in into_shards(entries, Entry, papers_per_shard(self.settings)):
-            space.write(shard, part, Entry)
-        space.keep(bundle=len(entries))
+    def entries(self, log: StageLog) -> Iterator[ListedPaper]:
+        log.keep(bundle=0)
+        files = self.listing.files
+        for bundle in find_bundles(self.source, self.listing.picked, openable(files)):
+            log.keep(bundle=1)
+            yield ListedPaper(bundle, [files[name] for name in bundle.members], self.reader_key)
 
 
 @dataclass(frozen=True)
@@ -106,10 +89,12 @@ class IngestPapers(Job):
 
     def work(self, space: Workspace) -> None:
         arrivals = []
-        for entry in space.read(self.entries, Entry):
+        entries = space.read(self.entries, ListedPaper)
+        check_same_readers(self.source, entries[0].reader_key)
+        for entry in entries:
             for found in ingest_entry(entry, self.source, self.settings, space.write_media):
                 if isinstance(found, Skipped):
-                    space.reject(found.unit, found.id, ItemError(found.reason, found.detail))
+                    space.reject(found.unit, found.id, found.error)
                 else:
                     arrivals.append(found)
         space.write("arrivals", arrivals, Arrival)

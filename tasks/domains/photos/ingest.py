@@ -12,7 +12,7 @@ from hopweave.manifest import TableFile
 from hopweave.settings import SourceSettings, SplitSettings
 from hopweave.sources.photos.checks import MAX_PHOTO_BYTES, load_photo
 from hopweave.splits import split_of
-from hopweave.tasks.domains.photos.source import Entry
+from hopweave.tasks.domains.photos.source import ListedPhoto
 from hopweave.tasks.job import Job, Workspace
 
 
@@ -40,7 +40,7 @@ class Ingest(Job):
 
     def work(self, space: Workspace) -> None:
         arrivals = []
-        for entry in space.read(self.entries, Entry):
+        for entry in space.read(self.entries, ListedPhoto):
             try:
                 arrivals.append(ingest_photo(entry, self.source, self.settings.splits, space.write_media))
             except ItemError as error:
@@ -49,7 +49,7 @@ class Ingest(Job):
         space.keep(photo=len(arrivals))
 
 
-def ingest_photo(entry: Entry, source: SourceSettings, splits: SplitSettings, save: Save) -> Arrival:
+def ingest_photo(entry: ListedPhoto, source: SourceSettings, splits: SplitSettings, save: Save) -> Arrival:
     annotation = entry.annotation
     loaded = load_photo(annotation, _content(entry), check_colours=source.check_colours)
     photo = Photo(
@@ -69,7 +69,7 @@ def ingest_photo(entry: Entry, source: SourceSettings, splits: SplitSettings, sa
     return Arrival(photo, fingerprint, pinned=source.split is not None)
 
 
-def _content(entry: Entry) -> bytes:
+def _content(entry: ListedPhoto) -> bytes:
     if entry.file.size > MAX_PHOTO_BYTES:
         raise ItemError("photo too large", f"the limit is {MAX_PHOTO_BYTES >> 20} MiB")
     # A failure to read may pass, so it fails the job instead of being cached as a reject.

@@ -11,7 +11,7 @@ from hopweave.prompts.videos import ReadCaptions
 from hopweave.requests import Models
 from hopweave.settings import Settings
 from hopweave.tasks.domains.videos.reading import captions_of, captions_request
-from hopweave.tasks.domains.videos.source import Entry
+from hopweave.tasks.domains.videos.source import ListedVideo
 from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import CaptionGraph, Cue
 
@@ -21,7 +21,7 @@ NO_FACTS = "no lasting fact"
 class Described(Struct):
     """A video with a caption for each of its cues, usable or not."""
 
-    entry: Entry
+    entry: ListedVideo
     captions: list[CaptionGraph]
 
     @property
@@ -30,7 +30,7 @@ class Described(Struct):
 
 
 def describe(
-    entries: Sequence[Entry], settings: Settings, log: StageLog, models: Models | None = None
+    entries: Sequence[ListedVideo], settings: Settings, log: StageLog, models: Models | None = None
 ) -> list[Described]:
     """The videos that have a usable caption. Without `models`, the built-in extractor reads them."""
     readings: Sequence[list[CaptionGraph] | ItemError]
@@ -61,7 +61,7 @@ def reject_cue(log: StageLog, video: str, cue: Cue, error: ItemError) -> None:
     log.reject("cue", f"{video} at {cue.start:g} s", ItemError(error.reason, detail))
 
 
-async def _ask(models: Models, settings: Settings, entry: Entry) -> list[CaptionGraph] | ItemError:
+async def _ask(models: Models, settings: Settings, entry: ListedVideo) -> list[CaptionGraph] | ItemError:
     if not entry.cues:
         return []
     try:

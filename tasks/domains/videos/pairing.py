@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from hopweave.errors import ItemError
 from hopweave.services.inputs import InputFile
 from hopweave.sources.names import NameIndex, folded, with_slashes
-from hopweave.sources.videos.registry import VIDEO_SUFFIXES
+from hopweave.sources.videos.base import VIDEO_SUFFIXES
 
 Video = tuple[str, InputFile]
 """A file, with its path within the media folder."""

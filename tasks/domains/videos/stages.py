@@ -13,34 +13,11 @@ from hopweave.tasks.domains.videos.dedupe import distinct
 from hopweave.tasks.domains.videos.describe import Described, describe
 from hopweave.tasks.domains.videos.graph import build_worlds
 from hopweave.tasks.domains.videos.ingest import Ingester
-from hopweave.tasks.domains.videos.source import Entry, VideoSource
-from hopweave.tasks.job import Job, ReadJob, Workspace
+from hopweave.tasks.domains.videos.source import ListedVideo
+from hopweave.tasks.job import Job, Workspace
 from hopweave.tasks.questions.stages import WriterJob
 from hopweave.tasks.questions.writing import writer_key
 from hopweave.videos import Clip
-
-_VIDEO_COST = 20
-"""A video takes about as long to ingest as this many photos, so its shards are smaller by as much."""
-
-
-@dataclass(frozen=True)
-class ReadTracks(ReadJob[VideoSource]):
-    """Writes one table of entries per shard. An entry holds its video's size and stamp, so later keys do too."""
-
-    version = 3
-
-    def list_source(self) -> VideoSource:
-        return VideoSource(self.source)
-
-    def depends_on(self) -> object:
-        found = self.found
-        return found.tracks, found.videos, self.source.format, sorted(self.source.exclude), self.settings.shard_size
-
-    def work(self, space: Workspace) -> None:
-        space.keep(video=0)
-        named = ((entry.id, entry) for entry in self.found.entries(space))
-        for shard, entries in into_shards(named, Entry, max(1, self.settings.shard_size // _VIDEO_COST)):
-            space.write(shard, entries, Entry)
 
 
 @dataclass(frozen=True)
@@ -63,7 +40,7 @@ class Describe(Job):
     def work(self, space: Workspace) -> None:
         space.keep(video=0)
         models = self.models(space)
-        space.write("videos", describe(space.read(self.entries, Entry), self.settings, space, models), Described)
+        space.write("videos", describe(space.read(self.entries, ListedVideo), self.settings, space, models), Described)
 
 
 @dataclass(frozen=True)

@@ -14,21 +14,21 @@ from hopweave.settings import SourceSettings
 from hopweave.sources.base import Skipped
 from hopweave.tasks.domains.encyclopedia.graph import NOTHING_SEEN, build_entries, shows_anything
 from hopweave.tasks.domains.encyclopedia.models import facts_request, picture_requests, presence_requests
-from hopweave.tasks.domains.encyclopedia.source import Listed, ingest_article, list_articles
+from hopweave.tasks.domains.encyclopedia.source import ListedArticle, ReadArticles, ingest_article
 from hopweave.tasks.dry_run.rehearsal.base import Rehearsal, Woven
 from hopweave.tasks.questions.ask import ask
 
-Found = TypeVar("Found", Listed, IngestedArticle)
+Found = TypeVar("Found", ListedArticle, IngestedArticle)
 
 
-class EncyclopediaRehearsal(Rehearsal[Listed, IngestedArticle]):
+class EncyclopediaRehearsal(Rehearsal[ListedArticle, IngestedArticle]):
     unit = "article"
     batch = 400
 
-    def find(self, source: SourceSettings) -> Iterator[Listed]:
-        return self._unskipped("read", list_articles(source, self.settings.out))
+    def find(self, source: SourceSettings) -> Iterator[ListedArticle]:
+        return ReadArticles(self.settings, source.domain, "", source).entries(self.log)
 
-    def open(self, source: SourceSettings, entries: Sequence[Listed]) -> Iterator[IngestedArticle]:
+    def open(self, source: SourceSettings, entries: Sequence[ListedArticle]) -> Iterator[IngestedArticle]:
         found = (found for listed in entries for found in ingest_article(listed, source, self.settings, self.save))
         return self._unskipped("ingest", found)
 
@@ -42,7 +42,7 @@ class EncyclopediaRehearsal(Rehearsal[Listed, IngestedArticle]):
     def writer_requests(self, items: Sequence[IngestedArticle]) -> Iterator[Request]:
         return iter(())
 
-    def reader_requests(self, entries: Sequence[Listed], items: Sequence[IngestedArticle]) -> Iterator[Request]:
+    def reader_requests(self, entries: Sequence[ListedArticle], items: Sequence[IngestedArticle]) -> Iterator[Request]:
         settings, articles = self.settings, [arrival.article for arrival in self._chosen(items)]
         if settings.encyclopedia.model:
             yield from (facts_request(article, settings) for article in articles if article.paragraphs)

@@ -6,19 +6,19 @@ from hopweave.errors import ItemError
 from hopweave.requests import Models, Request
 from hopweave.settings import SourceSettings
 from hopweave.tasks.domains.papers.models import facts_request, picture_request
-from hopweave.tasks.domains.papers.source import Arrival, Entry, find_entries, ingest_entry
+from hopweave.tasks.domains.papers.source import Arrival, ListedPaper, ReadPapers, ingest_entry
 from hopweave.tasks.domains.papers.weave import weave_papers
 from hopweave.tasks.dry_run.rehearsal.base import Rehearsal, Woven
 
 
-class PaperRehearsal(Rehearsal[Entry, Arrival]):
+class PaperRehearsal(Rehearsal[ListedPaper, Arrival]):
     unit = "paper"
     batch = 4
 
-    def find(self, source: SourceSettings) -> Iterator[Entry]:
-        return find_entries(source, self.settings.out)
+    def find(self, source: SourceSettings) -> Iterator[ListedPaper]:
+        return ReadPapers(self.settings, source.domain, "", source).entries(self.log)
 
-    def open(self, source: SourceSettings, entries: Sequence[Entry]) -> Iterator[Arrival]:
+    def open(self, source: SourceSettings, entries: Sequence[ListedPaper]) -> Iterator[Arrival]:
         for found in (found for entry in entries for found in ingest_entry(entry, source, self.settings, self.save)):
             if isinstance(found, Arrival):
                 yield found
@@ -34,7 +34,7 @@ class PaperRehearsal(Rehearsal[Entry, Arrival]):
     def writer_requests(self, items: Sequence[Arrival]) -> Iterator[Request]:
         return (facts_request(world, self.settings) for world in self.weave(items, None)[0])
 
-    def reader_requests(self, entries: Sequence[Entry], items: Sequence[Arrival]) -> Iterator[Request]:
+    def reader_requests(self, entries: Sequence[ListedPaper], items: Sequence[Arrival]) -> Iterator[Request]:
         if self.settings.papers.vision_model:
             exhibits = (exhibit for arrival in items for exhibit in arrival.paper.exhibits)
             yield from (picture_request(one, self.settings) for one in exhibits if one.picture and not one.cells)

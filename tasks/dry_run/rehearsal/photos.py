@@ -15,13 +15,13 @@ from hopweave.tasks.domains.photos.corpus import weave_corpus
 from hopweave.tasks.domains.photos.dedupe import Claim, find_duplicates
 from hopweave.tasks.domains.photos.graph import DOMAIN, build_worlds, weave_photos
 from hopweave.tasks.domains.photos.ingest import Arrival, ingest_photo
-from hopweave.tasks.domains.photos.source import Entry, Source
+from hopweave.tasks.domains.photos.source import ListedPhoto, ReadPhotos
 from hopweave.tasks.dry_run.rehearsal.base import Woven
 from hopweave.tasks.dry_run.rehearsal.woven import WovenRehearsal
 from hopweave.tasks.questions.ask import ask
 
 
-class PhotoRehearsal(WovenRehearsal[Entry, Arrival]):
+class PhotoRehearsal(WovenRehearsal[ListedPhoto, Arrival]):
     unit = "photo"
     batch = 48
 
@@ -29,14 +29,10 @@ class PhotoRehearsal(WovenRehearsal[Entry, Arrival]):
     def has_rounds(self) -> bool:
         return not self.settings.questions.open_domain
 
-    def find(self, source: SourceSettings) -> Iterator[Entry]:
-        for entry in Source(source, self.settings.out).entries():
-            if isinstance(entry, Entry):
-                yield entry
-            else:
-                self._reject(entry.id, entry.reason, entry.detail)
+    def find(self, source: SourceSettings) -> Iterator[ListedPhoto]:
+        return ReadPhotos(self.settings, source.domain, "", source).entries(self.log)
 
-    def open(self, source: SourceSettings, entries: Sequence[Entry]) -> Iterator[Arrival]:
+    def open(self, source: SourceSettings, entries: Sequence[ListedPhoto]) -> Iterator[Arrival]:
         for entry in entries:
             try:
                 yield self._open_in_place(source, entry)
@@ -57,7 +53,7 @@ class PhotoRehearsal(WovenRehearsal[Entry, Arrival]):
     def worlds(self, items: Sequence[Arrival], models: Models | None) -> list[World]:
         return build_worlds(_distinct(items), self.settings_for(models), 0, self.log, models)
 
-    def _open_in_place(self, source: SourceSettings, entry: Entry) -> Arrival:
+    def _open_in_place(self, source: SourceSettings, entry: ListedPhoto) -> Arrival:
         return ingest_photo(entry, source, self.settings.splits, save=lambda _content, _suffix: entry.file.location)
 
     def _reject(self, id: str, reason: str, detail: str) -> None:

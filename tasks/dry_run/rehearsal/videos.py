@@ -14,19 +14,19 @@ from hopweave.tasks.domains.videos.describe import describe
 from hopweave.tasks.domains.videos.graph import build_worlds, weave_clips
 from hopweave.tasks.domains.videos.ingest import Ingester
 from hopweave.tasks.domains.videos.reading import captions_request
-from hopweave.tasks.domains.videos.source import Entry, VideoSource
+from hopweave.tasks.domains.videos.source import ListedVideo, ReadTracks
 from hopweave.tasks.dry_run.rehearsal.woven import WovenRehearsal
 from hopweave.videos import Clip
 
 
-class VideoRehearsal(WovenRehearsal[Entry, Clip]):
+class VideoRehearsal(WovenRehearsal[ListedVideo, Clip]):
     unit = "video"
     batch = 24
 
-    def find(self, source: SourceSettings) -> Iterator[Entry]:
-        return VideoSource(source).entries(self.log)
+    def find(self, source: SourceSettings) -> Iterator[ListedVideo]:
+        return ReadTracks(self.settings, source.domain, "", source).entries(self.log)
 
-    def open(self, source: SourceSettings, entries: Sequence[Entry]) -> Iterator[Clip]:
+    def open(self, source: SourceSettings, entries: Sequence[ListedVideo]) -> Iterator[Clip]:
         name = self.settings.videos.encoder
         ingester = Ingester(source, self.settings.splits, self.save, load_image_encoder(name) if name else None)
         return iter(ingester.clips(describe(entries, self.settings, self.log), self.log))
@@ -37,7 +37,7 @@ class VideoRehearsal(WovenRehearsal[Entry, Clip]):
     def worlds(self, items: Sequence[Clip], models: Models | None) -> list[World]:
         return build_worlds(distinct(items, self.log), self.settings_for(models), 0, self.log, models)
 
-    def reader_requests(self, entries: Sequence[Entry], items: Sequence[Clip]) -> Iterator[Request]:
+    def reader_requests(self, entries: Sequence[ListedVideo], items: Sequence[Clip]) -> Iterator[Request]:
         if self.settings.videos.model != BUILTIN:
             yield from (captions_request(entry.cues, self.settings) for entry in entries if entry.cues)
         if self.settings.videos.vision_model:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from PIL import Image
 
 from hopweave.papers import Paper
+from hopweave.settings import SourceSettings
 from hopweave.sources.base import Skipped, SourceFile
-from hopweave.sources.papers.registry import find_bundles, read_bundle
+from hopweave.sources.papers.reading import find_bundles, read_bundle
 
 
 class Reading(NamedTuple):
@@ -42,7 +43,9 @@ def read(contents, format=None):
         pictures[path := f"{len(pictures)}{suffix}"] = content
         return path
 
-    found = [each for bundle in find_bundles(files, format) for each in read_bundle(bundle, files, save)]
+    source = SourceSettings(domain="paper", path=".", format=format)
+    bundles = find_bundles(source, list(files), files)
+    found = [each for bundle in bundles for each in read_bundle(source, bundle, files, save)]
     return Reading([f for f in found if isinstance(f, Paper)], [f for f in found if isinstance(f, Skipped)], pictures)
 
 

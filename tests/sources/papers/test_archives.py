@@ -10,7 +10,8 @@ from hopweave.errors import SourceError
 from hopweave.settings import SourceSettings
 from hopweave.sources.base import SourceFile
 from hopweave.sources.papers import archives
-from hopweave.tasks.domains.papers.source import find_entries
+from hopweave.tasks.domains.papers.source import ReadPapers
+from tests.reading import entries_of
 from tests.sources.papers.reading import article, document, pdf, picture, read
 
 MAIN = document("It rained.\n\n\\input{part}")
@@ -82,7 +83,7 @@ def test_a_link_in_a_folder_cannot_bring_in_a_file_from_outside(tmp_path):
     (folder / "main.tex").write_text(MAIN)
     (tmp_path / "secret.tex").write_text("Swordfish.")
     (folder / "part.tex").symlink_to(tmp_path / "secret.tex")
-    [entry] = find_entries(SourceSettings(domain="paper", path=str(folder)), str(tmp_path / "out"))
+    [entry], _ = entries_of(ReadPapers, SourceSettings(domain="paper", path=str(folder)), str(tmp_path / "out"))
     assert entry.bundle.members == ["main.tex"]
 
 

@@ -1,8 +1,7 @@
 import pytest
 
-from hopweave.sources.videos.registry import read_tracks
 from hopweave.videos import Cue
-from tests.sources.samples import source_file
+from tests.sources.samples import source_file, tracks_in
 
 TEXT = "A man in a red shirt."
 STYLE = """STYLE
@@ -14,7 +13,7 @@ STYLE = """STYLE
 
 
 def track_of(content):
-    (track,) = read_tracks(source_file(content.encode(), "track"))
+    (track,) = tracks_in(source_file(content.encode(), "track"))
     return track
 
 

@@ -4,8 +4,8 @@ from io import BytesIO
 import pytest
 
 from hopweave.sources.base import SourceFile
-from hopweave.sources.videos.registry import read_tracks
 from hopweave.videos import Cue
+from tests.sources.samples import tracks_in
 
 VTT = """WEBVTT FILE
 Kind: descriptions
@@ -25,7 +25,7 @@ CUES = [Cue(1.5, 4, "A man & a dog sit in a café."), Cue(3605, 3605.005, "He wa
 
 def read(content, name="track"):
     content = content.encode() if isinstance(content, str) else content
-    return list(read_tracks(SourceFile(name, lambda: BytesIO(content))))
+    return tracks_in(SourceFile(name, lambda: BytesIO(content)))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -6,7 +6,7 @@ import pytest
 
 from hopweave.tasks.domains.photos.dedupe import Dedupe
 from hopweave.tasks.domains.photos.ingest import Ingest
-from hopweave.tasks.domains.photos.read import Read
+from hopweave.tasks.domains.photos.source import ReadPhotos
 from hopweave.tasks.questions.stages import BuildGraph, FilterQuestions, SampleQuestions, WriteText
 from tests.builds import settings_for
 
@@ -27,7 +27,7 @@ def jobs(gallery, tmp_path_factory):
         done.append(job)
         return job.run(job.key()).tables[table]
 
-    arrivals = run(Ingest(*scope, source, run(Read(*scope, source), "all")), "arrivals")
+    arrivals = run(Ingest(*scope, source, run(ReadPhotos(*scope, source), "all")), "arrivals")
     graphs = run(BuildGraph(*scope, run(Dedupe(*scope, (arrivals,)), "all"), 0), "worlds")
     worlds = run(WriteText(*scope, graphs), "worlds")
     run(FilterQuestions(*scope, worlds, run(SampleQuestions(*scope, worlds), "questions")), "questions")

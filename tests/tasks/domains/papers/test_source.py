@@ -53,7 +53,7 @@ def test_a_link_out_of_the_source_is_not_among_its_files(folder):
     (folder / "inner").mkdir()
     (folder / "inner/own.xml").write_text(ARTICLE.format("own"))
     (folder / "inner/link.xml").symlink_to(folder / "one.xml")
-    assert list(list_files(reading(folder, "inner").source, "out")[0]) == ["own.xml"]
+    assert list(list_files(reading(folder, "inner").source, "out").files) == ["own.xml"]
 
 
 def test_a_path_to_nothing_says_what_to_check(folder):

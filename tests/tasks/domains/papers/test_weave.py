@@ -7,10 +7,11 @@ from hopweave.prompts.papers.phrases import DISCLAIMER, TEMPLATES
 from hopweave.records import Question, World
 from hopweave.services.tables import to_parquet, to_records
 from hopweave.tasks.domains.papers.dedupe import distinct
-from hopweave.tasks.domains.papers.source import Arrival, find_entries, ingest_entry
+from hopweave.tasks.domains.papers.source import Arrival, ReadPapers, ingest_entry
 from hopweave.tasks.domains.papers.weave import weave_papers
 from hopweave.tasks.upkeep.audit import audit
 from tests.articles import arrival, name_only, paper, random_paper, settings, study, table, woven
+from tests.reading import entries_of
 from tests.stages import build_drafts
 
 PAPERS = [random_paper(seed) for seed in range(6)]
@@ -128,7 +129,7 @@ def test_real_articles_give_questions_on_their_own_facts(shared_data):
     path = str(shared_data / "paper/jats-plos/journal.pone.0016976.xml")
     chosen = settings(sources=[{"domain": "paper", "path": path}], papers={"invent": False})
     [source] = chosen.sources
-    [entry] = find_entries(source, "out")
+    [entry], _ = entries_of(ReadPapers, source, "out")
     arrivals = [found for found in ingest_entry(entry, source, chosen, name_only) if isinstance(found, Arrival)]
     worlds, questions, _ = weave_papers(arrivals, chosen, name_only)
     assert len(questions) >= 10

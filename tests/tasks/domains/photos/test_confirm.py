@@ -7,8 +7,9 @@ from hopweave.items import Photo
 from hopweave.services.store import Store
 from hopweave.tasks.domains.photos.confirm import Confirm
 from hopweave.tasks.domains.photos.ingest import ingest_photo
-from hopweave.tasks.domains.photos.source import Source
+from hopweave.tasks.domains.photos.source import ReadPhotos
 from tests.builds import settings_for, write_gallery
+from tests.reading import entries_of
 from tests.scenes import make, random_photo
 from tests.scripted import ScriptedServer, prompt_of
 from tests.seer import Seer
@@ -27,7 +28,7 @@ def confirm(tmp_path):
     graphs, store = write_gallery(tmp_path / "photos", range(24)), Store(str(tmp_path / "out"))
     annotated = settings_for(store.root, {"path": str(graphs), "split": "train"})
     photos = []
-    for entry in Source(annotated.sources[0], store.root).entries():
+    for entry in entries_of(ReadPhotos, annotated.sources[0], store.root)[0]:
         path = f"media/{entry.name}"
         arrival = ingest_photo(entry, annotated.sources[0], annotated.splits, lambda *_, path=path: path)
         store.write(path, (graphs.parent / "images" / entry.name).read_bytes())

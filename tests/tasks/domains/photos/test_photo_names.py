@@ -3,7 +3,8 @@ import json
 import pytest
 
 from hopweave.settings import SourceSettings
-from hopweave.tasks.domains.photos.source import Entry, Source
+from hopweave.tasks.domains.photos.source import ListedPhoto, ReadPhotos
+from tests.reading import entries_of
 from tests.sources.samples import gqa_graph
 
 FILES = ["park.JPG", "train/1.jpg", "val/1.jpg", "val/cafe\u0301.jpg"]
@@ -26,5 +27,6 @@ def test_a_name_finds_its_one_photo_however_it_is_spelled(tmp_path, name, found)
         (tmp_path / "images" / file).parent.mkdir(exist_ok=True)
         (tmp_path / "images" / file).write_bytes(bytes(size))
     (tmp_path / "graphs.json").write_text(json.dumps({"7": gqa_graph() | {"file_name": name}}))
-    (item,) = Source(SourceSettings(path=str(tmp_path / "graphs.json")), str(tmp_path / "out")).entries()
-    assert (item.name if isinstance(item, Entry) else item.reason) == found
+    entries, rejects = entries_of(ReadPhotos, SourceSettings(path=str(tmp_path / "graphs.json")), tmp_path / "out")
+    (item,) = entries + rejects
+    assert (item.name if isinstance(item, ListedPhoto) else item.reason) == found

@@ -1,16 +1,15 @@
 import pytest
 
 from hopweave import SourceError, SourceSettings
-from hopweave.tasks.domains.photos.source import Entry, Source
+from hopweave.tasks.domains.photos.source import ReadPhotos
 from tests.builds import write_gallery
+from tests.reading import entries_of
 
 
 def found(path, **more):
     """For each id, the photo's name or the reason it has none."""
-    items = Source(SourceSettings(path=str(path), **more), out="/nowhere").entries()
-    return dict(
-        (item.annotation.id, item.name) if isinstance(item, Entry) else (item.id, item.reason) for item in items
-    )
+    entries, rejects = entries_of(ReadPhotos, SourceSettings(path=str(path), **more))
+    return {entry.annotation.id: entry.name for entry in entries} | {reject.id: reject.reason for reject in rejects}
 
 
 @pytest.fixture

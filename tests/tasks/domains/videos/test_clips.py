@@ -5,11 +5,12 @@ import pytest
 from hopweave.errors import SettingsError, SourceError
 from hopweave.services import encoder
 from hopweave.tasks.domains.videos.dedupe import distinct
-from hopweave.tasks.domains.videos.source import VideoSource
+from hopweave.tasks.domains.videos.source import ReadTracks
 from hopweave.tasks.dry_run.rehearsal import videos
 from hopweave.tasks.preflight import prepare
 from hopweave.tasks.stage_log import StageLog
 from tests.footage import film, shot, unsaved, video_settings, write_activitynet
+from tests.reading import entries_of
 
 TRACK = "WEBVTT\n\n00:00.000 --> 00:02.000\nA man is sitting and holding a cup.\n"
 
@@ -25,9 +26,8 @@ def pairs(folder, names, **source):
     for name in names:
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(TRACK)
-    log = StageLog("video", "read")
-    found = VideoSource(video_settings(folder, source=source).sources[0]).entries(log)
-    return {entry.id: entry.name for entry in found} | {reject.id: reject.reason for reject in log.rejects}
+    found, rejects = entries_of(ReadTracks, video_settings(folder, source=source).sources[0])
+    return {entry.id: entry.name for entry in found} | {reject.id: reject.reason for reject in rejects}
 
 
 def test_a_track_goes_with_its_namesake_or_the_only_video_beside_it(tmp_path):

@@ -3,10 +3,12 @@ from io import BytesIO
 
 import pytest
 
-from hopweave.errors import SourceError
+from hopweave.errors import SettingsError, SourceError
+from hopweave.settings import SourceSettings
 from hopweave.sources.base import SourceFile
 from hopweave.sources.json_stream import MAX_RECORD_BYTES
-from hopweave.sources.photos.registry import read_annotations
+from hopweave.sources.photos.reading import read_annotations
+from hopweave.sources.registry import check_format
 from tests.sources.samples import coco_instances, gqa_graph, read, source_file
 
 GRAPHS = json.dumps({"7": gqa_graph()}, ensure_ascii=False)
@@ -56,13 +58,18 @@ def test_an_empty_json_file_in_a_folder_is_not_passed_over():
 
 
 def test_an_unknown_format_lists_the_known_ones():
-    with pytest.raises(SourceError, match="gqa, visual_genome, coco"):
-        read(GRAPHS.encode(), format="voc")
+    with pytest.raises(SettingsError, match="gqa, visual_genome, coco"):
+        check_format(SourceSettings(path=".", format="voc"))
 
 
 def test_the_first_photo_comes_before_the_file_is_read():
     content = json.dumps(dict.fromkeys(range(5000), gqa_graph())).encode()
-    streams = [BytesIO(content), BytesIO(content)]
-    photos = read_annotations([SourceFile("graphs.json", iter(streams).__next__)], None)
+    streams = []
+
+    def open_stream():
+        streams.append(BytesIO(content))
+        return streams[-1]
+
+    photos = read_annotations(SourceSettings(path="."), ["a.json"], {"a.json": SourceFile("a.json", open_stream)})
     assert next(photos).id == "0"
     assert streams[-1].tell() < len(content) / 10
