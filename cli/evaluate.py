@@ -20,6 +20,7 @@ from hopweave.cli.options import (
     dataset,
     option,
 )
+from hopweave.graphs.words import counted
 
 if TYPE_CHECKING:
     from hopweave.manifest import Usage
@@ -103,7 +104,7 @@ def _bill(spent: "list[Usage]") -> str:
 def _show(report: "EvaluationReport") -> None:
     summary = report.summary
     columns = [metric for metric in _COLUMNS if any(metric in run.scores for run in summary.runs)]
-    terminal.say(f"{summary.questions:,} questions about {summary.worlds:,} worlds.\n")
+    terminal.say(f"{counted(summary.questions, 'question')} about {counted(summary.worlds, 'world')}.\n")
     # A table for each model, since a column of their names would be folded.
     for model in dict.fromkeys(run.name.model for run in summary.runs):
         rows: list[tuple[str | int, ...]] = [

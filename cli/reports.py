@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from hopweave.cli.terminal import complain, dollars, say, show_table, to_type
 from hopweave.cli.versions import show_versions
+from hopweave.graphs.words import counted, plural
 from hopweave.manifest import BuildReport, Tally, Usage
 from hopweave.tasks.upkeep.status import Status
 
@@ -23,7 +24,7 @@ def show_build(report: BuildReport) -> None:
             say(f"Tasks: {report.tasks_run:,} run, {report.tasks_cached:,} cached.")
         elif report.tasks_cached:
             say(f"No stage was run again: all {report.tasks_cached:,} tasks were cached.")
-        size = f"{version.question_count:,} questions about {version.world_count:,} worlds"
+        size = f"{counted(version.question_count, 'question')} about {counted(version.world_count, 'world')}"
         news = "Published version" if report.is_new else "Nothing has changed since version"
         say(f"{news} {version.number}: {size}, in {report.out}", "bold green")
         if report.review_export:
@@ -46,7 +47,7 @@ def show_status(status: Status) -> None:
         if domain.usage:
             _show_usage(f"{name}: the model replies behind it", domain.usage)
         splits = ", ".join(f"{count:,} {split}" for split, count in domain.splits.items())
-        say(f"{name}, in version {status.version}: {domain.questions:,} questions ({splits})")
+        say(f"{name}, in version {status.version}: {counted(domain.questions, 'question')} ({splits})")
         if domain.verified:
             say(f"{domain.verified:,} of them are verified by people.")
         if domain.shortfall:
@@ -75,7 +76,7 @@ def _show_funnel(domain: str, funnel: Sequence[Tally], rounds: int) -> None:
     show_table(
         domain if rounds == 1 else f"{domain}, over {rounds} rounds",
         ["stage", "unit", "in", "kept", "why the rest was not"],
-        [(tally.stage, f"{tally.unit}s", tally.entered, tally.kept, _reasons(tally)) for tally in funnel],
+        [(tally.stage, plural(tally.unit), tally.entered, tally.kept, _reasons(tally)) for tally in funnel],
     )
 
 
@@ -88,7 +89,7 @@ def _show_spent(spent: Sequence[Usage]) -> None:
     tokens = sum(row.input_tokens + row.output_tokens for row in spent)
     priced = [row.dollars for row in spent if row.dollars is not None]
     cost = f"{'' if len(priced) == len(spent) else 'at least '}{dollars(sum(priced))}" if priced else "price unknown"
-    say(f"This run sent {requests:,} requests: {tokens:,} tokens, {cost}.")
+    say(f"This run sent {counted(requests, 'request')}: {counted(tokens, 'token')}, {cost}.")
 
 
 def _show_usage(title: str, usage: Sequence[Usage]) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from hopweave.cli import terminal
 from hopweave.cli.options import Domains, Out, Splits, Version, local, option
+from hopweave.graphs.words import counted
 
 if TYPE_CHECKING:
     from hopweave.tasks.retrieval.score import ScoredRun
@@ -54,7 +55,7 @@ def retrieve(
         empty = search.retrieve(selection, baseline, to)
     if empty:
         terminal.complain(f"nothing was found for {empty:,} of the questions", "warning")
-    terminal.say(f"Searched for {sum(selection.counts.values()):,} questions. The run is {to}.")
+    terminal.say(f"Searched for {counted(sum(selection.counts.values()), 'question')}. The run is {to}.")
 
 
 def show_run(scored: "ScoredRun") -> None:

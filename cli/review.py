@@ -8,6 +8,7 @@ import typer
 from hopweave.cli import terminal
 from hopweave.cli.help import group
 from hopweave.cli.options import AsJson, Out, Version, local
+from hopweave.graphs.words import counted
 
 if TYPE_CHECKING:
     from hopweave.tasks.review.status import DecisionCounts, ReviewStatus
@@ -28,7 +29,7 @@ def export(
     from hopweave.tasks.review.export import export_to
 
     if samples := export_to(open_dataset(out, version), to, reviewer, size).samples:
-        terminal.say(f"Wrote {samples:,} questions to {to}.")
+        terminal.say(f"Wrote {counted(samples, 'question')} to {to}.")
         terminal.say("  In Label Studio: use config.xml as the labelling interface, and import tasks-*.json.")
         terminal.say("  In a spreadsheet: fill in review.csv, with samples-*.html open beside it.")
     else:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from hopweave.cli.terminal import complain, say, say_prose
+from hopweave.graphs.words import counted
 from hopweave.records import Question, World
 
 
 def show_preview(samples: Sequence[tuple[World, Question]], asked: int) -> None:
     show_samples(samples)
     if len(samples) < asked:
-        complain(f"one round over these sources yields only {len(samples):,} samples", "warning")
+        complain(f"one round over these sources yields only {counted(len(samples), 'sample')}", "warning")
 
 
 def show_samples(samples: Sequence[tuple[World, Question]], root: str | None = None) -> None:

@@ -7,6 +7,7 @@ import typer
 from hopweave.cli import terminal
 from hopweave.cli.help import group
 from hopweave.cli.options import Domains, Out, Version, option
+from hopweave.graphs.words import counted
 
 if TYPE_CHECKING:
     from hopweave.tasks.training.settings import Recipe
@@ -87,7 +88,7 @@ def _train(recipe: "Recipe", options: dict[str, Any]) -> None:
     settings = settings_from(recipe, **options)
     trained = train(settings)
     general = f", {trained.general_rows:,} of them general" if settings.general else ""
-    terminal.say(f"Took {trained.steps:,} steps on {trained.rows:,} rows{general}.")
+    terminal.say(f"Took {counted(trained.steps, 'step')} on {counted(trained.rows, 'row')}{general}.")
     if trained.weight_change:
         terminal.say(f"The adapted weights moved by {trained.weight_change:.3%} of their norm.")
     else:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from importlib.resources import files
 
 from hopweave.graphs.geometry import PLACES
+from hopweave.graphs.words import singular
 
 _DATA = tomllib.loads(files("hopweave.graphs").joinpath("lexicon.toml").read_text(encoding="utf-8"))
 
@@ -71,13 +72,7 @@ def sense(name: str) -> Sense:
     words = name.split()
     for start in range(len(words)):
         tail = " ".join(words[start:])
-        for lemma in (
-            tail,
-            _DATA["plurals"].get(tail),
-            tail.removesuffix("s"),
-            tail.removesuffix("es"),
-            tail[:-3] + "y",
-        ):
+        for lemma in tail, singular(tail):
             if known := _SENSES.get(lemma):
                 tier = "general" if known.tier == "general" else "other"
                 return Sense(known.lemma, known.type, tier, known.confusable)
@@ -128,3 +123,9 @@ def place_phrase(place: str) -> str:
 def phrase(name: str) -> str:
     """The name as a singular noun phrase, without its article."""
     return str(_DATA["phrases"].get(name, name))
+
+
+def is_plural(name: str) -> bool:
+    """Tells whether a name's `phrase` takes a plural verb, as "men" and "blue jeans" do, unlike "pair of jeans"."""
+    head = name.rpartition(" ")[2]
+    return phrase(name) == name and (singular(head) != head or phrase(head).startswith("pair of "))

@@ -10,6 +10,7 @@ import jinja2
 from hopweave.exports.report import plots
 from hopweave.exports.report.records import RunName, RunSummary, ScoreInterval, Summary
 from hopweave.exports.report.summary import step_score
+from hopweave.graphs.words import counted
 from hopweave.scoring.results import Retrieved
 from hopweave.scoring.titles import TITLES
 
@@ -42,6 +43,7 @@ def render(summary: Summary) -> str:
     environment.globals.update(
         colours=_colours(runs, is_by_setting=len(panels) > 1),
         varied=[field for field in ("setting", "form") if len({getattr(run.name, field) for run in runs}) > 1],
+        counted=counted,
         plots=plots,
         step_score=step_score,
     )

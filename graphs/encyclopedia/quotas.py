@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from hopweave.errors import SourceError
 from hopweave.graphs.encyclopedia.names import key
 from hopweave.graphs.encyclopedia.summaries import ArticleSummary
+from hopweave.graphs.words import plural
 from hopweave.hashing import digest
 
 Subject = Sequence[ArticleSummary]
@@ -39,8 +40,8 @@ def check_categories(subjects: Sequence[Subject], quotas: Mapping[str, int]) -> 
 
 
 def _labels(subject: Subject) -> set[str]:
-    kinds = {key(card.kind) + ending for card in subject if card.kind for ending in ("", "s")}
-    return kinds.union(*(card.categories for card in subject))
+    kinds = {key(card.kind) for card in subject if card.kind}
+    return kinds.union(map(plural, kinds), (f"{kind}s" for kind in kinds), *(card.categories for card in subject))
 
 
 def _names(subject: Subject) -> set[str]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from importlib.resources import files
 
 from hopweave.graphs.lexicon import UNKNOWN_TYPE, sense
-from hopweave.graphs.words import indefinite, term, words
+from hopweave.graphs.words import indefinite, plural, singular, term, words
 
 _DATA = tomllib.loads(files(__package__).joinpath("subjects.toml").read_text(encoding="utf-8"))
 _KINDS: dict[str, str] = {subject: kind for kind, subjects in _DATA["kinds"].items() for subject in (kind, *subjects)}
@@ -17,7 +17,6 @@ _UNSEEN, _UNCOUNTABLE = frozenset(_DATA["unseen"]), frozenset(_DATA["uncountable
 EVERYDAY = frozenset(_DATA["everyday"])
 _COMMON = frozenset((*_KINDS, *EVERYDAY, *_UNCOUNTABLE, *_DATA["other"]))
 _KNOWN = _COMMON | _UNSEEN | _SAME.keys() | _DATA["scenes"].keys()
-_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"))
 _COUNTED = re.compile(r"\b(?:[Aa]n?|[Tt]wo|[Tt]hree|[Ss]everal|with(?: its| his| her| their)?) (?=([a-z]+)\b)")
 
 
@@ -82,16 +81,14 @@ def tells(text: str, subjects: Iterable[str]) -> bool:
 @lru_cache(maxsize=1 << 14)
 def _forms(subject: str) -> tuple[str, ...]:
     nouns = [subject.lower(), subject.lower().partition(" the ")[0], *_DATA["same"].get(subject, ())]
-    plurals = [noun.removesuffix(stem) + ending for noun in nouns for ending, stem in _ENDINGS if noun.endswith(stem)]
-    return tuple(map(term, nouns + plurals + [many for many, one in _DATA["plurals"].items() if one in nouns]))
+    # A missed form would leak an answer, so rarer plurals such as "persons" and "fishes" count too.
+    return tuple({term(form) for noun in nouns for form in (noun, plural(noun), f"{noun}s", f"{noun}es")})
 
 
 def _singular(noun: str) -> str:
-    if noun in _KNOWN:
-        return noun
-    forms = [noun.removesuffix(ending) + stem for ending, stem in _ENDINGS if noun.endswith(ending)]
-    known = (form for form in forms if form in _KNOWN or _is_thing(form))
-    return str(_DATA["plurals"].get(noun) or next(known, noun))
+    """Only a known noun is made singular, since "Venus" is no plural."""
+    one = singular(noun)
+    return one if noun not in _KNOWN and (one in _KNOWN or _is_thing(one)) else noun
 
 
 def _is_thing(noun: str) -> bool:

@@ -13,6 +13,7 @@ from hopweave.graphs.videos.events import SEVERAL_EVENTS, doubt_about, seen_part
 from hopweave.graphs.videos.instructions import read_instruction
 from hopweave.graphs.videos.phrases import PREPOSITIONS, NounPhrase, Token, chunk, words_of
 from hopweave.graphs.videos.vocabulary import BEINGS, CROWD
+from hopweave.graphs.words import plural
 from hopweave.items import Relation
 from hopweave.videos import CaptionEntity, CaptionGraph, Cue, Trait
 
@@ -95,7 +96,7 @@ def _sights(
             again = any(earlier.name == phrase.name for earlier in sights)
             member = cast.identify(phrase, contrasted=qualified and again)
             if member.among_others:
-                name = CROWD if member.type == "person" else f"{member.name}s"
+                name = CROWD if member.type == "person" else plural(member.name)
                 others.append(CaptionEntity(key=f"{sight.key}-others", name=name, type=member.type))
             sight = by_key.setdefault(member.key, CaptionEntity(key=member.key, name=member.name, type=member.type))
         sights[phrase] = sight

@@ -14,6 +14,7 @@ from hopweave.graphs.videos.vocabulary import (
     THINGS,
     listed,
 )
+from hopweave.graphs.words import singular
 
 DETERMINERS = listed("determiners")
 PREPOSITIONS = listed("prepositions")
@@ -97,17 +98,16 @@ def _noun(word: str, lead: tuple[str, ...]) -> NounPhrase | None:
         return None
     if word in THINGS:
         return NounPhrase(word, THINGS[word], lead)
-    singular = word.removesuffix("s")
-    if singular in PEOPLE:
+    if (one := singular(word)) in PEOPLE:
         return NounPhrase(CROWD, "person", lead, plural=True)
-    return NounPhrase(word, THINGS[singular], lead, plural=True) if singular in THINGS else None
+    return NounPhrase(word, THINGS[one], lead, plural=True) if one in THINGS else None
 
 
 def _is_head(phrase: NounPhrase, following: str | None) -> bool:
     """Whether the noun is what its phrase names, unlike the first of "guitar case" or "baby girl"."""
     if following is None or following in _GRAMMAR or (phrase.name == CROWD and following not in PEOPLE):
         return True
-    if following in PEOPLE or following in THINGS or following.removesuffix("s") in PEOPLE:
+    if following in PEOPLE or following in THINGS or singular(following) in PEOPLE:
         return following in STATES and phrase.alive
     return phrase.alive or following.endswith(("ing", "ly", "ed", "s")) or following in ("together", "he", "she")
 

@@ -4,7 +4,7 @@ import tomllib
 from importlib.resources import files
 
 from hopweave.graphs import lexicon
-from hopweave.graphs.words import entries_in
+from hopweave.graphs.words import entries_in, singular
 from hopweave.videos import Trait
 
 _DATA = tomllib.loads(files("hopweave.graphs.videos").joinpath("words.toml").read_text(encoding="utf-8"))
@@ -65,4 +65,4 @@ def confusable(a: str, b: str) -> bool:
     """Whether one of two names, both of people or both of things, could be taken to mean the other."""
     if a in PEOPLE and b in PEOPLE:
         return a == b or bool({a, b} & {ANYONE, CROWD}) or any({a, b} <= group for group in _CONFUSABLE)
-    return a.removesuffix("s") == b.removesuffix("s") or lexicon.confusable(lexicon.sense(a), lexicon.sense(b))
+    return singular(a) == singular(b) or lexicon.confusable(lexicon.sense(a), lexicon.sense(b))

@@ -11,7 +11,7 @@ from hopweave.settings import Settings
 from hopweave.tasks.domains.encyclopedia.entries import Entries
 from hopweave.tasks.domains.encyclopedia.models import look, read_prose
 
-VERSION = 3
+VERSION = 4
 NOTHING_SEEN = (
     "no picture is known to show anything, so nothing can be asked; "
     "give the pictures `depicts` tags, or set `vision_model` in [encyclopedia]"

@@ -16,7 +16,7 @@ from hopweave.settings import Settings
 from hopweave.tasks.questions.writing import writer_for
 from hopweave.tasks.stage_log import StageLog
 
-VERSION = 1
+VERSION = 2
 DOMAIN = "natural"
 
 

@@ -25,7 +25,7 @@ class Describe(Job):
     """Writes the table `videos`."""
 
     stage = "describe"
-    version = 2
+    version = 3
 
     entries: TableFile
 
@@ -112,7 +112,7 @@ class WeaveClips(WriterJob):
     """Writes the table `worlds`."""
 
     stage = "graph"
-    version = 4
+    version = 5
 
     clips: TableFile
     round: int
