@@ -110,7 +110,7 @@ def _show_status(status: "ReviewStatus") -> None:
     terminal.say(f"Verdicts: {status.verdicts:,} stored, {status.superseded:,} superseded, {status.lapsed:,} lapsed.")
 
 
-def _pass_rate(rulings: "DecisionCounts") -> str:
-    if rulings.pass_rate is None or rulings.interval is None:
+def _pass_rate(counts: "DecisionCounts") -> str:
+    if counts.pass_rate is None or counts.interval is None:
         return "unknown"
-    return f"{rulings.pass_rate:.1%} ({rulings.interval[0]:.1%} to {rulings.interval[1]:.1%})"
+    return f"{counts.pass_rate:.1%} ({counts.interval[0]:.1%} to {counts.interval[1]:.1%})"

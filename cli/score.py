@@ -49,7 +49,7 @@ def score(
         raise SettingsError(f"--k is for a TREC run (query Q0 document rank score tag), unlike {predictions}")
 
     from hopweave.scoring import MetricSettings
-    from hopweave.scoring.titles import TITLES
+    from hopweave.scoring.totals import TITLES
     from hopweave.tasks.evaluation import score as task
 
     settings = MetricSettings.given(

@@ -101,10 +101,10 @@ def clean(
 ) -> None:
     """Remove old versions, and the files that nothing needs any more."""
     from hopweave.services.store import open_store
-    from hopweave.tasks.upkeep.clean import clean as sweep_up
+    from hopweave.tasks.upkeep.clean import clean as clean_store
 
     also = ["replies"] * replies + ["reviews/verdicts"] * verdicts
-    report = sweep_up(open_store(out), keep, dry_run=dry_run, also=also)
+    report = clean_store(open_store(out), keep, dry_run=dry_run, also=also)
     if as_json:
         terminal.show_json(report)
     elif report.builds_running:

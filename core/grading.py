@@ -63,12 +63,6 @@ _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 _VERDICTS = _TRUTHS | {"correct": True, "incorrect": False}
 
 
-def split_reply(reply: str) -> tuple[str, str | None]:
-    """What stands before the answer, and the answer, if the reply marks one."""
-    parsed = parse_reply(reply)
-    return parsed.reasoning if isinstance(parsed.reasoning, str) else "", parsed.answer
-
-
 def answer_in(
     reply: str, key: Mapping[str, Any] | None = None, *, pattern: str | None = None, cut_off: bool = False
 ) -> str:

@@ -3,6 +3,9 @@
 from hopweave.hashing import digest
 from hopweave.records import Question, World
 
+WorldQuestion = tuple[World, Question]
+"""A question together with the world that it is about."""
+
 
 def context_digest(world: World) -> str:
     """A hash of what a reader is shown before the question."""

@@ -26,6 +26,10 @@ class TableFile(Struct, frozen=True, kw_only=True):
     rows: int
 
 
+ShardFiles = tuple[TableFile, TableFile]
+"""A table of worlds, and the table of their questions."""
+
+
 class Tally(Struct, kw_only=True):
     """What one stage did with one unit (photo, world, question). `rejected` counts by reason."""
 
@@ -103,6 +107,10 @@ class DomainTables(Struct, kw_only=True):
         if self.unreviewed is None:
             return self
         return replace(self.unreviewed, documents=self.documents, images=self.images, entries=self.entries)
+
+    @property
+    def shards(self) -> list[ShardFiles]:
+        return list(zip(self.worlds, self.questions, strict=True))
 
     @property
     def files(self) -> list[TableFile]:

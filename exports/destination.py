@@ -13,10 +13,18 @@ from pathlib import Path
 import msgspec
 
 from hopweave.errors import SettingsError
-from hopweave.services.store import Store
+from hopweave.services.store import Store, is_local
 
 LEDGER = ".hopweave-export.json"
 _DRAFT = ".hopweave-draft"
+
+
+def check_destination(to: str, source: str) -> None:
+    """Raises unless a command may write in the folder `to` while it reads `source`."""
+    if not is_local(to):
+        raise SettingsError("--to: must be a local folder")
+    if is_local(source) and Path(to).resolve().is_relative_to(Path(source).resolve()):
+        raise SettingsError(f"--to: {to} is inside {source}, which is only read; choose another folder")
 
 
 @contextmanager

@@ -12,11 +12,11 @@ from hopweave.hashing import digest_bytes
 from hopweave.records import Question, World
 from hopweave.scoring.curriculum import difficulty
 
-Run = tuple[World, list[Question]]
+QuestionGroup = tuple[World, list[Question]]
 """Questions about one world."""
 
 
-def easiest_first(runs: Iterable[Run]) -> Iterator[Run]:
+def easiest_first(runs: Iterable[QuestionGroup]) -> Iterator[QuestionGroup]:
     """A world comes back once for each difficulty of its questions. Among equals, the domains are mixed."""
     try:
         with closing(sqlite3.connect("")) as database:  # No name: a temporary file, which goes with the process.
@@ -29,7 +29,7 @@ def easiest_first(runs: Iterable[Run]) -> Iterator[Run]:
         raise HopweaveError(f"the questions cannot be sorted ({error}); set TMPDIR to a folder with room") from None
 
 
-def _fill(database: sqlite3.Connection, runs: Iterable[Run]) -> None:
+def _fill(database: sqlite3.Connection, runs: Iterable[QuestionGroup]) -> None:
     database.execute("CREATE TABLE worlds (key TEXT PRIMARY KEY, record BLOB)")
     database.execute("CREATE TABLE questions (difficulty REAL, world TEXT, record BLOB)")
     database.execute("CREATE INDEX by_difficulty ON questions (difficulty, world)")

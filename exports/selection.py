@@ -9,7 +9,7 @@ from typing import get_args
 
 from hopweave.config import suggest
 from hopweave.errors import SettingsError
-from hopweave.exports.ordering import Run, easiest_first
+from hopweave.exports.ordering import QuestionGroup, easiest_first
 from hopweave.manifest import TableFile
 from hopweave.prompts.asking import Form, check_instruction
 from hopweave.records import Question, Split, World
@@ -23,7 +23,10 @@ Auditor = Callable[[Callable[[], Iterable[Shard]]], Mapping[str, Mapping[str, st
 
 SPLITS: tuple[Split, ...] = get_args(Split)
 FORMS: Mapping[str, tuple[Form, ...]] = {"direct": ("direct",), "cot": ("cot",), "both": ("cot", "direct")}
-ORDERS: Mapping[str, Callable[[Iterable[Run]], Iterator[Run]]] = {"world": iter, "curriculum": easiest_first}
+ORDERS: Mapping[str, Callable[[Iterable[QuestionGroup]], Iterator[QuestionGroup]]] = {
+    "world": iter,
+    "curriculum": easiest_first,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,11 +91,11 @@ class Selection:
             advice = f"The splits to choose from are: {', '.join(splits) or 'none'}."
         raise SettingsError(f"{version} has no questions that match {self}. {advice}")
 
-    def worlds(self) -> Iterator[Run]:
+    def worlds(self) -> Iterator[QuestionGroup]:
         """Each run of questions about one world, which may have several. This alone decides the order of an export."""
         return ORDERS[self.order](self._runs())
 
-    def _runs(self) -> Iterator[Run]:
+    def _runs(self) -> Iterator[QuestionGroup]:
         for worlds, questions in self.shards():
             by_id = {world.id: world for world in worlds}
             for id, run in groupby(questions, lambda question: question.world_id):
@@ -101,7 +104,7 @@ class Selection:
     def _files(self) -> Iterator[tuple[TableFile, TableFile]]:
         for name, domain in self.dataset.manifest.domains.items():
             if not self.domains or name in self.domains:
-                yield from zip(domain.worlds, domain.questions, strict=True)
+                yield from domain.shards
 
     def _questions(self, file: TableFile) -> list[Question]:
         return [

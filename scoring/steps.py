@@ -16,7 +16,7 @@ from hopweave.services.sentences import SentenceEncoder, load_encoder
 Similarity = NDArray[np.floating]
 """A row for each predicted step, and a column for each reference step."""
 Match = tuple[int, int]
-Trace = tuple[Sequence[str], Sequence[str]]
+StepLists = tuple[Sequence[str], Sequence[str]]
 """Predicted steps and reference steps."""
 
 _TRACES_AT_ONCE = 1024
@@ -30,7 +30,7 @@ class StepScores(NamedTuple):
     ordered_match_f1: float = 0.0
 
 
-def score_steps(traces: Sequence[Trace], settings: MetricSettings | None = None) -> list[StepScores]:
+def score_steps(traces: Sequence[StepLists], settings: MetricSettings | None = None) -> list[StepScores]:
     """Scores pairs of predicted and reference steps. The encoder is loaded only if some pair has both."""
     settings = settings or MetricSettings()
     if settings.encoder is None:
@@ -57,7 +57,7 @@ def step_encoder(name: str) -> SentenceEncoder:
         raise ModelError(f"{error} Or leave the steps unmatched, with --encoder none.") from error
 
 
-def _similarities(traces: Sequence[Trace], encoder: str) -> Iterator[Similarity]:
+def _similarities(traces: Sequence[StepLists], encoder: str) -> Iterator[Similarity]:
     texts = list(dict.fromkeys(text for trace in traces if all(trace) for steps in trace for text in steps))
     vectors = dict(zip(texts, step_encoder(encoder).embed(texts), strict=True)) if texts else {}
     for predicted, reference in traces:

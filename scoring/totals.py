@@ -6,20 +6,27 @@ from statistics import fmean
 from hopweave.scoring.answers import f1
 from hopweave.scoring.results import ReplyScore
 
-_STEP_METRICS = ("precision", "recall", "match_f1", "ordered_match_f1", "grounded")
+TITLES = {
+    "exact_match": "Exact match",
+    "token_f1": "Token F1",
+    "micro_f1": "Micro-F1",
+    "precision": "Step precision",
+    "recall": "Step recall",
+    "match_f1": "Match F1",
+    "ordered_match_f1": "Ordered Match F1",
+    "grounded": "Grounded",
+}
+"""What each metric is called, on the terminal and in the report."""
 
 
 def mean_scores(results: Sequence[ReplyScore]) -> dict[str, float | None]:
     """Micro-F1 pools the items. Any other metric is a mean over the results that have it, or None if none does."""
 
-    def mean(metric: str) -> float | None:
-        scores = [score for result in results if (score := getattr(result, metric)) is not None]
-        return fmean(scores) if scores else None
-
-    pooled = map(sum, zip(*(result.items for result in results), strict=True))
-    return {
-        "exact_match": mean("exact_match"),
-        "token_f1": mean("token_f1"),
-        "micro_f1": f1(*pooled) if results else None,
-        **{metric: mean(metric) for metric in _STEP_METRICS},
-    }
+    means: dict[str, float | None] = {}
+    for metric in TITLES:
+        if metric == "micro_f1":
+            means[metric] = f1(*map(sum, zip(*(one.items for one in results), strict=True))) if results else None
+        else:
+            scores = [score for result in results if (score := getattr(result, metric)) is not None]
+            means[metric] = fmean(scores) if scores else None
+    return means

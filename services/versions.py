@@ -48,7 +48,7 @@ def find_version(store: Store, number: int | None = None) -> Manifest:
 def all_versions(store: Store) -> list[Manifest]:
     """Oldest first, without those that lost their number to another build. A damaged one is only warned of."""
     versions = []
-    for found in (found for _, found in try_versions(store)):
+    for _, found in try_versions(store):
         if isinstance(found, Manifest):
             versions.append(found)
         else:

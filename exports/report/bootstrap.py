@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from hopweave.exports.report.records import Method, ScoreInterval
+from hopweave.exports.report.records import ReportMethod, ScoreInterval
 
 Floats = NDArray[np.float64]
 _CELLS_AT_ONCE = 2**22
 
 
-def estimate(worlds: NDArray[np.intp], ratios: Floats, method: Method) -> ScoreInterval:
+def estimate(worlds: NDArray[np.intp], ratios: Floats, method: ReportMethod) -> ScoreInterval:
     """`ratios` has a row for each question: its numerator and denominator.
 
     With four columns, the estimate is the first ratio less the second, and both take the same resamples.
@@ -50,7 +50,7 @@ def _tail(worlds: int, confidence: float) -> float:
 
 
 @lru_cache(maxsize=2)
-def _weights(worlds: int, method: Method) -> NDArray[np.uint8]:
+def _weights(worlds: int, method: ReportMethod) -> NDArray[np.uint8]:
     """How often each resample draws each world. No other slice or run has a say in it."""
     generator = np.random.default_rng([method.seed, worlds])
     weights = np.empty((method.resamples, worlds), np.uint8)

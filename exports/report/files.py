@@ -9,7 +9,7 @@ import msgspec
 
 from hopweave.errors import HopweaveError, SettingsError
 from hopweave.exports.report.page import render
-from hopweave.exports.report.records import FORMAT, Method, Summary
+from hopweave.exports.report.records import FORMAT, ReportMethod, Summary
 from hopweave.exports.report.summary import summarise
 from hopweave.scoring.results import ReplyScore
 from hopweave.services.store import Store
@@ -25,7 +25,7 @@ def write_report(results: Sequence[ReplyScore], about: dict[str, Any], file: Pat
         raise SettingsError(f"{file} cannot be the report's page; name an .html file, and the JSON goes beside it")
     if not results:
         raise HopweaveError("there are no results to report; choose a split that has questions")
-    summary = summarise(results, about, Method())
+    summary = summarise(results, about, ReportMethod())
     record = json.dumps(msgspec.to_builtins(summary), ensure_ascii=False, indent=2) + "\n"
     folder = Store(str(file.absolute().parent))
     for path, content in (file.with_suffix(".json"), record), (file, render(summary)):

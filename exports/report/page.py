@@ -12,7 +12,7 @@ from hopweave.exports.report.records import RunName, RunSummary, ScoreInterval, 
 from hopweave.exports.report.summary import step_score
 from hopweave.graphs.words import counted
 from hopweave.scoring.results import Retrieved
-from hopweave.scoring.titles import TITLES
+from hopweave.scoring.totals import TITLES
 
 _HERE = Path(__file__).parent
 _VIEWER = _HERE.parent / "viewer" / "static"

@@ -72,7 +72,7 @@ class Difference(Struct, kw_only=True):
     scores: dict[str, ScoreInterval]
 
 
-class Method(Struct, frozen=True, kw_only=True):
+class ReportMethod(Struct, frozen=True, kw_only=True):
     """How intervals are drawn, and at which step scores a trace counts as poor or as good."""
 
     confidence: float = 0.95
@@ -88,7 +88,7 @@ class Summary(Struct, kw_only=True):
 
     format: int = FORMAT
     about: dict[str, Any]
-    method: Method
+    method: ReportMethod
     questions: int
     worlds: int
     runs: list[RunSummary]

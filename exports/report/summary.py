@@ -13,7 +13,7 @@ from hopweave.exports.report.bootstrap import Floats, estimate
 from hopweave.exports.report.records import (
     Difference,
     Disagreement,
-    Method,
+    ReportMethod,
     RunName,
     RunSummary,
     ScoreInterval,
@@ -21,7 +21,7 @@ from hopweave.exports.report.records import (
     Summary,
 )
 from hopweave.scoring.results import ErrorKind, ReplyScore
-from hopweave.scoring.titles import TITLES
+from hopweave.scoring.totals import TITLES
 
 _CUTS = ("domain",), ("mode",), ("hops",), ("mode", "hops"), ("retrieved",)
 _FACTORS: tuple[Literal["model", "setting", "form"], ...] = "model", "setting", "form"
@@ -42,21 +42,21 @@ class _RunArrays:
         self.ratios = np.array([[_ratio(result, metric) for result in self.results] for metric in TITLES], float)
 
 
-def summarise(results: Sequence[ReplyScore], about: dict[str, Any], method: Method) -> Summary:
+def summarise(results: Sequence[ReplyScore], about: dict[str, Any], method: ReportMethod) -> Summary:
     """The runs keep the order in which they first appear."""
     worlds = {id: number for number, id in enumerate(sorted({result.world_id for result in results}))}
     groups: defaultdict[RunName, list[ReplyScore]] = defaultdict(list)
     for result in results:
         groups[RunName(result.model, result.setting, result.form)].append(result)
-    sheets = [_RunArrays(name, group, worlds) for name, group in groups.items()]
-    slices = _slices(sheets, method)
+    runs = [_RunArrays(name, group, worlds) for name, group in groups.items()]
+    slices = _slices(runs, method)
     return Summary(
         about=about,
         method=method,
         questions=len({result.id for result in results}),
         worlds=len(worlds),
-        runs=[_run(sheet, slices[sheet.name], method) for sheet in sheets],
-        differences=list(_differences(sheets, method)),
+        runs=[_summary_of(run, slices[run.name], method) for run in runs],
+        differences=list(_differences(runs, method)),
     )
 
 
@@ -74,7 +74,7 @@ def _ratio(result: ReplyScore, metric: str) -> tuple[float, float]:
     return (0, 0) if score is None else (score, 1)
 
 
-def _scores(worlds: NDArray[np.intp], ratios: Floats, method: Method) -> dict[str, ScoreInterval]:
+def _scores(worlds: NDArray[np.intp], ratios: Floats, method: ReportMethod) -> dict[str, ScoreInterval]:
     scores = {}
     for metric, columns in zip(TITLES, ratios, strict=True):
         if (applies := columns[:, 1::2].all(axis=1)).any():
@@ -82,35 +82,33 @@ def _scores(worlds: NDArray[np.intp], ratios: Floats, method: Method) -> dict[st
     return scores
 
 
-def _slices(sheets: Sequence[_RunArrays], method: Method) -> defaultdict[RunName, list[Slice]]:
+def _slices(runs: Sequence[_RunArrays], method: ReportMethod) -> defaultdict[RunName, list[Slice]]:
     """All the runs take one slice in turn, since they can share its resamples."""
     slices: defaultdict[RunName, list[Slice]] = defaultdict(list)
     for cut in _CUTS:
         members: defaultdict[tuple[Any, ...], defaultdict[_RunArrays, list[int]]] = defaultdict(
             lambda: defaultdict(list)
         )
-        for sheet in sheets:
-            for row, result in enumerate(sheet.results):
+        for run in runs:
+            for row, result in enumerate(run.results):
                 # A benchmark's questions have no mode, and 0 hops.
                 if all(values := tuple(getattr(result, field) for field in cut)):
-                    members[values][sheet].append(row)
+                    members[values][run].append(row)
         for values in sorted(members):
-            for sheet, rows in members[values].items():
-                scores = _scores(sheet.worlds[rows], sheet.ratios[:, rows], method)
-                slices[sheet.name].append(Slice(**dict(zip(cut, values, strict=True)), scores=scores))
+            for run, rows in members[values].items():
+                scores = _scores(run.worlds[rows], run.ratios[:, rows], method)
+                slices[run.name].append(Slice(**dict(zip(cut, values, strict=True)), scores=scores))
     return slices
 
 
-def _run(sheet: _RunArrays, slices: list[Slice], method: Method) -> RunSummary:
-    statuses = Counter(result.status for result in sheet.results)
-    diagnoses = [result.diagnosis for result in sheet.results if result.diagnosis]
+def _summary_of(run: _RunArrays, slices: list[Slice], method: ReportMethod) -> RunSummary:
+    statuses = Counter(result.status for result in run.results)
+    diagnoses = [result.diagnosis for result in run.results if result.diagnosis]
     kinds = Counter(diagnosis.kind for diagnosis in diagnoses)
-    traced = [
-        (score, one) for one in sheet.results if one.answer is not None and (score := step_score(one)) is not None
-    ]
+    traced = [(score, one) for one in run.results if one.answer is not None and (score := step_score(one)) is not None]
     return RunSummary(
-        name=sheet.name,
-        scores=_scores(sheet.worlds, sheet.ratios, method),
+        name=run.name,
+        scores=_scores(run.worlds, run.ratios, method),
         slices=slices,
         replies={status: statuses[status] for status in ("answered", "unparsable", "missing")},
         errors={kind: kinds[kind] for kind in get_args(ErrorKind)},
@@ -126,12 +124,12 @@ def _starkest(ranked: list[tuple[float, ReplyScore]]) -> Disagreement:
     return Disagreement(ids=[result.id for result in results], traces=results[:_TRACES_KEPT])
 
 
-def _differences(sheets: Sequence[_RunArrays], method: Method) -> Iterator[Difference]:
+def _differences(runs: Sequence[_RunArrays], method: ReportMethod) -> Iterator[Difference]:
     """Only between runs that differ in one thing: any other difference has no single cause."""
-    for second, first in combinations(sheets, 2):
+    for second, first in combinations(runs, 2):
         varied = [factor for factor in _FACTORS if getattr(first.name, factor) != getattr(second.name, factor)]
         if len(varied) == 1 and (shared := [id for id in first.rows if id in second.rows]):
-            ours, theirs = ([sheet.rows[id] for id in shared] for sheet in (first, second))
+            ours, theirs = ([run.rows[id] for id in shared] for run in (first, second))
             ratios = np.concatenate([first.ratios[:, ours], second.ratios[:, theirs]], axis=2)
             scores = _scores(first.worlds[ours], ratios, method)
             yield Difference(first=first.name, second=second.name, varies=varied[0], scores=scores)

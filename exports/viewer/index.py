@@ -56,7 +56,7 @@ class DatasetIndex:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         domains = dataset.manifest.domains.values()
-        self._shards = [pair for domain in domains for pair in zip(domain.worlds, domain.questions, strict=True)]
+        self._shards = [pair for domain in domains for pair in domain.shards]
         self._shard = lru_cache(_SHARDS_KEPT)(self._read_shard)
         self._questions = self._gather([questions for _, questions in self._shards], Question, _COLUMNS)
 

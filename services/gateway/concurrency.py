@@ -63,7 +63,7 @@ async def map_bounded(work: Callable[[Item], Awaitable[Result]], items: Sequence
 
 
 @dataclass
-class _Run(Generic[Result]):
+class _SharedTask(Generic[Result]):
     task: asyncio.Task[Result]
     waiters: int = 0
 
@@ -72,11 +72,11 @@ class SingleFlight(Generic[Key, Result]):
     """Gives all who want the same key at the same time one run. The run is cancelled when the last of them leaves."""
 
     def __init__(self) -> None:
-        self._runs: dict[Key, _Run[Result]] = {}
+        self._runs: dict[Key, _SharedTask[Result]] = {}
 
     async def join(self, key: Key, start: Callable[[Item], Coroutine[Any, Any, Result]], argument: Item) -> Result:
         if key not in self._runs:
-            self._runs[key] = _Run(asyncio.create_task(start(argument)))
+            self._runs[key] = _SharedTask(asyncio.create_task(start(argument)))
         run = self._runs[key]
         run.waiters += 1
         try:

@@ -7,17 +7,17 @@ from functools import partial
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
+from hopweave.identity import WorldQuestion
 from hopweave.prompts.delphi import PROMPTS, Draft, Validation
 from hopweave.prompts.judging import show_world
 from hopweave.prompts.templates import Prompts
-from hopweave.records import Question, Step, World
+from hopweave.records import Question, Step
 from hopweave.requests import Models, Request
 from hopweave.services.sentences import load_encoder
 from hopweave.tasks.delphi.clustering import merge_chains
 from hopweave.tasks.delphi.settings import DelphiSettings, Panelist
 from hopweave.tasks.judging.sift import Asked, Rulings, Sift
 
-_Sample = tuple[World, Question]
 _Drafts = dict[str, list[str] | ItemError]
 """By model: its steps, or why it gave none."""
 
@@ -50,7 +50,7 @@ class WriteChains(Sift):
         validated = models.map(partial(self._validate, models), chained)
         return rulings | {question.id: ruling for (_, question), ruling in zip(chained, validated, strict=True)}
 
-    async def _draft(self, models: Models, task: tuple[Panelist, _Sample]) -> list[str] | ItemError:
+    async def _draft(self, models: Models, task: tuple[Panelist, WorldQuestion]) -> list[str] | ItemError:
         try:
             draft = await models.ask(self._request(*task, "delphi_steps"), Draft)
         except ItemError as error:
@@ -74,7 +74,7 @@ class WriteChains(Sift):
         ]
         return replace(question, steps=steps, writer=", ".join(chains))
 
-    async def _validate(self, models: Models, sample: _Sample) -> Question | ItemError:
+    async def _validate(self, models: Models, sample: WorldQuestion) -> Question | ItemError:
         steps = [step.text for step in sample[1].steps]
         request = self._request(self.settings.validator, sample, "delphi_validate", steps=steps)
         try:
@@ -89,7 +89,7 @@ class WriteChains(Sift):
             return ItemError("false step", f"Step {', '.join(map(str, validation.false_steps))}. {detail}")
         return ItemError("steps do not lead to the answer", detail)
 
-    def _request(self, panelist: Panelist, sample: _Sample, prompt: str, **values: object) -> Request:
+    def _request(self, panelist: Panelist, sample: WorldQuestion, prompt: str, **values: object) -> Request:
         (world, question), prompts = sample, Prompts(self.settings.prompts)
         asked = prompts.render(prompt, question=question.question, answer=question.answer, **values)
         return Request(

@@ -20,7 +20,6 @@ from hopweave.settings import Settings, SourceSettings
 from hopweave.validation import flag, only_given, option_error
 
 PANEL = 4
-SECTION = DELPHI
 
 
 class Panelist(Section):
@@ -100,7 +99,7 @@ def delphi_settings(reviewers: int = 1, **options: Any) -> DelphiSettings:
     settings = cast("DelphiSettings", anchored(settings, Path.cwd()))
     if not settings.benchmark.exists():
         raise SettingsError(f"{settings.benchmark}: no such file or folder")
-    if (last := latest_version(Store(settings.out))) and SECTION not in last.settings:
+    if (last := latest_version(Store(settings.out))) and DELPHI not in last.settings:
         raise SettingsError(f"--to: {settings.out} holds a dataset that `hopweave build` made; choose another place")
     if model := uncapped(settings.model_names, settings):
         raise SettingsError(f"--cap-dollars: the price of {model} is not known; add --cap-tokens")

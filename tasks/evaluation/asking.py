@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from hopweave.identity import WorldQuestion
 from hopweave.requests import Request
 from hopweave.services.gateway import Account
 from hopweave.tasks.evaluation.corpus import CorpusContext
-from hopweave.tasks.evaluation.questions import Sample
 from hopweave.tasks.evaluation.runs import EvaluationRun
 
 SHARD_SIZE = 100
@@ -26,13 +26,15 @@ class Prediction(Struct, kw_only=True, omit_defaults=True):
     evidence_found: float | None = None
 
 
-def shards_of(samples: Sequence[Sample]) -> list[Sequence[Sample]]:
+def shards_of(samples: Sequence[WorldQuestion]) -> list[Sequence[WorldQuestion]]:
     """Replies are cached one by one, so it does not matter where the cuts fall."""
     return [samples[start : start + SHARD_SIZE] for start in range(0, len(samples), SHARD_SIZE)]
 
 
-def ask(account: Account, context: CorpusContext, run: EvaluationRun, samples: Sequence[Sample]) -> list[Prediction]:
-    async def one(sample: Sample) -> Prediction:
+def ask(
+    account: Account, context: CorpusContext, run: EvaluationRun, samples: Sequence[WorldQuestion]
+) -> list[Prediction]:
+    async def one(sample: WorldQuestion) -> Prediction:
         request = Request(
             model=run.model,
             api_base=run.api_base,

@@ -9,6 +9,7 @@ from typing import Any
 from hopweave.errors import SettingsError
 from hopweave.exports.selection import Selection
 from hopweave.hashing import digest
+from hopweave.identity import WorldQuestion
 from hopweave.records import Question, World
 from hopweave.services.dataset import Dataset, open_dataset
 from hopweave.services.retrievers.corpus import corpus_of, domains_to_search, open_domains
@@ -17,14 +18,12 @@ from hopweave.sources.benchmarks import read_benchmark
 from hopweave.tasks.evaluation.corpus import CorpusContext, first_results
 from hopweave.tasks.evaluation.settings import EvaluationSettings
 
-Sample = tuple[World, Question]
-
 
 @dataclass(frozen=True)
 class QuestionSet:
     """Questions with their worlds. `pictures` holds their images, and `origin` says where they are from."""
 
-    samples: list[Sample]
+    samples: list[WorldQuestion]
     pictures: Store
     origin: dict[str, Any]
     context: CorpusContext = field(default_factory=CorpusContext)
@@ -53,9 +52,9 @@ def choose(settings: EvaluationSettings) -> QuestionSet:
     )
 
 
-def spread(samples: Iterable[Sample], limit: int | None) -> list[Sample]:
+def spread(samples: Iterable[WorldQuestion], limit: int | None) -> list[WorldQuestion]:
     """One question of each world, then a second of each, and so on, by hash. A higher limit keeps those of a lower."""
-    by_world: dict[str, list[Sample]] = {}
+    by_world: dict[str, list[WorldQuestion]] = {}
     for sample in sorted(samples, key=lambda sample: digest(sample[1].id)):
         by_world.setdefault(sample[0].id, []).append(sample)
     turns = {(turn, digest(id)): sample for id, group in by_world.items() for turn, sample in enumerate(group)}
@@ -97,5 +96,5 @@ def _from_benchmark(settings: EvaluationSettings) -> QuestionSet:
     return QuestionSet(_samples(wanted), store, {})
 
 
-def _samples(worlds: Iterable[tuple[World, Sequence[Question]]]) -> list[Sample]:
+def _samples(worlds: Iterable[tuple[World, Sequence[Question]]]) -> list[WorldQuestion]:
     return [(world, question) for world, questions in worlds for question in questions]

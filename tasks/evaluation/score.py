@@ -19,7 +19,7 @@ from hopweave.sources.predictions.replies import read_predictions, some
 from hopweave.validation import listed, only_given
 
 
-class Scored(Struct, kw_only=True):
+class ScoredPredictions(Struct, kw_only=True):
     """`unknown` ids are in no reference, and `excluded` ones are in a split or a domain that was not asked for."""
 
     results: list[ReplyScore]
@@ -61,7 +61,7 @@ def score(
     version: int | None = None,
     report: Path | None = None,
     answer_pattern: str | None = None,
-) -> Scored:
+) -> ScoredPredictions:
     """Every chosen reference is scored, with or without a prediction. Steps are scored if any prediction has some."""
     if report:
         _check_report(report, predictions, Path(references))
@@ -93,7 +93,7 @@ def score(
         from hopweave.exports.report import write_report
 
         write_report(results, about, report)
-    return Scored(
+    return ScoredPredictions(
         results=results,
         duplicate=repeated,
         unknown=[id for id in replies if id not in choice.splits],

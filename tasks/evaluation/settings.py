@@ -8,6 +8,7 @@ from pydantic import Field, StringConstraints, ValidationError, ValidationInfo, 
 
 from hopweave.config import read_toml
 from hopweave.errors import SettingsError
+from hopweave.exports.destination import check_destination
 from hopweave.exports.selection import FORMS, SPLITS, check_choice
 from hopweave.prompts.asking import check_instruction
 from hopweave.prompts.evaluation import ORACLES, SETTINGS
@@ -81,12 +82,9 @@ class EvaluationSettings(Section):
         check_instruction(self.instruction, self.form)
         check_pattern(self.answer_pattern)
         MetricSettings(**self.metrics)
-        if not is_local(self.to):
-            raise SettingsError("--to: must be a local folder")
+        check_destination(self.to, self.source)
         if is_local(self.source) and not Path(self.source).exists():
             raise SettingsError(f"{self.source}: no such file or folder")
-        if is_local(self.source) and Path(self.to).resolve().is_relative_to(Path(self.source).resolve()):
-            raise SettingsError(f"--to: {self.to} is inside {self.source}, which is only read; choose another folder")
         if model := uncapped(self.model, self):
             raise SettingsError(
                 f"--cap-dollars: the price of {model} is not known; add --cap-tokens, "

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from hopweave.errors import DamageError
-from hopweave.identity import content_digest, context_digest
-from hopweave.manifest import Manifest, TableFile
+from hopweave.identity import WorldQuestion, content_digest, context_digest
+from hopweave.manifest import Manifest, ShardFiles, TableFile
 from hopweave.records import Question, World
 from hopweave.services.store import Store
 from hopweave.services.tables import Record, read_table, read_verified, to_frame
@@ -18,21 +18,16 @@ from hopweave.verdicts import VerdictSubject
 if TYPE_CHECKING:
     import polars as pl
 
-Sample = tuple[World, Question]
-Shard = tuple[TableFile, TableFile]
-"""A table of worlds, and the table of their questions."""
 
-
-def shards_of(version: Manifest) -> list[Shard]:
-    pairs = (pair for domain in version.domains.values() for pair in zip(domain.worlds, domain.questions, strict=True))
-    return [(worlds, questions) for worlds, questions in pairs if questions.rows]
+def shards_of(version: Manifest) -> list[ShardFiles]:
+    return [shard for domain in version.domains.values() for shard in domain.shards if shard[1].rows]
 
 
 def ids_among(store: Store, file: TableFile, ids: Collection[str]) -> list[str]:
     return _among(to_frame(read_verified(store, file), ["id"]), ids)["id"].to_list()
 
 
-def samples_in(store: Store, shard: Shard, ids: Collection[str]) -> list[Sample]:
+def samples_in(store: Store, shard: ShardFiles, ids: Collection[str]) -> list[WorldQuestion]:
     """The shard's questions that have these ids. Its worlds are read only if there are any."""
     if not (questions := _records(store, shard[1], Question, ids)):
         return []
@@ -53,7 +48,7 @@ def subjects_in(
     store: Store, versions: Iterable[Manifest], ids: Collection[str], *, skip_damaged: bool = False
 ) -> Iterator[VerdictSubject]:
     """What these ids stand for in each version: first as published, then as it was before reviewers overruled it."""
-    seen: set[Shard] = set()
+    seen: set[ShardFiles] = set()
     tolerating = suppress(DamageError) if skip_damaged else nullcontext()
     for version in versions if ids else ():
         for shard in [shard for shard in shards_of(version) if shard not in seen]:

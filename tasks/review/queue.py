@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from hopweave.hashing import digest
+from hopweave.manifest import ShardFiles
 from hopweave.records import Question, World
 from hopweave.services.dataset import Dataset
 from hopweave.services.tables import read_verified, to_frame
 from hopweave.services.verdicts import read_verdicts
 from hopweave.tasks.review.decisions import panels_of, person
-from hopweave.tasks.review.lookup import Shard, samples_in, shards_of, subject_of
+from hopweave.tasks.review.lookup import samples_in, shards_of, subject_of
 from hopweave.tasks.review.plan import read_plan
 
 _STRATUM = ["domain", "split", "mode", "hops"]
-_Member = tuple[str, Shard]
+_Member = tuple[str, ShardFiles]
 """A question's id, and where it is."""
 
 
@@ -28,7 +29,7 @@ def review_queue(dataset: Dataset, reviewer: str, size: int | None = None) -> li
     }
     # Only its world shows whether a question still has the content that was judged, so these are read as extras.
     doubtful = set(done.values())
-    wanted: dict[str, Shard] = {}
+    wanted: dict[str, ShardFiles] = {}
     missing = size
     for id, shard in _in_order(_strata(dataset, plan.splits)) if size else ():
         wanted[id] = shard

@@ -44,7 +44,7 @@ def review_again(settings: Settings, name: str, domain: DomainTables) -> DomainT
     if domain.unreviewed and first_fault(store, start.files):
         start = replace(domain, unreviewed=None)
     worlds, questions, outcomes = [*start.worlds], [*start.questions], []
-    shards = [(str(place), *tables) for place, tables in enumerate(zip(worlds, questions, strict=True))]
+    shards = [(str(place), *tables) for place, tables in enumerate(start.shards)]
     for place, job in jobs_for_tables(settings, name, shards):
         outcomes.append(outcome := _run(store, job))
         worlds[place], questions[place] = outcome.tables["worlds"], outcome.tables["questions"]
@@ -72,7 +72,7 @@ def _questions_before_review(store: Store, domain: DomainTables) -> dict[str, st
     contents: dict[str, str] = {}
     for subject in (subject for file in domain.overruled for subject in read_table(store, file, VerdictSubject)):
         contents.setdefault(subject.question_id, subject.content)
-    for worlds_file, questions_file in zip(domain.worlds, domain.questions, strict=True):
+    for worlds_file, questions_file in domain.shards:
         worlds = {world.id: world for world in read_table(store, worlds_file, World)}
         for question in read_table(store, questions_file, Question):
             contents.setdefault(question.id, subject_of(worlds[question.world_id], question).content)

@@ -70,14 +70,14 @@ def review_status(dataset: Dataset) -> ReviewStatus:
         verdicts=len(verdicts),
         superseded=len(verdicts) - standing,
         lapsed=standing - sum(len(panel) for _, panel in judged),
-        total=_rulings(judged, needed),
-        domains={name: _rulings([one for one in judged if one[0].domain == name], needed) for name in domains},
+        total=_count_decisions(judged, needed),
+        domains={name: _count_decisions([one for one in judged if one[0].domain == name], needed) for name in domains},
         agreement=_agreements([one for one in judged if len(one[1]) > 1]),
         reviewers=_reviewers(judged),
     )
 
 
-def _rulings(judged: Iterable[_Judged], needed: int) -> DecisionCounts:
+def _count_decisions(judged: Iterable[_Judged], needed: int) -> DecisionCounts:
     counts = Counter(rule(subject, panel, needed).outcome for subject, panel in judged)
     passed, ruled = counts["passed"], counts.total() - counts["waiting"]
     rate, interval = (passed / ruled, wilson(passed, ruled)) if ruled else (None, None)

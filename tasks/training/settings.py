@@ -2,15 +2,14 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, field_validator, model_validator
 
 from hopweave.errors import SettingsError
+from hopweave.exports.destination import check_destination
 from hopweave.exports.selection import FORMS, check_choice
 from hopweave.sections import WORD, Integer, Location, Section
-from hopweave.services.store import is_local
 from hopweave.validation import flag, only_given, option_error
 
 Recipe = Literal["sft", "grpo"]
@@ -69,10 +68,7 @@ class TrainingSettings(Section):
         check_choice("--form", [self.form], FORMS)
         if any(key.endswith("hub_token") for key in self.trainer):
             raise SettingsError("--trainer: a token would be saved with the run's settings; set HF_TOKEN instead")
-        if not is_local(self.to):
-            raise SettingsError("--to: must be a local folder")
-        if is_local(self.source) and Path(self.to).resolve().is_relative_to(Path(self.source).resolve()):
-            raise SettingsError(f"--to: {self.to} is inside {self.source}, which is only read; choose another folder")
+        check_destination(self.to, self.source)
         return self
 
 

@@ -6,15 +6,13 @@ from typing import Any
 from msgspec import Struct
 
 from hopweave.identity import content_digest, context_digest
-from hopweave.manifest import DomainTables, Manifest, TableFile
+from hopweave.manifest import DomainTables, Manifest, ShardFiles
 from hopweave.records import Question, World
 from hopweave.services.store import Store
 from hopweave.services.tables import read_table
 
-_Shard = tuple[TableFile, TableFile]
 
-
-class Change(Struct):
+class QuestionChanges(Struct):
     """One domain's questions. One has `changed` if it kept its id, with another context, wording, answer or split."""
 
     before: int
@@ -30,7 +28,7 @@ class Comparison(Struct):
 
     before: int | None
     after: int
-    domains: dict[str, Change]
+    domains: dict[str, QuestionChanges]
     settings: dict[str, tuple[Any, Any]]
 
 
@@ -43,7 +41,7 @@ def compare(store: Store, before: Manifest | None, after: Manifest) -> Compariso
     return Comparison(before.number if before else None, after.number, domains, settings)
 
 
-def _change(store: Store, before: DomainTables | None, after: DomainTables | None) -> Change:
+def _change(store: Store, before: DomainTables | None, after: DomainTables | None) -> QuestionChanges:
     old_shards, new_shards = _shards(before), _shards(after)
     old = {id: state for key in old_shards.keys() - new_shards.keys() for id, state in _states(store, old_shards[key])}
     removed, changed = len(old), 0
@@ -53,15 +51,14 @@ def _change(store: Store, before: DomainTables | None, after: DomainTables | Non
             changed += old.get(id, state) != state
     count_before, count_after = (domain.question_count if domain else 0 for domain in (before, after))
     stayed = count_before - removed
-    return Change(count_before, count_after, count_after - stayed, removed, changed, stayed - changed)
+    return QuestionChanges(count_before, count_after, count_after - stayed, removed, changed, stayed - changed)
 
 
-def _shards(domain: DomainTables | None) -> dict[tuple[str, str], _Shard]:
-    pairs = zip(domain.worlds, domain.questions, strict=True) if domain else ()
-    return {(worlds.digest, questions.digest): (worlds, questions) for worlds, questions in pairs}
+def _shards(domain: DomainTables | None) -> dict[tuple[str, str], ShardFiles]:
+    return {(shard[0].digest, shard[1].digest): shard for shard in (domain.shards if domain else ())}
 
 
-def _states(store: Store, shard: _Shard) -> Iterator[tuple[str, str]]:
+def _states(store: Store, shard: ShardFiles) -> Iterator[tuple[str, str]]:
     contexts = {world.id: context_digest(world) for world in read_table(store, shard[0], World)}
     for question in read_table(store, shard[1], Question):
         yield question.id, content_digest(contexts[question.world_id], question) + question.split

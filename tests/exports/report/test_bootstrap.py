@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from hopweave.exports.report.bootstrap import estimate
-from hopweave.exports.report.records import Method
+from hopweave.exports.report.records import ReportMethod
 
 TRIALS = 400
 
@@ -20,7 +20,7 @@ def ratios(*scores):
 
 def coverage(trial, truth):
     generator = np.random.default_rng(0)
-    estimates = [estimate(*trial(generator), Method()) for _ in range(TRIALS)]
+    estimates = [estimate(*trial(generator), ReportMethod()) for _ in range(TRIALS)]
     return np.mean([one.low <= truth <= one.high for one in estimates])
 
 
@@ -53,10 +53,10 @@ def test_intervals_cover_a_true_paired_difference(worlds):
 
 
 def test_too_few_worlds_get_no_interval_however_many_questions_they_have():
-    found = estimate(np.arange(400) % 4, ratios(np.arange(400) < 100), Method())
+    found = estimate(np.arange(400) % 4, ratios(np.arange(400) < 100), ReportMethod())
     assert (found.value, found.low, found.high, found.worlds) == (0.25, None, None, 4)
 
 
 def test_a_perfect_score_on_a_few_worlds_is_not_called_certain():
-    found = estimate(np.arange(10), ratios(np.ones(10)), Method())
+    found = estimate(np.arange(10), ratios(np.ones(10)), ReportMethod())
     assert (found.low, found.high) == (pytest.approx(0.05**0.1), 1)

@@ -7,7 +7,7 @@ from hopweave import SettingsError
 from hopweave.cli.main import app
 from hopweave.exports.report import write_report
 from hopweave.exports.report.mix import next_mix
-from hopweave.exports.report.records import Method
+from hopweave.exports.report.records import ReportMethod
 from hopweave.exports.report.summary import summarise
 from hopweave.settings import QuestionSettings
 from tests.exports.report.results import result
@@ -18,7 +18,7 @@ def asked(count, right, hops=1, mode="t2v", **fields):
 
 
 def mix_of(results, **options):
-    return next_mix(summarise(results, {}, Method(resamples=10)), **options)
+    return next_mix(summarise(results, {}, ReportMethod(resamples=10)), **options)
 
 
 def test_a_weak_spot_gains_weight_as_far_as_the_sample_bears_it_out():
