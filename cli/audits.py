@@ -1,4 +1,4 @@
-"""How an audit is shown."""
+"""This module prints the result of an audit."""
 
 from collections.abc import Iterator, Sequence
 

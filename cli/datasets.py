@@ -1,4 +1,4 @@
-"""The commands that report on a dataset."""
+"""This module defines `status` and `audit`, the commands that report on a dataset."""
 
 import typer
 

@@ -1,4 +1,4 @@
-"""The delphi command."""
+"""This module defines the `delphi` command."""
 
 import shlex
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The commands that run builds on a schedule."""
+"""This module defines `deploy` and `serve`, the commands that run builds on a schedule."""
 
 from typing import TYPE_CHECKING, Annotated
 

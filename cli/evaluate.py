@@ -1,4 +1,4 @@
-"""The eval command."""
+"""This module defines the `eval` command, and prints its scores and its cost."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -1,4 +1,4 @@
-"""The export command."""
+"""This module defines the `export` command."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""How commands are listed in `--help`: under headings, and with nothing cut off."""
+"""This module lists the commands in `--help` under headings, with no description cut off."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The commands. Each imports what it needs when it runs, so that `--help` is quick and only a build loads Prefect."""
+"""This module registers the commands. Each imports what it needs only when it runs, so that `--help` is quick."""
 
 import sys
 from importlib.metadata import version

@@ -1,4 +1,4 @@
-"""The options that set the metrics. One that is not given keeps the default of `MetricSettings`."""
+"""This module defines the metrics' options. One that is not given keeps the default of `MetricSettings`."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The mix command."""
+"""This module defines the `mix` command."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The arguments, options and exit statuses that several commands share."""
+"""This module defines the arguments, options and exit statuses that several commands share."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,7 +21,7 @@ def local(metavar: str, help: str) -> Any:
 
 
 def _not_s3(parameter: typer.CallbackParam, path: Path | None) -> Path | None:
-    """As a path, a URL would be a folder named "s3:"."""
+    """Refuses an S3 URL, which as a path would be a folder named "s3:"."""
     if path and path.parts[:1] == ("s3:",):
         raise SettingsError(f"--{parameter.name}: must be on this machine; copy it to S3 afterwards")
     return path

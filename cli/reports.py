@@ -1,4 +1,4 @@
-"""How a build and a dataset's status are shown."""
+"""This module prints the report of a build and the status of a dataset."""
 
 import shlex
 from collections.abc import Sequence

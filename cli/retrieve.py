@@ -1,4 +1,4 @@
-"""The retrieve command, and how a run's scores are shown."""
+"""This module defines the `retrieve` command, and prints the scores of a TREC run."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

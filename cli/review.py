@@ -1,4 +1,4 @@
-"""The commands of human review, and how their results are shown."""
+"""This module defines the `review` commands, and prints their results."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -1,4 +1,4 @@
-"""How a sample is shown: as a model would see it, and then the answer."""
+"""This module prints a sample as a model would see it, followed by its steps and its answer."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ def show_preview(samples: Sequence[tuple[World, Question]], asked: int) -> None:
 
 
 def show_samples(samples: Sequence[tuple[World, Question]], root: str | None = None) -> None:
-    """`root` is where the images' paths start from, if they are relative."""
+    """Prints the samples. `root` is the folder that the images' paths start from, if they are relative."""
     for number, (world, question) in enumerate(samples, 1):
         kind = ", ".join(filter(None, [world.domain, question.mode, f"{question.hops}-hop", world.style, world.split]))
         say(f"Sample {number} ({kind})\n", "bold magenta")

@@ -1,4 +1,4 @@
-"""The score command."""
+"""This module defines the `score` command."""
 
 from collections.abc import Mapping
 from pathlib import Path

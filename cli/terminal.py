@@ -1,4 +1,4 @@
-"""All printing goes through here, so that text from the user's data is never taken for markup or an escape."""
+"""All printing goes through this module, so that the user's data is never taken for markup or an escape."""
 
 import os
 import re
@@ -18,14 +18,14 @@ _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud8
 
 
 def plain(text: str, style: str = "") -> Text:
-    """The text as it is, but with unsafe characters spelt out."""
+    """Wraps a text for printing, with no markup and with unsafe characters spelt out."""
     shown = _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
     encoding = sys.stdout.encoding or "utf-8"
     return Text(shown.encode(encoding, "backslashreplace").decode(encoding), style)
 
 
 def say(text: str = "", style: str = "") -> None:
-    """A line that is never broken, so that a path or a command in it can be copied."""
+    """Prints a line without wrapping it, so that a path or a command in it can be copied."""
     Console().print(plain(text, style), soft_wrap=True)
 
 
@@ -40,7 +40,7 @@ def complain(text: str, label: str = "error") -> None:
 
 
 def to_type(command: str) -> str:
-    """A command as the user can paste it. Someone who came through `uv run` has none of ours on their path."""
+    """Puts `uv run` before a command if the user came that way, since our commands are then not on their path."""
     return f"uv run {command}" if "UV_RUN_RECURSION_DEPTH" in os.environ else command
 
 
@@ -69,7 +69,7 @@ def show_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[str |
 
 @contextmanager
 def progress() -> Iterator[Callable[[str, int, int], None]]:
-    """A listener that draws a bar per step. Where there is no terminal, it writes a line as each step ends."""
+    """Gives a listener that draws a bar per step. Without a terminal, it writes a line as each step ends."""
     console = Console(stderr=True)
     columns = SpinnerColumn(), "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     bars = Progress(*columns, console=console, transient=True, disable=not console.is_interactive)

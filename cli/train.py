@@ -1,4 +1,4 @@
-"""The train commands. An option that is left out takes the preset's value."""
+"""This module defines the `train` commands. An option that is left out takes the preset's value."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 

@@ -1,4 +1,4 @@
-"""The commands that look after a dataset's versions, and how their results are shown."""
+"""This module defines the `versions` commands and `clean`, and prints their results."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated

@@ -1,4 +1,4 @@
-"""The view command."""
+"""This module defines the `view` command."""
 
 from pathlib import Path
 from typing import Annotated

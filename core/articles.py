@@ -1,4 +1,4 @@
-"""What the encyclopedia readers give to the pipeline. These records are internal, and are never published."""
+"""This module defines the records that encyclopedia readers give to the pipeline. They are never published."""
 
 from msgspec import Struct
 
@@ -6,7 +6,7 @@ from hopweave.records import Split
 
 
 class ArticleParagraph(Struct, kw_only=True):
-    """Plain text, with no markup and no captions left in it. The lead has no `section`."""
+    """A paragraph in plain text, with no markup or captions. An article's lead has no `section`."""
 
     text: str
     section: str = ""
@@ -23,7 +23,7 @@ class ArticleLink(Struct, kw_only=True):
 
 
 class FieldValue(Struct, kw_only=True):
-    """One value of an infobox field, a column or a Wikidata property. A field with three values is three claims."""
+    """One value of an infobox field, a column or a Wikidata property. A field with three values gives three."""
 
     field: str
     """In lower case and with spaces, as in "artist" or "birth place"."""
@@ -33,7 +33,7 @@ class FieldValue(Struct, kw_only=True):
 
 
 class ArticleImage(Struct, kw_only=True):
-    """A picture. Whatever is in neither `depicts` nor `lacks` is unknown."""
+    """An image of an article. It is not known whether it shows a subject in neither `depicts` nor `lacks`."""
 
     name: str
     """Its file, as the source names it."""

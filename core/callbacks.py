@@ -1,4 +1,4 @@
-"""The functions that a caller hands to the layers below it."""
+"""This module defines the types of the functions that a caller hands to the layers below it."""
 
 from collections.abc import Callable
 

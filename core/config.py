@@ -1,4 +1,4 @@
-"""Reads a settings file, and words each fault as the file, the key and the fix."""
+"""This module reads a settings file, and reports each fault with the file, the key and the fix."""
 
 import difflib
 import os
@@ -70,7 +70,7 @@ def anchored(settings: Settings, folder: Path) -> Settings:
 
 
 def suggest(wrong: str, choices: Iterable[str]) -> str:
-    """What to write in place of a name that is not known."""
+    """Says what to write in place of an unknown name: the closest choice, or else all of them."""
     names = list(choices)
     close = difflib.get_close_matches(wrong.lower(), names, n=1)
     return f'did you mean "{close[0]}"?' if close else f"choose from {', '.join(names)}"

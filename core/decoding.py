@@ -1,4 +1,4 @@
-"""Turns the bytes of a user's file into text, in the same way for every reader."""
+"""This module turns the bytes of a user's file into text, in the same way for every reader."""
 
 import codecs
 import io
@@ -11,7 +11,7 @@ _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs
 
 
 def decode_text(content: bytes) -> str:
-    """A whole file in any Unicode encoding or in Windows-1252, with plain line ends.
+    """Decodes a whole file from any Unicode encoding or from Windows-1252, and normalises its line ends.
 
     Anything else raises a ValueError whose words can follow the file's name.
     """
@@ -30,12 +30,12 @@ def decode_text(content: bytes) -> str:
 
 
 def decode_head(head: bytes) -> str:
-    """The first bytes of a file, which may end within a character. It serves only to recognise the format."""
+    """Decodes a file's first bytes, which may end within a character, so that its format can be recognised."""
     return head.decode(json.detect_encoding(head), errors="replace")
 
 
 def decode_stream(stream: BinaryIO) -> TextIO:
-    """JSON that is too large to hold. JSON is always Unicode, so reading anything else raises a UnicodeError."""
+    """Decodes a large JSON file as it is read. JSON is always Unicode, so anything else raises a UnicodeError."""
     encoding = json.detect_encoding(stream.read(4))
     stream.seek(0)
     return io.TextIOWrapper(stream, encoding)

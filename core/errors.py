@@ -1,4 +1,4 @@
-"""The errors that Hopweave raises on purpose. Each message says what is wrong, where, and what to do next."""
+"""This module defines the errors that Hopweave raises. Each message says what is wrong, where, and what to do."""
 
 
 class HopweaveError(Exception):
@@ -14,7 +14,7 @@ class SourceError(HopweaveError):
 
 
 class SourceChangedError(SourceError):
-    """A file that is no longer as it was listed. That may pass, so it is never a reject, and a task is tried again."""
+    """A source file changed after it was listed. The task is tried again, and nothing is rejected."""
 
 
 class DatasetError(HopweaveError):
@@ -26,7 +26,7 @@ class DamageError(DatasetError):
 
 
 class ItemError(HopweaveError):
-    """A fault that costs one item. It becomes a row of the rejects table."""
+    """A fault that affects only one item, which is dropped and recorded in the rejects table."""
 
     def __init__(self, reason: str, detail: str = "") -> None:
         super().__init__(reason, detail)

@@ -1,4 +1,4 @@
-"""Says whether an answer is right.
+"""This module decides whether an answer is right.
 
 The proof, the judges, the review and the metrics all compare answers with these functions, so that none takes for a
 decoy what another would accept. Exported tasks carry this file, so it needs only the standard library and
@@ -86,7 +86,7 @@ def answer_to_grade(
     items: Sequence[str] = (),
     choices: Sequence[str] = (),
 ) -> str | None:
-    """The answer, unless it is a hedge or a negation.
+    """Gives the answer to be graded, or None if it is a hedge or a negation.
 
     What looks like one, or like an explanation, may be the reference's own wording, as in "Not to Be Reproduced". So
     the whole of what was written is taken if it is right, or if the reference is a sentence.
@@ -104,7 +104,7 @@ def answer_to_grade(
 
 
 def _amount_for(answer: str, form: str) -> str | None:
-    """The 3 of "3 dogs", if the reference is that number alone. A second number, as in "twenty one", is no unit."""
+    """Takes the 3 from "3 dogs" if the reference is that number alone, and the answer has no second number."""
     wanted = essence(form)
     if len(wanted) != 1 or not _is_number(wanted[0]) or not (amounts := amounts_in(answer)):
         return None
@@ -115,7 +115,7 @@ def _amount_for(answer: str, form: str) -> str | None:
 
 
 def accepts(given: str, forms: Sequence[str], items: Sequence[str] = (), choices: Sequence[str] = ()) -> bool:
-    """The whole answer must be one of the `forms`, or all the `items` of a set, or the same one of the `choices`."""
+    """Tells whether an answer is one of the `forms`, has all the `items` of a set, or picks the right choice."""
     if not given.strip():
         return False
     if items and items_of(given) == items_of("; ".join(items)):
@@ -135,7 +135,7 @@ def items_of(text: str) -> set[Essence]:
 
 @lru_cache(maxsize=1 << 14)
 def essence(text: str) -> Essence:
-    """Words without case, accents, punctuation or articles, and with one spelling for each number and unit."""
+    """Normalises a text to words with no case, accents, punctuation or articles, and one spelling per number."""
     plain = unicodedata.normalize("NFKD", _typed(text)).casefold().translate(_KEYBOARD)
     tokens: list[str] = []
     for found in _TOKEN.finditer(in_digits(_ACCENT.sub("", plain))):

@@ -1,4 +1,4 @@
-"""Stable hashes. Ids, cache keys, splits and every random choice come from these, never from order or time."""
+"""This module makes the stable hashes behind ids, cache keys, splits and random choices, in any order of work."""
 
 import hashlib
 import random
@@ -19,10 +19,10 @@ def digest_bytes(content: bytes) -> str:
 
 
 def fraction(*parts: object) -> float:
-    """A number in [0, 1), spread evenly over different parts."""
+    """Hashes the parts to a number in [0, 1), with an even spread."""
     return int(digest(*parts)[:13], 16) / 16**13
 
 
 def seeded(*parts: object) -> random.Random:
-    """A generator of its own for one decision, so that no decision disturbs another."""
+    """Gives a random generator seeded by the parts, so that no decision disturbs another."""
     return random.Random(int(digest(*parts), 16))

@@ -1,4 +1,4 @@
-"""What makes a question the same question in another version."""
+"""This module hashes a question's content, so that the same question can be recognised in another version."""
 
 from hopweave.hashing import digest
 from hopweave.records import Question, World

@@ -1,4 +1,4 @@
-"""What the readers give to the pipeline. These records are internal, and are never published."""
+"""This module defines the records that photo readers give to the pipeline. They are never published."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""The conventions of CRIT's and CRYSTAL's files, which everything that reads or writes them must share."""
+"""This module holds the conventions of CRIT's and CRYSTAL's files, which their readers and writers share."""
 
 from collections.abc import Iterable, Mapping
 from string import ascii_uppercase

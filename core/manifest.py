@@ -1,4 +1,4 @@
-"""What a version of a dataset consists of, and how it came to be."""
+"""This module defines the records that say what a version of a dataset consists of, and how it was built."""
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -31,7 +31,7 @@ ShardFiles = tuple[TableFile, TableFile]
 
 
 class Tally(Struct, kw_only=True):
-    """What one stage did with one unit (photo, world, question). `rejected` counts by reason."""
+    """The number of items of one unit (photo, world, question) that a stage kept, and rejected for each reason."""
 
     stage: str
     unit: str
@@ -44,7 +44,7 @@ class Tally(Struct, kw_only=True):
 
 
 class Usage(Struct, frozen=True, kw_only=True):
-    """The replies that one stage had from one model. `dollars` is None if the model's price is not known."""
+    """The requests, tokens and cost of one model in one stage. `dollars` is None if the price is not known."""
 
     stage: str
     model: str
@@ -103,7 +103,7 @@ class DomainTables(Struct, kw_only=True):
 
     @property
     def before_review(self) -> "DomainTables":
-        """What the sources and settings gave."""
+        """Gives the domain's tables as they were before any verdict was applied."""
         if self.unreviewed is None:
             return self
         return replace(self.unreviewed, documents=self.documents, images=self.images, entries=self.entries)
@@ -126,7 +126,7 @@ class DomainTables(Struct, kw_only=True):
 
     @property
     def content(self) -> str:
-        """A hash of its rows, whichever jobs made them."""
+        """Hashes the domain's rows, whichever jobs made them."""
         return digest(sorted(file.digest for file in self.files), self.shortfall)
 
     @property
@@ -139,7 +139,7 @@ class DomainTables(Struct, kw_only=True):
 
 
 class Manifest(Struct, kw_only=True):
-    """A version. It exists once this is written. `id` depends only on its content."""
+    """The description of one version, which exists once this is written. `id` depends only on its content."""
 
     format: int = FORMAT
     number: int
@@ -158,7 +158,7 @@ class Manifest(Struct, kw_only=True):
     """More such content: as it was before review, and from earlier rollbacks. It may be `REMOVED`."""
 
     def taken_back(self, name: str) -> set[str]:
-        """Every content of a domain that rollbacks took back."""
+        """Gives the content hashes of a domain that rollbacks have withdrawn."""
         return {*self.also_withdrawn.get(name, ()), *([self.withdrawn[name]] if name in self.withdrawn else ())}
 
     @property
@@ -171,7 +171,7 @@ class Manifest(Struct, kw_only=True):
 
 
 def version_id(domains: Mapping[str, DomainTables], failed: Iterable[str]) -> str:
-    """It leaves out why a domain failed, so that a second failure in other words makes no version."""
+    """Hashes a version's content. Why a domain failed is left out, so a reworded failure makes no new version."""
     return digest({name: domain.content for name, domain in domains.items()}, sorted(failed))
 
 

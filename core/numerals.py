@@ -1,4 +1,4 @@
-"""Gives each number one spelling, whether it is written with separators, as a power of ten, or in words."""
+"""This module gives each number one spelling, whether it has separators, a power of ten, or is in words."""
 
 import re
 import unicodedata
@@ -45,7 +45,7 @@ _FRACTION = re.compile(r"(-?)(?:(\d{1,9}) )?(\d{1,9}) ?[/\u2044] ?(\d{1,9})\.?")
 
 
 def as_typed(text: str) -> str:
-    """With a keyboard's minus, and powers of ten as "e". It comes before Unicode's normalisation makes 10² into 102."""
+    """Rewrites minus signs as "-" and powers of ten with "e". Call it before normalisation makes 10² into 102."""
     if not text.isascii():
         text = _SUPERSCRIPT.sub(lambda power: f"^{unicodedata.normalize('NFKC', power[0])}", text)
         text = _SPACED_MINUS.sub("-", _VULGAR_FRACTION.sub(r" \g<0>", text)).translate(_DASHES)
@@ -53,7 +53,7 @@ def as_typed(text: str) -> str:
 
 
 def in_digits(text: str) -> str:
-    """Lower-case text, with "twenty-one" as 21 and "minus two point five" as -2.5."""
+    """Rewrites the numbers in a lower-case text: "twenty-one" as 21, and "minus two point five" as -2.5."""
     return _MINUS.sub("-", _IN_WORDS.sub(_digits, text))
 
 

@@ -1,4 +1,4 @@
-"""What the paper readers give to the pipeline. These records are internal, and are never published."""
+"""This module defines the records that paper readers give to the pipeline. They are never published."""
 
 from msgspec import Struct
 
@@ -31,7 +31,7 @@ class Exhibit(Struct, kw_only=True):
 
 
 class Paragraph(Struct, kw_only=True):
-    """Plain text, with no markup left in it. `about` has the ids of the exhibits that it refers to."""
+    """A paragraph in plain text, with no markup. `about` has the ids of the exhibits that it refers to."""
 
     text: str
     section: str = ""

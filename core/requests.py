@@ -1,4 +1,4 @@
-"""What a stage asks of a model, and the interface through which it asks."""
+"""This module defines a request to a model, and the interface through which a stage sends one."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
@@ -63,7 +63,7 @@ class TextReply(Struct, frozen=True):
 
 
 class Models(Protocol):
-    """The gateway, as a stage sees it."""
+    """The interface through which a stage calls models. The gateway implements it."""
 
     async def ask(self, request: Request, schema: type[Reply]) -> Reply:
         """The validated reply. Raises ItemError if the model keeps refusing or giving something else."""
@@ -73,7 +73,7 @@ class Models(Protocol):
 
 
 async def reply_or_none(models: Models, schema: type[Reply], request: Request) -> Reply | None:
-    """For a stage that can do without a reply that the model refuses or garbles."""
+    """Asks a model, and gives None if it refuses or garbles the reply."""
     try:
         return await models.ask(request, schema)
     except ItemError:

@@ -1,4 +1,4 @@
-"""Arrow schemas, derived from the records so that the two cannot drift apart."""
+"""This module derives Arrow schemas from the records, so that the two cannot drift apart."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""What the tables of the settings file are made of."""
+"""This module defines the base class and the field types of the settings file's tables."""
 
 import re
 from functools import reduce
@@ -25,7 +25,7 @@ def _id(value: object) -> object:
 
 
 def check_location(location: str) -> str:
-    """A local path or an s3:// URL. The messages never repeat it, because it may hold a secret."""
+    """Validates a local path or an s3:// URL. No message repeats it, because it may hold a secret."""
     if not location or "\0" in location:
         raise ValueError("must be a path or an s3:// URL")
     url = re.fullmatch(r"([A-Za-z][\w+.-]*)://(.*)", location, re.DOTALL)
@@ -40,7 +40,7 @@ def check_location(location: str) -> str:
 
 
 def _endpoint(url: str) -> str:
-    """The messages never repeat the URL, because it may hold a secret."""
+    """Validates a server's URL. No message repeats it, because it may hold a secret."""
     if not re.fullmatch(r"https?://[^/\s]+(/\S*)?", url):
         raise ValueError("must be a URL like http://localhost:8000/v1")
     if re.search(r"[@?]", url):

@@ -1,4 +1,4 @@
-"""Which split an item falls in, and which one wins when its copies disagree."""
+"""This module decides which split an item falls in, and which split wins when its copies disagree."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ _STRICTEST_FIRST: tuple[Split | None, ...] = ("test", "validation", "train", Non
 
 
 def split_of(id: str, splits: SplitSettings) -> Split:
-    """The seed has no say, so datasets built with different seeds can be mixed without leaking test photos."""
+    """Picks a split by the id alone, so that datasets with different seeds can be mixed without leaking tests."""
     draw = fraction("split", id)
     if draw < splits.test:
         return "test"

@@ -1,4 +1,4 @@
-"""Names the slips that make a JSON or TOML file invalid, for which parsers only give a position."""
+"""This module names the slips that make a JSON or TOML file invalid, for which parsers give only a position."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Settings that come from a command's options, and pydantic's faults in words for the user."""
+"""This module prepares a command's options for validation, and words pydantic's errors for the user."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -10,7 +10,7 @@ from hopweave.errors import SettingsError
 
 
 def only_given(options: Mapping[str, Any]) -> dict[str, Any]:
-    """An option that is None was not given, and keeps its default."""
+    """Drops the options that are None, which were not given and so keep their defaults."""
     return {name: value for name, value in options.items() if value is not None}
 
 
@@ -24,7 +24,7 @@ def flag(name: str) -> str:
 
 
 def option_error(error: ValidationError, option: Callable[[list[str]], str]) -> SettingsError:
-    """A line for each fault. `option` gives what the user typed, from the keys that lead to a field."""
+    """Makes an error with a line per fault. `option` turns the keys that lead to a field into its flag."""
     lines = []
     for fault in root_causes(error):
         message = fault["msg"].removeprefix("Value error, ").replace("Input should", "must")
@@ -33,5 +33,5 @@ def option_error(error: ValidationError, option: Callable[[list[str]], str]) -> 
 
 
 def root_causes(error: ValidationError) -> list[ErrorDetails]:
-    """pydantic also calls a list too short when its only item is wrong, which would mislead."""
+    """Lists the faults, without the misleading "too short" that pydantic adds if a list's only item is wrong."""
     return [fault for fault in error.errors() if fault["type"] != "too_short" or not fault["input"]]

@@ -1,4 +1,4 @@
-"""What a person says of a sample."""
+"""This module defines the records of a human reviewer's judgement of a sample."""
 
 import re
 from datetime import UTC, datetime
@@ -8,7 +8,7 @@ from msgspec import Struct
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
-    """It is about `content` (see `hopweave.identity`), so it outlasts refreshes and lapses when the sample changes."""
+    """A reviewer's judgement of the `content` of a sample. It outlasts refreshes, and lapses if that changes."""
 
     question_id: str
     content: str
@@ -37,7 +37,7 @@ FORMULA = re.compile(r"\s*[=+@-]")
 
 
 class VerdictSubject(Struct, frozen=True, kw_only=True):
-    """What a verdict can be about: a question's content, with its answer first among the `accepted` forms."""
+    """The question that a verdict is about, by its content hash. Its answer is the first of `accepted`."""
 
     question_id: str
     content: str
@@ -46,6 +46,6 @@ class VerdictSubject(Struct, frozen=True, kw_only=True):
 
 
 def moment(created: str) -> datetime:
-    """A verdict's time in UTC, which is also the zone of one that names none."""
+    """Parses a verdict's time into UTC. A time that names no zone is taken to be in UTC."""
     time = datetime.fromisoformat(created)
     return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)

@@ -1,4 +1,4 @@
-"""What the stages of the video domain hand to each other. These records are internal, and are never published."""
+"""This module defines the records that the video stages hand to each other. They are never published."""
 
 from msgspec import Struct
 
@@ -31,7 +31,7 @@ class CaptionEntity(Struct, kw_only=True):
 
 
 class CaptionGraph(Struct, kw_only=True):
-    """A cue as a graph, whose relations join the keys of its sights.
+    """The entities that one cue mentions, and the relations between their keys.
 
     One with a `doubt` is true of no single frame, but still tells who else is about.
     """
@@ -58,7 +58,7 @@ class Frame(Struct):
 
 
 class Signature(Struct):
-    """What a video is known by, whatever its name or codec. `looks` are perceptual hashes in hex, or "" if flat."""
+    """A video's fingerprint, whatever its name or codec. `looks` are perceptual hashes in hex, or "" if flat."""
 
     head: str
     duration: float

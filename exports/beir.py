@@ -1,4 +1,4 @@
-"""BEIR's layout: a corpus of passages and images, the queries, and the qrels of each split."""
+"""This module writes BEIR's layout: a corpus of passages and images, the queries, and each split's qrels."""
 
 import csv
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The dataset card. It describes what was exported, which may be less than the whole dataset."""
+"""This module writes the dataset card. It describes what was exported, which may be less than the dataset."""
 
 import re
 from collections import Counter, defaultdict
@@ -27,7 +27,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$]")
 
 @dataclass
 class SourceIds:
-    """The ids of what comes from one photo, video, paper or article."""
+    """The ids of the images and documents that come from one photo, video, paper or article."""
 
     images: set[str] = field(default_factory=set)
     documents: set[str] = field(default_factory=set)
@@ -35,7 +35,7 @@ class SourceIds:
 
 @dataclass
 class CardContents:
-    """What the card needs to know, gathered as the rows go by."""
+    """The counts and names that the card reports, which are gathered while the rows are written."""
 
     worlds: set[str] = field(default_factory=set)
     sources: defaultdict[tuple[str, str | None], defaultdict[str, SourceIds]] = field(
@@ -96,7 +96,7 @@ def write_card(selection: Selection, contents: CardContents, folder: Path) -> No
 
 
 def _credits(selection: Selection, domain: str) -> tuple[list[str], list[str]]:
-    """Those of the formats that the settings name, and those that a source with no `format` may have been in."""
+    """Gives the credits of the formats that the settings name, and of those that other sources may have had."""
     sources = selection.dataset.manifest.settings.get("sources", [])
     formats = {source.get("format") for source in sources if source.get("domain") == domain}
     known = _CREDITS.get(domain, {})
@@ -105,7 +105,7 @@ def _credits(selection: Selection, domain: str) -> tuple[list[str], list[str]]:
 
 
 def _size_category(rows: int) -> str:
-    """In the Hub's words."""
+    """Names the Hugging Face Hub's size category for this many rows."""
     for limit, category in (10**3, "n<1K"), (10**4, "1K<n<10K"), (10**5, "10K<n<100K"), (10**6, "100K<n<1M"):
         if rows < limit:
             return category

@@ -1,4 +1,4 @@
-"""A sample as chat messages, in the form that `transformers` and TRL share."""
+"""This module turns a sample into chat messages, in the form that `transformers` and TRL share."""
 
 import pyarrow as pa
 

@@ -1,4 +1,4 @@
-"""An open-domain dataset as a test collection: a corpus, queries, and judgements of what each query needs."""
+"""This module presents an open-domain dataset as a test collection: corpus, queries and relevance judgements."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The record layout of CRIT (arXiv 2604.01634): one JSON array for each split and domain."""
+"""This module writes the record layout of CRIT (arXiv 2604.01634): one JSON array for each split and domain."""
 
 from pathlib import Path
 

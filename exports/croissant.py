@@ -1,4 +1,4 @@
-"""Croissant 1.0 metadata for the Hugging Face export: its files, and a record set for each split."""
+"""This module writes Croissant 1.0 metadata for the Hugging Face export: its files, and a record set per split."""
 
 from pathlib import Path
 
@@ -67,7 +67,7 @@ def write_croissant(selection: Selection, contents: CardContents, schema: pa.Sch
 
 
 def _field(split: str, column: pa.Field) -> dict[str, object] | None:
-    """None for a column that is nested too deeply to be one field."""
+    """Describes a column as a Croissant field, or gives None if it is nested too deeply for one."""
     repeated = pa.types.is_list(column.type)
     source: dict[str, object] = {"fileSet": {"@id": f"{split}-files"}, "extract": {"column": column.name}}
     kind = _TYPES.get(column.type.value_type if repeated else column.type)

@@ -1,4 +1,4 @@
-"""The reference layout of CRYSTAL (arXiv 2603.13099), with the prompts to make predictions from."""
+"""This module writes the reference layout of CRYSTAL (arXiv 2603.13099), with the prompts to predict from."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Puts an export in the place of the one before it, and leaves every other file in the folder alone.
+"""This module replaces an earlier export with a new one, and leaves every other file in the folder alone.
 
 A ledger lists the files that an export wrote, with their hashes. A file that is not in it, or has changed since, is the
 user's.

@@ -1,4 +1,4 @@
-"""What the writers write with: images, JSON that grows an entry at a time, and templates."""
+"""This module holds the writers' helpers: it copies images, renders templates and streams JSON to files."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -37,7 +37,7 @@ def write_json(file: Path, value: object) -> None:
 
 
 class JsonFiles(ExitStack):
-    """Files that are opened by their first entry, and completed on exit."""
+    """A set of JSON files, each of which is opened by its first entry and completed on exit."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""What the tasks for Inspect and for lmms-eval share."""
+"""This module holds what the exported tasks for Inspect and for lmms-eval share."""
 
 import inspect
 import re

@@ -1,4 +1,4 @@
-"""A Hugging Face dataset repository: Parquet with image features, a dataset card and Croissant metadata."""
+"""This module writes a Hugging Face dataset: Parquet with image features, a card and Croissant metadata."""
 
 import json
 from pathlib import Path, PurePosixPath

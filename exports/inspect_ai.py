@@ -1,4 +1,4 @@
-"""A task for Inspect AI, with its samples in Inspect's own JSON form."""
+"""This module writes a task for Inspect AI, with its samples in Inspect's own JSON form."""
 
 from itertools import product
 from pathlib import Path

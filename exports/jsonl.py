@@ -1,4 +1,4 @@
-"""JSON Lines: the published rows as they are, with the images beside them."""
+"""This module writes the published rows as JSON Lines, with the images beside them."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""LLaMA-Factory: ShareGPT conversations, and the `dataset_info.json` that registers them."""
+"""This module writes ShareGPT conversations for LLaMA-Factory, and the `dataset_info.json` that lists them."""
 
 from pathlib import Path
 

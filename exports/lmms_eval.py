@@ -1,4 +1,4 @@
-"""Tasks for lmms-eval: one for each split and form."""
+"""This module writes tasks for lmms-eval, one for each split and form."""
 
 from itertools import product
 from pathlib import Path

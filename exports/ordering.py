@@ -1,4 +1,4 @@
-"""Puts questions in order of difficulty. The sort is SQLite's, on disk, so memory does not grow with the dataset."""
+"""This module sorts questions by difficulty. SQLite sorts on disk, so memory does not grow with the dataset."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -17,7 +17,7 @@ QuestionGroup = tuple[World, list[Question]]
 
 
 def easiest_first(runs: Iterable[QuestionGroup]) -> Iterator[QuestionGroup]:
-    """A world comes back once for each difficulty of its questions. Among equals, the domains are mixed."""
+    """Yields a world once for each difficulty of its questions, easiest first. Equals mix the domains."""
     try:
         with closing(sqlite3.connect("")) as database:  # No name: a temporary file, which goes with the process.
             _fill(database, runs)

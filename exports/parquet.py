@@ -1,4 +1,4 @@
-"""Parquet files that grow a world at a time."""
+"""This module writes Parquet files a world at a time."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -12,7 +12,7 @@ _PART_BYTES = 500 << 20
 
 
 class ParquetFiles(ExitStack):
-    """Tables of one schema, each opened by its first rows. One whose name holds `{part}` is cut into numbered files."""
+    """A set of Parquet files with one schema. A name that holds `{part}` is cut into numbered files."""
 
     def __init__(self, folder: Path, schema: pa.Schema) -> None:
         super().__init__()
@@ -21,7 +21,7 @@ class ParquetFiles(ExitStack):
         self._tables: dict[str, _TableWriter] = {}
 
     def add(self, name: str, rows: Sequence[Mapping[str, object]]) -> None:
-        """The rows stay in one row group, whose dictionary holds once what they repeat, such as an image."""
+        """Adds rows to one row group, whose dictionary stores only once what they repeat, such as an image."""
         if name not in self._tables:
             self._tables[name] = _TableWriter(self._folder, name)
             self.callback(self._tables[name].close)

@@ -1,4 +1,4 @@
-"""The table of output formats."""
+"""This module lists the output formats, and runs the writer of the chosen one."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path

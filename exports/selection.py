@@ -1,4 +1,4 @@
-"""What is exported, and in which order. Every writer reads the dataset through this."""
+"""This module chooses which questions are exported, and in which order. Every writer reads through it."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -78,7 +78,7 @@ class Selection:
                 yield [world for world in worlds if world.id in asked], questions
 
     def require_questions(self) -> None:
-        """Raises if there is none, with what to choose instead."""
+        """Raises if no question matches, and says what to choose instead."""
         if self.counts:
             return
         version = f"Version {self.dataset.manifest.number}"
@@ -92,7 +92,7 @@ class Selection:
         raise SettingsError(f"{version} has no questions that match {self}. {advice}")
 
     def worlds(self) -> Iterator[QuestionGroup]:
-        """Each run of questions about one world, which may have several. This alone decides the order of an export."""
+        """Yields groups of questions, each with its world, in the export's order. A world may come several times."""
         return ORDERS[self.order](self._runs())
 
     def _runs(self) -> Iterator[QuestionGroup]:

@@ -1,4 +1,4 @@
-"""TREC's qrels, with the topics and the collection as Anserini and Pyserini read them."""
+"""This module writes TREC's qrels, with the topics and the collection as Anserini and Pyserini read them."""
 
 from collections.abc import Iterable
 from pathlib import Path

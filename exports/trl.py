@@ -1,4 +1,4 @@
-"""TRL's vision datasets, for SFT and for GRPO.
+"""This module writes TRL's vision datasets, for SFT and for GRPO.
 
 Each split is an image folder of `datasets`, which turns the column `file_names` into `images` as it loads. So an image
 is stored once, also in the cache of `datasets`, and the export can be moved.
@@ -43,12 +43,12 @@ _FOR_REWARDS = {
 
 
 def write_trl_sft(selection: Selection, folder: Path) -> None:
-    """Prompts and completions, so that the loss falls on the reply alone."""
+    """Writes prompts and completions apart, so that the loss falls on the reply alone."""
     _write(selection, folder, {"completion": MESSAGES}, _completion)
 
 
 def write_trl_grpo(selection: Selection, folder: Path) -> None:
-    """Prompts, with the columns that the trainer hands to its reward functions."""
+    """Writes prompts, with the columns that the trainer hands to its reward functions."""
     pattern = only_given({"answer_pattern": selection.answer_pattern})
     _write(selection, folder, _FOR_REWARDS | dict.fromkeys(pattern, _TEXT), lambda *row: _for_rewards(*row) | pattern)
 

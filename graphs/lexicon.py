@@ -1,4 +1,4 @@
-"""Common sense about pictured things: what they are, what can be confused, and what goes without saying."""
+"""This module knows pictured things: what they are, what can be confused, and what goes without saying."""
 
 import tomllib
 from collections import defaultdict
@@ -66,7 +66,7 @@ VALUES: dict[str, list[str]] = {kind: list(values) for kind, values in _DATA["at
 
 @lru_cache(maxsize=1 << 16)
 def sense(name: str) -> Sense:
-    """The meaning of a name. A plural or a longer name ("parked cars") is a rival of its head noun, and no more."""
+    """Looks up a name. A plural or a longer name ("parked cars") has its head noun's sense, in a lower tier."""
     if name in _SENSES:
         return _SENSES[name]
     words = name.split()

@@ -1,4 +1,4 @@
-"""Answer and step metrics, and rewards. It imports neither Prefect nor litellm.
+"""This package holds the answer and step metrics, and the rewards. It imports neither Prefect nor litellm.
 
 The names in `__all__` are the public API, with those of `hopweave.scoring.rewards`.
 """

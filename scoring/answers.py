@@ -1,4 +1,4 @@
-"""Exact match, token F1 and item counts of one answer."""
+"""This module computes the exact match, token F1 and item counts of one answer."""
 
 import re
 import string
@@ -39,7 +39,7 @@ class Key(Struct, frozen=True):
 
 
 class ItemCounts(NamedTuple):
-    """What micro-F1 pools."""
+    """The counts of one answer's items, which micro-F1 adds up over all answers."""
 
     true_positives: int
     false_positives: int
@@ -67,7 +67,7 @@ def token_f1(answer: str | None, key: Key, normalisation: Normalisation = "hopwe
 
 
 def item_counts(answer: str | None, key: Key, normalisation: Normalisation = "hopweave") -> ItemCounts:
-    """An answer that is not a set is one item."""
+    """Counts an answer's right, extra and missing items. An answer that is not a set is one item."""
     wanted = items_of("; ".join(key.set_items))
     if is_right(answer, key, normalisation):
         return ItemCounts(len(wanted) or 1, 0, 0)
@@ -106,5 +106,5 @@ def _crit_tokens(text: str) -> list[str]:
 
 
 def _crit_key(key: Key) -> list[str]:
-    """CRIT knows no aliases, and cuts its answer short at a bracket."""
+    """Gives the words of the key as CRIT grades it: with no aliases, and cut short at a bracket."""
     return _crit_tokens(key.answer.partition("(")[0] if ")" in key.answer else key.answer)

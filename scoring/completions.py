@@ -1,4 +1,4 @@
-"""Separates a model's steps from its answer."""
+"""This module separates a model's steps from its answer."""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ _WORD = re.compile(r"[^\W_]")
 
 
 class Completion(Struct, frozen=True):
-    """A reply, taken apart. It is unparsable if it has no `answer`."""
+    """The steps and the answer that were read from a reply. It is unparsable if it has no `answer`."""
 
     steps: list[str]
     answer: str | None
@@ -49,7 +49,7 @@ def parse(text: str, *, bare: bool = False, pattern: str | None = None, cut_off:
 
 
 def parse_as_crit(text: str) -> Completion:
-    """CRIT's answer is all that follows the last "Answer:", in that spelling, or else all that the model said."""
+    """Reads a reply as CRIT does: the answer is all after the last "Answer:", or else all that was said."""
     return Completion(parse(text, bare=True).steps, split_thoughts(text).said.rpartition("Answer:")[2].strip() or None)
 
 
@@ -85,7 +85,7 @@ def check_pattern(pattern: str | None) -> None:
 
 
 def steps_from(value: object) -> list[str]:
-    """A list's texts as they are; or a text's lines, without their numbers; or a lone paragraph's sentences."""
+    """Gives the steps in a value: a list's texts, a text's unnumbered lines, or a lone paragraph's sentences."""
     if isinstance(value, list):
         return [step.strip() for step in value if isinstance(step, str) and step.strip()]
     if not isinstance(value, str):

@@ -1,4 +1,4 @@
-"""CRYSTAL's curriculum (arXiv 2603.13099): format and accuracy first, then process rewards from short chains to long.
+"""This module is CRYSTAL's curriculum (arXiv 2603.13099): format and accuracy, then steps from easy to hard.
 
 The names in `__all__` are public.
 """
@@ -21,7 +21,7 @@ _TYPICAL_OTHER_IMAGES, _TYPICAL_DECOYS = 2, 4
 
 
 def difficulty(world: World, question: Question) -> float:
-    """The hops, and a fraction that grows with the world's images and with the decoys that a step meets.
+    """Rates a question by its hops, plus a fraction that grows with the world's images and its steps' decoys.
 
     A step's decoys are the facts off the chain that have the predicate of its own.
     """
@@ -82,7 +82,7 @@ class Curriculum:
         return [format_reward, self.warm_up_reward, self.process_reward]
 
     def warm_up_reward(self, completions: Sequence[object], trainer_state: TrainerState, **kwargs: Any) -> list[float]:
-        """Accuracy, in phase 1 alone: the process reward has it built in."""
+        """Rewards accuracy, in phase 1 only, since the process reward includes it."""
         return accuracy_reward(completions, **kwargs) if self.phase(trainer_state) == 1 else [0.0] * len(completions)
 
     def process_reward(self, completions: Sequence[object], trainer_state: TrainerState, **kwargs: Any) -> list[float]:

@@ -1,4 +1,4 @@
-"""How one prediction fared. Summaries and reports are made from these."""
+"""This module defines the scores of one reply, from which summaries and reports are made."""
 
 from typing import Literal
 
@@ -18,7 +18,7 @@ class Diagnosis(Struct, frozen=True, kw_only=True):
 
 
 class ReplyScore(Struct, kw_only=True):
-    """One model's reply to one question in one setting. Scores run from 0 to 1, and are None if they do not apply."""
+    """The scores of one model's reply to one question. Each runs from 0 to 1, or is None if it does not apply."""
 
     model: str
     setting: str

@@ -1,4 +1,4 @@
-"""Retrieval metrics as trec_eval defines them, and whole-chain recall."""
+"""This module computes retrieval metrics as trec_eval defines them, and whole-chain recall."""
 
 from array import array
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ METRICS = {"recall": "Recall", "precision": "Precision", "hit": "Hit", "ndcg": "
 
 
 def ranked(scores: Mapping[str, float]) -> list[str]:
-    """trec_eval's order: by score in single precision, and then by id, both from the highest."""
+    """Sorts ids as trec_eval does: by score in single precision, and then by id, both from the highest."""
     return [id for _, id in sorted(zip(array("f", scores.values()), scores, strict=True), reverse=True)]
 
 

@@ -1,4 +1,4 @@
-"""Scores replies against their references: the answer, the steps' wording and, where there is a graph, their facts."""
+"""This module scores replies on their answers, their steps' wording and, where there is a graph, their facts."""
 
 from collections.abc import Iterable
 
@@ -56,7 +56,7 @@ def score_samples(samples: Iterable[ScoringInput], settings: MetricSettings | No
 
 
 def score_as_possible(samples: Iterable[ScoringInput], settings: MetricSettings) -> tuple[list[ReplyScore], str | None]:
-    """As `score_samples`, but an encoder that cannot be loaded costs only its own scores. The text says so."""
+    """Scores as `score_samples` does, but if the encoder cannot load, omits its scores and gives a warning."""
     results = score_samples(samples, replace(settings, encoder=None))
     try:
         _add_step_scores(results, settings)

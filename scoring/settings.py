@@ -1,4 +1,4 @@
-"""The settings of the metrics. The defaults are those of CRYSTAL's paper."""
+"""This module defines the settings of the metrics. The defaults are those of CRYSTAL's paper."""
 
 from typing import Any, Literal, Self, get_args
 
@@ -13,7 +13,7 @@ Matching = Literal["greedy", "optimal"]
 
 
 class MetricSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """With no `encoder`, steps are not matched, and nothing is downloaded."""
+    """The settings of the metrics. With no `encoder`, steps are not matched, and nothing is downloaded."""
 
     encoder: str | None = DEFAULT_ENCODER
     threshold: float = 0.35
@@ -24,7 +24,7 @@ class MetricSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
 
     @classmethod
     def given(cls, **options: Any) -> Self:
-        """From a command's options, in which None leaves the default, and the encoder "none" is no encoder."""
+        """Makes settings from a command's options, where None keeps the default and the encoder "none" means none."""
         given = {name: value for name, value in options.items() if value is not None}
         if given.get("encoder", "").lower() == "none":
             given["encoder"] = None

@@ -1,4 +1,4 @@
-"""Match F1 and Ordered Match F1, as CRYSTAL (arXiv 2603.13099) defines them."""
+"""This module computes Match F1 and Ordered Match F1, as CRYSTAL (arXiv 2603.13099) defines them."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -69,7 +69,7 @@ def _similarities(traces: Sequence[StepLists], encoder: str) -> Iterator[Similar
 
 
 def _greedy(similarity: Similarity, threshold: float) -> list[Match]:
-    """The most similar pair first. Of equals, the later predicted step, and then the later reference step."""
+    """Matches the most similar pair first. Ties go to the later predicted step, then the later reference step."""
     rows, columns = np.nonzero(similarity > threshold)
     candidates = zip(similarity[rows, columns].tolist(), rows.tolist(), columns.tolist(), strict=True)
     matches: dict[int, int] = {}
@@ -80,7 +80,7 @@ def _greedy(similarity: Similarity, threshold: float) -> list[Match]:
 
 
 def _optimal(similarity: Similarity, threshold: float) -> list[Match]:
-    """As many pairs as can be made, and of those ways the most similar."""
+    """Matches as many pairs as possible, and of the ways to do so takes the most similar."""
     from scipy.optimize import linear_sum_assignment
 
     allowed = similarity > threshold

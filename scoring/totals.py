@@ -1,4 +1,4 @@
-"""The scores of many results, as one figure for each metric."""
+"""This module names the metrics, and averages the scores of many replies into one figure for each."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -20,7 +20,7 @@ TITLES = {
 
 
 def mean_scores(results: Sequence[ReplyScore]) -> dict[str, float | None]:
-    """Micro-F1 pools the items. Any other metric is a mean over the results that have it, or None if none does."""
+    """Averages each metric over the results that have it, or gives None if none does. Micro-F1 pools items."""
 
     means: dict[str, float | None] = {}
     for metric in TITLES:

@@ -1,4 +1,4 @@
-"""Warns when a score may say more about the form of the replies than about their answers."""
+"""This module warns when a score may say more about the form of the replies than about their answers."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,1 +1,1 @@
-"""The outside world."""
+"""This package talks to the outside world: files, S3, models and worker processes."""

@@ -1,4 +1,4 @@
-"""Creates the bucket that a dataset is to live in."""
+"""This module creates the S3 bucket that a dataset is to live in."""
 
 from botocore.exceptions import BotoCoreError
 
@@ -10,7 +10,7 @@ _DEFAULT_REGIONS = (None, "us-east-1", "aws-global")
 
 
 def ensure_bucket(out: str) -> None:
-    """A bucket that exists is left alone, so keys that may not create one are enough for it."""
+    """Creates the bucket of `out` unless it exists, in which case the keys need no right to create one."""
     if is_local(out):
         return
     files, bucket = filesystem(out), out.removeprefix("s3://").partition("/")[0]

@@ -1,4 +1,4 @@
-"""JSON files that carry a checksum, since a changed byte often leaves JSON valid."""
+"""This module writes and reads JSON with a checksum, since a changed byte often leaves JSON valid."""
 
 from typing import TypeVar
 
@@ -18,7 +18,7 @@ def encode_checked(value: object) -> bytes:
 
 
 def decode_checked(content: bytes, kind: type[Value]) -> Value:
-    """Raises ValueError if the content is damaged. A file from before there were checksums is taken as it is."""
+    """Decodes JSON, and raises ValueError if it is damaged. An old file with no checksum is taken as it is."""
     try:
         value = msgspec.json.decode(content)
         if isinstance(value, dict) and CHECKSUM in value and value.pop(CHECKSUM) != digest(value):

@@ -1,4 +1,4 @@
-"""An image-text encoder such as SigLIP. It needs torch, which is an extra, so nothing is imported until it is used."""
+"""This module loads an image-text encoder such as SigLIP. Its torch is an extra, imported only on use."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -32,7 +32,7 @@ def load_model(name: str, setting: str) -> tuple[Any, Any]:
 
 
 def check_installed() -> None:
-    """Finds, before any work is done, that an encoder could not run."""
+    """Raises, before any work is done, if the packages that an encoder needs are missing."""
     if missing := missing_packages():
         raise SettingsError(
             f"videos.encoder needs {', '.join(missing)}. Run `pip install '.[encoder]'` in a clone, or leave it out."

@@ -1,4 +1,4 @@
-"""Finds a source's files, locally or on S3, without reading them."""
+"""This module finds a source's files, locally or on S3, without reading them."""
 
 import glob
 import os
@@ -25,7 +25,7 @@ class InputFile(Struct, frozen=True):
     link_to: str | None = None
 
     def open(self) -> BinaryIO:
-        """A job's key holds the listing, so what it reads must be what was listed."""
+        """Opens the file, and raises if it has gone or changed size, since a job's key rests on the listing."""
         advice = "during the build; build again once the source is at rest"
         try:
             stream: BinaryIO = filesystem(self.location).open(self.location, "rb")
@@ -95,7 +95,7 @@ def _is_visible(name: str) -> bool:
 
 
 def _describe(details: dict[str, Any], origin: str) -> InputFile | None:
-    """None for what is no regular file. A link is described as the file it leads to."""
+    """Describes a listed file, or the file that a link leads to. Anything that is no regular file gives None."""
     if not is_local(origin):
         stamp = details.get("ETag") or details.get("LastModified")
         return InputFile(f"s3://{details['name']}", details["size"], str(stamp)) if details["type"] == "file" else None

@@ -1,4 +1,4 @@
-"""Keeps clean-up and builds apart, on a store that has no locks.
+"""This module keeps clean-up and builds from running at once, on a store that has no locks.
 
 Each writes its own lease first, and then looks for the other's. So of two that start together, at least one sees the
 other: clean-up then stands down, and a build waits.
@@ -31,7 +31,7 @@ _NAME = re.compile(r"(?P<purpose>build|clean)-(?P<owner>[0-9a-f]{32})-(?P<expire
 
 @dataclass(frozen=True)
 class Lease:
-    """A build that does not reach its end leaves its lease behind, and that is how a backfill learns of it."""
+    """A claim on the store until it `expires`. An unfinished build leaves one, which tells a backfill what to do."""
 
     purpose: str
     owner: str
@@ -102,7 +102,7 @@ class LeaseKeeper:
 
 
 def leases(store: Store) -> list[Lease]:
-    """An owner may have several, of which the later ones are renewals."""
+    """Lists the store's leases. An owner may have several, of which the later ones are renewals."""
     names = filter(None, map(_NAME.fullmatch, store.names("leases")))
     return [Lease(n["purpose"], n["owner"], int(n["expires"]), tuple(n["domains"].split("-")[1:])) for n in names]
 
@@ -119,7 +119,7 @@ def holding(store: Store, purpose: Purpose, domains: Sequence[str] = ()) -> Iter
 
 @contextmanager
 def safe_from_clean_up(store: Store, domains: Sequence[str] = ()) -> Iterator[LeaseKeeper]:
-    """Waits for a clean-up that is under way. In the end it strikes its domains from the leases of dead builds."""
+    """Holds off clean-up, after waiting for one under way. On success it clears its domains from dead leases."""
     with holding(store, "build", domains) as keeper:
         if keeper.others("clean"):
             logging.getLogger(__name__).warning("Waiting for a clean-up of %s to end.", store.root)

@@ -1,4 +1,4 @@
-"""Puts what a disk or S3's client raises into words that an operator can act on."""
+"""This module turns the errors of a disk or of S3 into messages that an operator can act on."""
 
 import errno
 import os
@@ -18,7 +18,7 @@ class StoreError(DatasetError):
 
 @contextmanager
 def explained(root: str, action: str) -> Iterator[None]:
-    """A missing file stays a `FileNotFoundError`, since callers expect those."""
+    """Turns a failure of the store into a `StoreError`, except a `FileNotFoundError`, which callers expect."""
     try:
         yield
     except DatasetError:
@@ -30,7 +30,7 @@ def explained(root: str, action: str) -> Iterator[None]:
 
 
 def is_from_s3(error: BaseException) -> bool:
-    """s3fs passes some of botocore's errors on as they are, and turns the rest into an `OSError`."""
+    """Tells whether an error is botocore's, which s3fs either passes on or wraps in an `OSError`."""
     return any(type(one).__module__.startswith(("botocore", "aiobotocore")) for one in (error, error.__cause__))
 
 
@@ -58,7 +58,7 @@ def _s3_code(error: BaseException) -> str | None:
 
 
 def _without_secrets(text: str) -> str:
-    """A URL is cut down to its host, which drops a password before it and a signature after it."""
+    """Masks AWS secrets, and cuts each URL down to its host, which drops any password or signature."""
     for name in ("AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"):
         if secret := os.environ.get(name, "").strip():
             text = text.replace(secret, "***")

@@ -1,4 +1,4 @@
-"""The processes that do the CPU work.
+"""This module runs the worker processes that do the CPU work.
 
 They are loky's, which start a fresh interpreter and do not import the caller's script again. So a script needs no
 main guard, and the workers never pay for importing Prefect.
@@ -27,7 +27,7 @@ _TURN = threading.Lock()
 
 
 class Pool:
-    """Started by the first call, so a run that finds everything done starts no process."""
+    """A pool of worker processes. The first call starts it, so a run that finds everything done starts none."""
 
     def __init__(self, workers: int | None) -> None:
         self.workers: int = workers or loky.cpu_count()

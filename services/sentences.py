@@ -1,4 +1,4 @@
-"""A sentence-transformers model, run through ONNX. Its libraries are imported only when one is loaded."""
+"""This module runs a sentence-transformers model through ONNX. Its libraries are imported only on use."""
 
 import json
 import os
@@ -31,7 +31,7 @@ _MOST_CACHED = 50_000
 
 
 class SentenceEncoder:
-    """Each text is embedded once, and remembered for as long as it is among the latest 50,000."""
+    """Embeds texts as vectors, and remembers the vectors of the latest 50,000."""
 
     def __init__(self, folder: Path) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -70,7 +70,7 @@ class SentenceEncoder:
         return np.stack([known[text] for text in texts])
 
     def _embedded(self, texts: list[str]) -> Iterator[tuple[str, "Vectors"]]:
-        """Texts of one length go together, so that no time is spent on padding."""
+        """Embeds the texts in batches of one length, so that no time is spent on padding."""
         # Half of a surrogate pair is valid in JSON, but not in the tokeniser.
         encodings = self._tokenizer.encode_batch([text.strip().encode(errors="replace").decode() for text in texts])
         by_length: dict[int, list[int]] = {}
@@ -109,7 +109,7 @@ def load_encoder(name: str = DEFAULT_ENCODER) -> SentenceEncoder:
 
 
 def _downloaded(name: str) -> Path:
-    """Once the model is here, the network is left alone."""
+    """Gives the folder of a model from Hugging Face, and uses the network only if it is not cached."""
     if name.startswith((".", "/", "~")):
         raise ValueError("there is no such folder")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
@@ -127,7 +127,7 @@ def _downloaded(name: str) -> Path:
 
 
 def _fetched(repository: str, file: str) -> str | None:
-    """None if the hub has no such file. The client takes a mirror's bare 404 for a failed connection."""
+    """Downloads a file, or gives None if the hub lacks it. The client mistakes a mirror's 404 for no connection."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 
@@ -148,7 +148,7 @@ def _graph_in(folder: Path) -> Path:
 
 
 def _pools_first_token(folder: Path) -> bool:
-    """Refuses a model whose vectors would differ from those of sentence-transformers."""
+    """Tells whether a model pools by its first token. Raises if its pooling cannot be reproduced here."""
     if any(module["type"].endswith("Dense") for module in _config(folder / _MODULES)):
         raise ValueError("it has a dense layer after its pooling, which its ONNX file leaves out")
     pooling = _config(folder / _POOLING)

@@ -1,4 +1,4 @@
-"""Cuts a stream of records into shards by content, without holding the stream in memory."""
+"""This module cuts a stream of records into shards by their ids, without holding the stream in memory."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator

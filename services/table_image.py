@@ -1,4 +1,4 @@
-"""Draws a table as a plain, ruled image, and says where each cell is."""
+"""This module draws a table as a plain, ruled image, and says where each cell is."""
 
 import io
 import unicodedata
@@ -26,7 +26,7 @@ _PAPER, _SHADE, _RULE, _INK = 255, 232, 150, 0
 
 @dataclass(frozen=True)
 class TableImage:
-    """A PNG. `boxes` has each cell under the row and column of its top left place."""
+    """A table drawn as a PNG. `boxes` has each cell under the row and column of its top left place."""
 
     content: bytes
     width: int
@@ -57,7 +57,7 @@ class _Block:
 
 
 def draw_table(cells: Sequence[Cell], header_rows: int) -> TableImage:
-    """Raises ItemError for a table that would not be legible."""
+    """Draws the cells as an image, and raises ItemError if the table would not be legible."""
     for wrap in _WRAP_WIDTHS if len(cells) <= MAX_CELLS else ():
         blocks = [_block(cell, cell.row < header_rows, wrap) for cell in cells]
         lefts = _edges((block.cell.column, block.cell.columns, block.width) for block in blocks)
@@ -115,7 +115,7 @@ def _printable(text: str) -> str:
 
 @cache
 def _glyphs(character: str) -> str:
-    """The character, or its plain form, as "V" is of a script V. An empty box in its place would falsify the table."""
+    """Gives a character, or its plain form if the font lacks it. Raises rather than draw an empty box."""
     missing = bytes(_font(False).getmask("\U0010ffff"))
     for form in (character, unicodedata.normalize("NFKC", character)):
         if all(bytes(_font(False).getmask(glyph)) != missing for glyph in form):
@@ -125,6 +125,6 @@ def _glyphs(character: str) -> str:
 
 @cache
 def _font(bold: bool, size: int = _SIZE) -> ImageFont.FreeTypeFont:
-    """Matplotlib ships DejaVu Sans. The basic layout engine is in every build of Pillow, so all draw alike."""
+    """Loads matplotlib's DejaVu Sans with Pillow's basic layout engine, so that every machine draws alike."""
     file = distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/DejaVuSans{'-Bold' * bold}.ttf")
     return ImageFont.truetype(str(file), size, layout_engine=ImageFont.Layout.BASIC)

@@ -1,4 +1,4 @@
-"""The verdicts in `reviews/verdicts/`. Files are only ever added, so no verdict can be lost to another.
+"""This module stores verdicts in `reviews/verdicts/`. Files are only added, so no verdict replaces another.
 
 A file is named by the digest of its content, which shows damage. It also has a receipt in `reviews/receipts/`, which
 shows that it has been deleted, and whether its verdicts have been imported again since.
@@ -27,14 +27,14 @@ _READERS = 16
 
 
 class _Receipt(msgspec.Struct):
-    """`created` has the time of each verdict in the file, by its `fingerprint`."""
+    """The proof that a file of verdicts was written. `created` has each verdict's time, by its `fingerprint`."""
 
     created: dict[str, str]
 
 
 @dataclass
 class VerdictFiles:
-    """What the store holds, by the digest of each file."""
+    """The whole and the faulty files of verdicts in a store, each by its digest."""
 
     store: Store
     receipts: set[str]
@@ -44,7 +44,7 @@ class VerdictFiles:
 
     @property
     def verdicts(self) -> list[Verdict]:
-        """Those of the whole files, oldest first."""
+        """Gives the distinct verdicts of the whole files, oldest first."""
         distinct = dict.fromkeys(verdict for name in sorted(self.whole) for verdict in self.whole[name])
         return sorted(distinct, key=lambda one: moment(one.created))
 
@@ -100,7 +100,7 @@ def scan_verdicts(store: Store) -> VerdictFiles:
 
 
 def verdict_files(store: Store) -> list[str]:
-    """Each is named by its content, so this list changes when the verdicts do."""
+    """Lists the files of verdicts. Each is named by its content, so the list changes when the verdicts do."""
     return [f"{FOLDER}/{name}" for name in store.names(FOLDER) if name.endswith(".jsonl") and not name.startswith(".")]
 
 

@@ -1,4 +1,4 @@
-"""The manifests in `versions/`, and their pins. None is ever changed, so two builds cannot spoil each other's.
+"""This module stores the manifests in `versions/`, and their pins. None is changed, so builds cannot clash.
 
 The latest has a copy in `last-version/`. Without it, the loss of one file would quietly make an older version the
 latest, and so undo a rollback or a review.
@@ -23,14 +23,14 @@ _NAME = re.compile(r"\d{8}-[0-9a-f]+\.json")
 
 
 class _ManifestHeader(msgspec.Struct):
-    """Every format will have the field `format`."""
+    """The fields that are read first from a manifest of any format."""
 
     format: int
     checksum: object = None
 
 
 def latest_version(store: Store) -> Manifest | None:
-    """The highest number wins, and of two builds that took the same number, the higher id."""
+    """Reads the version with the highest number. Of two with the same number, the higher id wins."""
     names = _names(store)
     return _read(store, names[-1]) if names else None
 
@@ -46,7 +46,7 @@ def find_version(store: Store, number: int | None = None) -> Manifest:
 
 
 def all_versions(store: Store) -> list[Manifest]:
-    """Oldest first, without those that lost their number to another build. A damaged one is only warned of."""
+    """Reads the versions, oldest first, but not one that lost its number. A damaged one gets a warning."""
     versions = []
     for _, found in try_versions(store):
         if isinstance(found, Manifest):

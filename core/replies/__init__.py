@@ -1,1 +1,1 @@
-"""Finds the answer in a model's reply. Exported tasks carry these files, so they need only the standard library."""
+"""This package finds the answer in a model's reply. Exports copy it, so it uses only the standard library."""

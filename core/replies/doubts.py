@@ -1,4 +1,4 @@
-"""Says whether a reply goes on to doubt or take back an answer that it has given."""
+"""This module decides whether a reply goes on to doubt or take back an answer that it has given."""
 
 import re
 

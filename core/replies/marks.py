@@ -1,4 +1,4 @@
-"""Finds the places where a reply offers an answer: after a label or a phrase, or in a box or a pair of tags."""
+"""This module finds where a reply offers an answer: after a label or a phrase, or in a box or in tags."""
 
 import re
 from collections import deque
@@ -74,7 +74,7 @@ class AnswerMark(NamedTuple):
 
 
 def marks_in(text: str) -> Iterator[AnswerMark]:
-    """From the last to the first, without those that are empty, denied or only supposed."""
+    """Yields the offered answers from last to first, without those that are empty, denied or only supposed."""
     for opening in reversed(deque(_OPENING.finditer(text), _MOST_MARKS)):
         before = text[max(0, opening.start() - _REACH) : opening.start()].rpartition("\n")[2]
         mark = _enclosed(text, opening) if opening.lastgroup else _announced(text, opening, before)
@@ -86,7 +86,7 @@ def marks_in(text: str) -> Iterator[AnswerMark]:
 
 
 def _enclosed(text: str, opening: re.Match[str]) -> AnswerMark | None:
-    """A closing tag may be missing, since it often serves as the stop sequence. A box must close."""
+    """Reads an answer in a box or in tags. The closing tag may be missing, as it is often the stop sequence."""
     if opening["tag"] and (closing := _CLOSING_TAG.search(text, opening.end())):
         lines = [line[0] for line in _lines(text[opening.end() : closing.start()], 0)]
         is_list = all(len(line.split()) <= _WORDS_IN_AN_ITEM for line in lines)

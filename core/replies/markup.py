@@ -1,4 +1,4 @@
-"""Turns the Markdown, LaTeX and special tokens around an answer into the text that a person would see."""
+"""This module turns the Markdown, LaTeX and special tokens around an answer into the text that a person sees."""
 
 import html
 import re
@@ -55,7 +55,7 @@ def without_markup(line: str) -> str:
 
 
 def without_latex(text: str) -> str:
-    """A command that is not known keeps its name, so that the root of 2 does not pass for 2."""
+    """Turns LaTeX into plain text. An unknown command keeps its name, so the root of 2 does not pass for 2."""
     if "$" in text:
         text = _FORMULA.sub(r"\1", text)
     if "\\" not in text and "{" not in text:
@@ -64,7 +64,7 @@ def without_latex(text: str) -> str:
 
 
 def _with_slash(fraction: re.Match[str]) -> str:
-    """A space parts it from a whole number before it."""
+    """Writes a LaTeX fraction with a slash, and with a space after any whole number before it."""
     whole, *parts = fraction.groups("")
     return f"{whole and whole + ' '}{parts[0] or parts[1]}/{parts[2] or parts[3]}"
 

@@ -1,4 +1,4 @@
-"""Finds the JSON object that holds a reply's answer."""
+"""This module finds the JSON object that holds a reply's answer."""
 
 import json
 import re
@@ -13,7 +13,7 @@ OBJECT_START = re.compile(r'\{\s*"')
 
 
 class AnswerObject(NamedTuple):
-    """The `steps` are whatever JSON value the object has for them, and `end` is its end in the text."""
+    """A JSON object found in a reply. `steps` may be any JSON value, and `end` is where the object ends."""
 
     steps: object
     answer: str | None

@@ -1,4 +1,4 @@
-"""The one parser of replies, which `score`, `eval`, the rewards and the exported tasks all use."""
+"""This module is the one parser of replies, which `score`, `eval`, the rewards and exported tasks all use."""
 
 import re
 from collections.abc import Iterator
@@ -48,7 +48,7 @@ def parse_reply(reply: str, *, bare: bool = False, pattern: str | None = None, c
 
 
 def _settled(reasoning: object, written: str, *, stop: str = "") -> ParsedReply:
-    """`stop` is the punctuation to drop from the end."""
+    """Cleans the written answer of markup and explanation. `stop` is the punctuation to drop from its end."""
     if written.count("{") > written.count("}"):
         return ParsedReply(reasoning)  # It ends in the middle of a box.
     whole = without_markup(without_tokens(written)).removesuffix(stop).rstrip(" *_")
@@ -90,7 +90,7 @@ def _by_marks(said: str, cut_off: bool) -> ParsedReply | None:
 
 
 def _final(said: str, last: AnswerMark, earlier: Iterator[AnswerMark]) -> tuple[AnswerMark, Iterator[AnswerMark]]:
-    """The mark that counts, and those before it. What a reply says about a short answer does not replace it."""
+    """Picks the mark that counts, and gives those before it. A remark on a short answer does not replace it."""
     others = list(earlier)
     is_repeating = len(others) > 1 and others[0].written == others[1].written
     if is_repeating and last.end == len(said) and others[0].written.startswith(last.written):

@@ -1,4 +1,4 @@
-"""Separates what a model thought from what it said."""
+"""This module separates what a model thought from what it said."""
 
 import re
 from typing import NamedTuple
@@ -26,14 +26,14 @@ _NAMED = re.compile(r"""(?<=\w )["']?<\w+>(?:["',.]| (?:tags?|and|on|in|at|is)\b
 
 
 class SplitReply(NamedTuple):
-    """`thoughts` is None if the reply marks none. Nothing is `said` by a reply that ends while it is thinking."""
+    """A reply's `thoughts`, if it marks any, and what it `said`, which is empty if it ends while thinking."""
 
     thoughts: str | None
     said: str
 
 
 def split_thoughts(reply: str) -> SplitReply:
-    """A closing mark with no opening one ends thoughts that the chat template began, and so covers all before it."""
+    """Splits off a reply's thoughts. A closing mark with no opening one makes all before it a thought."""
     reply = reply.lstrip()
     thoughts: list[str] = []
     said: list[str] = []

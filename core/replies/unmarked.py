@@ -1,4 +1,4 @@
-"""Finds the line that holds the answer in a reply that marks none."""
+"""This module finds the line that holds the answer in a reply that marks none."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Tells an answer from the explanation after it, and from a hedge or a negation."""
+"""This module tells an answer from the explanation after it, and from a hedge or a negation."""
 
 import re
 
@@ -91,7 +91,7 @@ def is_short(text: str, most_words: int = _MOST_WORDS) -> bool:
 
 
 def is_evasive(answer: str) -> bool:
-    """Whether it reads as a hedge or a negation. A name can: only the reference tells "Truth or Dare" from two."""
+    """Tells whether an answer reads as a hedge or a negation. A name such as "Truth or Dare" may do so too."""
     return _EVASION.search(answer) is not None
 
 

@@ -1,4 +1,4 @@
-"""The evaluation report: one HTML file that asks for nothing, and its figures as JSON."""
+"""This package writes the evaluation report: one self-contained HTML file, and its figures as JSON."""
 
 from hopweave.exports.report.files import read_summary, write_report
 from hopweave.exports.report.records import Summary

@@ -1,4 +1,4 @@
-"""Intervals from resampling whole worlds, since the questions of one world succeed and fail together.
+"""This module finds intervals by resampling whole worlds, since a world's questions fail together.
 
 Every score is a ratio of two sums over questions, so a resample is a weighted sum, and all of them are one product.
 """
@@ -18,7 +18,7 @@ _CELLS_AT_ONCE = 2**22
 
 
 def estimate(worlds: NDArray[np.intp], ratios: Floats, method: ReportMethod) -> ScoreInterval:
-    """`ratios` has a row for each question: its numerator and denominator.
+    """Gives a score with its interval. `ratios` has a row for each question: its numerator and denominator.
 
     With four columns, the estimate is the first ratio less the second, and both take the same resamples.
     """
@@ -45,13 +45,13 @@ def _score(sums: Floats) -> Floats:
 
 
 def _tail(worlds: int, confidence: float) -> float:
-    """Plain percentiles are too narrow for a small sample. These are widened to match Student's t."""
+    """Gives the interval's tail share, widened to match Student's t, as plain percentiles are too narrow."""
     return NormalDist().cdf(sqrt(worlds / (worlds - 1)) * float(stdtrit(worlds - 1, (1 - confidence) / 2)))
 
 
 @lru_cache(maxsize=2)
 def _weights(worlds: int, method: ReportMethod) -> NDArray[np.uint8]:
-    """How often each resample draws each world. No other slice or run has a say in it."""
+    """Counts how often each resample draws each world. That depends only on the method and the world count."""
     generator = np.random.default_rng([method.seed, worlds])
     weights = np.empty((method.resamples, worlds), np.uint8)
     for row in weights:

@@ -1,4 +1,4 @@
-"""Writes a report's two files, and reads the JSON one."""
+"""This module writes a report's two files, and reads the JSON one."""
 
 import json
 from collections.abc import Sequence

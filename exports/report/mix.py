@@ -1,4 +1,4 @@
-"""The mix of hops and modes for the next build: more of what a report shows the model to get wrong."""
+"""This module weights the next build's hops and modes towards what a report shows the model to get wrong."""
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean
@@ -30,7 +30,7 @@ class Mix(Struct):
 def next_mix(
     summary: Summary, *, metric: str = "exact_match", model: str | None = None, setting: str | None = None
 ) -> Mix:
-    """Averages over the runs that match. By default they are those that were shown both text and images."""
+    """Finds the weights from the runs that match, by default those that were shown both text and images."""
     runs = [run for run in summary.runs if model in (None, run.name.model)]
     _check("--model", model, [run.name.model for run in summary.runs])
     _check("--setting", setting, [run.name.setting for run in runs])
@@ -56,7 +56,7 @@ def _weights(
 
 
 def _error_rate(run: RunSummary, metric: str, cut: str, value: int | str) -> float:
-    """A slice that was not measured has the rate of the whole."""
+    """Gives a slice's smoothed error rate. A slice that was not measured has the rate of the whole run."""
     overall = run.scores[metric].value
     for part in run.slices:
         narrowed = {name: given for name in ("domain", "mode", "hops") if (given := getattr(part, name))}

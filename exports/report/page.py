@@ -1,4 +1,4 @@
-"""A summary as one page. It has no script, and every value is escaped, so what a model wrote stays text."""
+"""This module renders a summary as one page, with no script and with every value escaped."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -21,7 +21,7 @@ _COLOURS = 8
 
 
 class ScoreTable(NamedTuple):
-    """Scores side by side. A cell holds every metric, and is empty where a run has no such questions."""
+    """A table of scores. A cell holds every metric, and is empty where a run has no such questions."""
 
     title: str
     columns: list[str]
@@ -64,7 +64,7 @@ def _panels(runs: Sequence[RunSummary]) -> dict[str, list[RunSummary]]:
 
 
 def _colours(runs: Sequence[RunSummary], *, is_by_setting: bool) -> dict[RunName, int]:
-    """Where each setting has a plot of its own, a model keeps its colour in all of them."""
+    """Numbers each run's colour. If each setting has its own plot, a model keeps its colour in all of them."""
     keys = {run.name: (run.name.model, run.name.form) if is_by_setting else run.name for run in runs}
     numbers = dict(zip(dict.fromkeys(keys.values()), count()))
     return {name: numbers[key] % _COLOURS for name, key in keys.items()}

@@ -1,4 +1,4 @@
-"""Where the marks of the plots go. The template draws them as SVG."""
+"""This module computes where the points of the report's plots go. The template draws them as SVG."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, get_args

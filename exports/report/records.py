@@ -1,4 +1,4 @@
-"""The report's JSON file. Its keys are these fields, and its scores run from 0 to 1."""
+"""This module defines the report's JSON file. Its keys are these fields, and its scores run from 0 to 1."""
 
 from typing import Any, Literal
 
@@ -31,7 +31,7 @@ class Slice(Struct, kw_only=True):
 
 
 class RunName(Struct, frozen=True, order=True):
-    """What tells one run from another."""
+    """The model, setting and form that identify a run."""
 
     model: str
     setting: str
@@ -39,14 +39,14 @@ class RunName(Struct, frozen=True, order=True):
 
 
 class Disagreement(Struct, kw_only=True):
-    """`ids` names all such questions, the starkest first, and `traces` holds the first few."""
+    """Questions whose answer and steps disagree. `ids` has all, starkest first, and `traces` the first few."""
 
     ids: list[str]
     traces: list[ReplyScore]
 
 
 class RunSummary(Struct, kw_only=True):
-    """One model in one setting and form."""
+    """The scores and the errors of one model in one setting and form."""
 
     name: RunName
     scores: dict[str, ScoreInterval]
@@ -64,7 +64,7 @@ class RunSummary(Struct, kw_only=True):
 
 
 class Difference(Struct, kw_only=True):
-    """`first` less `second`, on the questions that both have. They differ in `varies` alone."""
+    """The scores of `first` minus those of `second`, on shared questions. The runs differ only in `varies`."""
 
     first: RunName
     second: RunName

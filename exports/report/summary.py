@@ -1,4 +1,4 @@
-"""Turns results into the figures of a report."""
+"""This module turns the scores of replies into the figures of a report."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -43,7 +43,7 @@ class _RunArrays:
 
 
 def summarise(results: Sequence[ReplyScore], about: dict[str, Any], method: ReportMethod) -> Summary:
-    """The runs keep the order in which they first appear."""
+    """Computes all of a report's figures. The runs keep the order in which they first appear."""
     worlds = {id: number for number, id in enumerate(sorted({result.world_id for result in results}))}
     groups: defaultdict[RunName, list[ReplyScore]] = defaultdict(list)
     for result in results:
@@ -61,7 +61,7 @@ def summarise(results: Sequence[ReplyScore], about: dict[str, Any], method: Repo
 
 
 def step_score(result: ReplyScore) -> float | None:
-    """The grounded score checks facts and not wording, so it comes first."""
+    """Gives the grounded score, which checks facts and not wording, or else Match F1."""
     return result.match_f1 if result.grounded is None else result.grounded
 
 
@@ -83,7 +83,7 @@ def _scores(worlds: NDArray[np.intp], ratios: Floats, method: ReportMethod) -> d
 
 
 def _slices(runs: Sequence[_RunArrays], method: ReportMethod) -> defaultdict[RunName, list[Slice]]:
-    """All the runs take one slice in turn, since they can share its resamples."""
+    """Scores each run on each slice. The runs take one slice together, since they can share its resamples."""
     slices: defaultdict[RunName, list[Slice]] = defaultdict(list)
     for cut in _CUTS:
         members: defaultdict[tuple[Any, ...], defaultdict[_RunArrays, list[int]]] = defaultdict(
@@ -125,7 +125,7 @@ def _starkest(ranked: list[tuple[float, ReplyScore]]) -> Disagreement:
 
 
 def _differences(runs: Sequence[_RunArrays], method: ReportMethod) -> Iterator[Difference]:
-    """Only between runs that differ in one thing: any other difference has no single cause."""
+    """Compares the runs that differ in just one thing, since any other difference has no single cause."""
     for second, first in combinations(runs, 2):
         varied = [factor for factor in _FACTORS if getattr(first.name, factor) != getattr(second.name, factor)]
         if len(varied) == 1 and (shared := [id for id in first.rows if id in second.rows]):

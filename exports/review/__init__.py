@@ -1,1 +1,1 @@
-"""The files that reviewers work from: Label Studio tasks, and a sheet with pages to go with it."""
+"""This package writes the files that reviewers work from: Label Studio tasks, and a sheet with its pages."""

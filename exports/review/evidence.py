@@ -1,10 +1,10 @@
-"""The words and the parts of images that a chain of thought rests on."""
+"""This module finds the quotations and the parts of images that a question's steps rest on."""
 
 from hopweave.records import Box, Fact, Question, World
 
 
 def quotes_of(world: World, question: Question) -> dict[str, str]:
-    """By the id of their fact."""
+    """Gives the text that states each of the question's facts, by the fact's id."""
     return {
         fact.id: world.passages[fact.passage].text[slice(*fact.span)]
         for fact in _facts(world, question)
@@ -13,7 +13,7 @@ def quotes_of(world: World, question: Question) -> dict[str, str]:
 
 
 def boxes_of(world: World, question: Question) -> dict[int, set[Box]]:
-    """By their image's number, in the order of the steps. A cell has its own box; a video's things have none."""
+    """Gives the boxes of the question's facts by image number, in step order. A video's things have none."""
     nodes = {node.id: node for node in world.nodes}
     boxes: dict[int, set[Box]] = {}
     for fact in _facts(world, question):

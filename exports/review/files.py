@@ -1,4 +1,4 @@
-"""The files of a review export. They carry their images, so they work wherever the dataset is kept."""
+"""This module makes the files of a review export. They embed their images, so they work anywhere."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -44,7 +44,7 @@ def review_files(
 
 
 def _labels(world: World, question: Question) -> dict[str, str]:
-    """The letters before the hashes keep a spreadsheet from taking one such as 12e345 for a number."""
+    """Gives a sample's columns. A letter before each hash keeps a spreadsheet from reading 12e345 as a number."""
     return {
         "question_id": f"q-{question.id}",
         "content": f"c-{content_digest(context_digest(world), question)}",
@@ -54,7 +54,7 @@ def _labels(world: World, question: Question) -> dict[str, str]:
 
 
 def _task(world: World, question: Question, pictures: DataUrls) -> dict[str, object]:
-    """Label Studio strips data URLs from HTML, and takes them in its Image tag, so the images are fields apart."""
+    """Makes a Label Studio task. The images are separate fields, as Label Studio strips data URLs from HTML."""
     # Label Studio hangs on an empty list of images.
     boxes = boxes_of(world, question) or {1: set()}
     return {

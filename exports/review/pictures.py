@@ -1,4 +1,4 @@
-"""Images as data URLs, which load with no server, no credentials and no link that expires."""
+"""This module encodes images as data URLs, which load with no server, credentials or link that expires."""
 
 import base64
 import io
@@ -16,7 +16,7 @@ _AS_THEY_ARE = {"JPEG": "image/jpeg", "PNG": "image/png"}
 
 
 class DataUrls:
-    """The samples of one world share its images, so each is read and encoded once."""
+    """Encodes images as data URLs. The samples of a world share its images, so each is read only once."""
 
     def __init__(self, read: Callable[[str], bytes]) -> None:
         self._read = lru_cache(maxsize=64)(read)

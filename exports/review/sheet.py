@@ -1,4 +1,4 @@
-"""The CSV that is filled in with a spreadsheet."""
+"""This module makes the CSV file that reviewers fill in with a spreadsheet."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ _COLUMNS = ["number", "page", "question", *_TO_FILL, "reviewer", "question_id", 
 
 
 def sheet(rows: Iterable[Mapping[str, str]]) -> bytes:
-    """The expected answer is not in it: the page shows that when asked. Excel needs the BOM to read UTF-8."""
+    """Makes the CSV, without the expected answers, and with the BOM that Excel needs to read UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(_COLUMNS)
@@ -21,7 +21,7 @@ def sheet(rows: Iterable[Mapping[str, str]]) -> bytes:
 
 
 def is_untouched(content: bytes) -> bool:
-    """Whether it is plain that nobody has worked in it. One that was saved in another way may hold anything."""
+    """Tells whether a sheet is surely not filled in. One that was saved in another form counts as touched."""
     try:
         rows = csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))
         return rows.fieldnames == _COLUMNS and not any(row[column] for row in rows for column in _TO_FILL)

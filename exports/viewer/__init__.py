@@ -1,1 +1,1 @@
-"""The local page in which people read and review a dataset."""
+"""This package serves the local page in which people read and review a dataset."""

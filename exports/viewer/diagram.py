@@ -1,4 +1,4 @@
-"""Lays a question's hops out in columns, with a few decoys under each, and says where in the sample each is found."""
+"""This module lays out a question's hops and decoys in columns, and says where in the sample each is found."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _DECOYS_PER_COLUMN = 3
 
 
 class DiagramBox(Struct, kw_only=True):
-    """A box of the diagram. `after` holds the indexes of the stops that lead to it. A start has no `step`."""
+    """A box of the diagram. `after` holds the indexes of the boxes that lead to it. A start has no `step`."""
 
     label: str
     caption: str
@@ -37,7 +37,7 @@ class Highlight(Struct, kw_only=True):
 
 
 class DiagramStep(Struct, kw_only=True):
-    """What a step follows, and how many decoys it has, drawn or not. A conclusion follows nothing."""
+    """The relation that a step follows, and the number of its decoys, drawn or not. A conclusion has neither."""
 
     predicate: str = ""
     inverse: bool = False
@@ -46,7 +46,7 @@ class DiagramStep(Struct, kw_only=True):
 
 
 class Diagram(Struct, kw_only=True):
-    """`moves[i]` belongs to the question's `steps[i]`."""
+    """The diagram of one question. `moves[i]` belongs to the question's `steps[i]`."""
 
     stops: list[DiagramBox]
     marks: list[Highlight]
@@ -75,7 +75,7 @@ def _move(hop: Hop) -> DiagramStep:
 
 
 def _columns(hops: list[Hop]) -> list[int]:
-    """Each step goes as far right as it can, so that the like steps of two branches share a column."""
+    """Puts each step as far right as it can go, so that the like steps of two branches share a column."""
     columns: list[int] = []
     for hop in hops:
         columns.append(max((columns[earlier] + 1 for earlier in hop.after), default=1 if hop.link else 0))
@@ -109,7 +109,7 @@ class _Layout:
         self._of_step.append(len(self.stops) - 1)
 
     def add_decoys(self, step: int, hop: Hop) -> None:
-        """Those that go on from a drawn stop come first, so that parallel chains show as chains."""
+        """Draws a step's decoys. Those that go on from a drawn box come first, so that parallel chains show."""
         column = self.stops[self._of_step[step]].column
         for decoy in sorted(hop.decoys, key=lambda one: (column - 1, key_of(one.source)) not in self._places):
             source = self._places.get((column - 1, key_of(decoy.source)))

@@ -1,4 +1,4 @@
-"""Keeps other sites out. Any page that the user has open can send requests to a loopback port."""
+"""This module refuses requests from other sites, since any open page can send them to a loopback port."""
 
 import re
 

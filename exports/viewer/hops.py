@@ -1,4 +1,4 @@
-"""A question's steps as hops through its world, each with its decoys: the other ends of the same relation.
+"""This module turns a question's steps into hops, each with its decoys: other ends of the same relation.
 
 They are worked out from the steps and their facts, so they need no knowledge of the program's operations.
 """
@@ -32,7 +32,7 @@ class Hop:
 
 
 def key_of(end: End) -> str:
-    """What two hops have in common where they meet. A label in the text meets the same words in a table."""
+    """Gives the key by which two hops meet. A label in the text meets the same words in a table."""
     if isinstance(end, str):
         return end
     return end.name if end.image is None else end.id
@@ -71,7 +71,7 @@ def hops_of(world: World, question: Question) -> list[Hop]:
 
 
 def _starts(nodes: Mapping[str, Node], question: Question) -> list[Node]:
-    """With no program to say so, they are what the question names."""
+    """Finds the nodes that the program starts from, or with no program, those that the question names."""
     if question.program:
         return [node for operation in question.program if (node := nodes.get(operation.node or ""))]
     return [node for node in nodes.values() if node.name in question.question]
@@ -91,7 +91,7 @@ def _alike(fact: Fact, other: Fact, nodes: Mapping[str, Node]) -> bool:
 
 
 def _rank_decoys(hops: Sequence[Hop]) -> None:
-    """A decoy is the more tempting, the further the rest of the question can be followed from it."""
+    """Sorts each hop's decoys by how far the rest of the question can be followed from them."""
     onward: list[dict[str, int]] = [{} for _ in hops]
     for hop, lengths in zip(reversed(hops), reversed(onward), strict=True):
         hop.decoys.sort(key=lambda decoy: -lengths.get(key_of(decoy.target), 0))

@@ -1,4 +1,4 @@
-"""What the page lists, searches and counts. Only a few columns of the questions stay in memory."""
+"""This module lists, searches and counts questions for the page, with only a few columns in memory."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -30,7 +30,7 @@ class NotFoundError(HopweaveError):
 
 
 class Search(Struct, kw_only=True):
-    """A row must have each value that is given, and every word of `text`."""
+    """A search of the page. A row must have each value that is given, and every word of `text`."""
 
     text: Annotated[str, Meta(max_length=1000)] = ""
     offset: Annotated[int, Meta(ge=0, lt=2**31)] = 0
@@ -51,7 +51,7 @@ class RejectSearch(Search, kw_only=True, forbid_unknown_fields=True):
 
 
 class DatasetIndex:
-    """One version of a dataset. A world is read only when one of its questions is opened."""
+    """An index of one version of a dataset. A world is read only when one of its questions is opened."""
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
@@ -89,7 +89,7 @@ class DatasetIndex:
         }
 
     def first_shards(self, domain: str, questions: int) -> Iterator[Shard]:
-        """Shards until they hold so many questions. They are cut by a hash, so the first are like the rest."""
+        """Yields the first shards, until they hold this many questions. They are cut by hash, so are typical."""
         for number in self._questions.filter(pl.col("domain") == domain)["file"].head(questions).unique().sort():
             yield self._shard(number)
 

@@ -1,4 +1,4 @@
-"""Serves the page to this machine alone."""
+"""This module serves the page on the loopback address, so only this machine can reach it."""
 
 import socket
 from contextlib import suppress
@@ -32,6 +32,6 @@ def server_of(application: Starlette) -> uvicorn.Server:
 
 
 def serve(application: Starlette, listener: socket.socket) -> None:
-    """Until it is interrupted."""
+    """Serves the application until it is interrupted."""
     with suppress(KeyboardInterrupt):
         server_of(application).run([listener])

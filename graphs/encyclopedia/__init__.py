@@ -1,1 +1,1 @@
-"""Turns encyclopedia articles and catalogue records into the entries of an open-domain corpus."""
+"""This package turns encyclopedia articles and catalogue records into the entries of an open-domain corpus."""

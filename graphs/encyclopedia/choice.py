@@ -1,4 +1,4 @@
-"""Settles what the corpus holds: each article once, within its quota, with its own title and its own picture."""
+"""This module settles what the corpus holds: each article once, within quota, with its own title and image."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -23,7 +23,7 @@ class Dropped(NamedTuple):
 def choose(
     read: Callable[[], Iterable[IngestedArticle]], quotas: Mapping[str, int], seed: int, *, is_whole: bool = True
 ) -> Iterator[IngestedArticle | Dropped]:
-    """Reads the arrivals twice, and holds the text only of those whose other copies are yet to come."""
+    """Yields the kept articles and what is dropped. It reads twice, so as to hold only copies that await others."""
     subjects = copies([ArticleSummary.of(arrival, place) for place, arrival in enumerate(read())])
     if is_whole:
         check_categories(subjects, quotas)
@@ -54,7 +54,7 @@ def choose(
 def _settle(
     arrival: IngestedArticle, index: int, titles: Sequence[str], owners: Mapping[str, int]
 ) -> Iterator[IngestedArticle | Dropped]:
-    """One picture stands for the subject: a tagged one if there is any, or else the first."""
+    """Keeps one picture for an article, a tagged one if there is any, and drops the others."""
     article = arrival.article
     own = [picture for picture in article.pictures if owners[picture.id] == index]
     kept = sorted(own, key=lambda picture: not picture.depicts)[:1]
@@ -68,7 +68,7 @@ def _settle(
 
 
 def _owners(subjects: Sequence[Subject]) -> dict[str, int]:
-    """A picture in several articles goes to the one that shows it first, and then to one that tags it."""
+    """Gives each picture to one article: the one that shows it earliest, and then one that tags it."""
     bids = sorted(
         (position, not card.is_tagged, index, picture)
         for index, subject in enumerate(subjects)
@@ -79,7 +79,7 @@ def _owners(subjects: Sequence[Subject]) -> dict[str, int]:
 
 
 def _titles(subjects: Sequence[Subject]) -> list[str]:
-    """A title leads from a picture to its text, so namesakes get a gloss, as they do in an encyclopedia."""
+    """Makes the titles distinct by adding a gloss to namesakes, since a title leads from a picture to its text."""
     titles = [subject[0].title for subject in subjects]
     namesakes: defaultdict[str, list[int]] = defaultdict(list)
     for index, title in enumerate(titles):
@@ -93,5 +93,5 @@ def _titles(subjects: Sequence[Subject]) -> list[str]:
 
 
 def _glosses(card: ArticleSummary) -> list[str]:
-    """No fact serves as a gloss, since the title would then give it away."""
+    """Lists the glosses that a title could take. None is a fact, since the title would then give it away."""
     return [*filter(None, [card.kind]), f"no. {card.id}", card.tiebreak]

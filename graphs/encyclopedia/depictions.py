@@ -1,4 +1,4 @@
-"""What each picture of a corpus is known to show and not to show, and which sentences would give that away."""
+"""This module finds what each picture is known to show or lack, and which sentences would give that away."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -29,7 +29,7 @@ Depictions = dict[str, dict[str, Depiction]]
 
 
 def tagged(directory: Directory) -> Depictions:
-    """Two sorts of tag would make a picture seem unique by chance, and are left out.
+    """Gives what the sources say that each picture shows, without two sorts of tag that are unique by chance.
 
     One is a name that no other picture bears: it takes a catalogue, not a look, to know who sat for it. The other is an
     everyday thing, unless the source also says where it is not.
@@ -42,7 +42,7 @@ def tagged(directory: Directory) -> Depictions:
 
 
 def doubts(directory: Directory, sights: Depictions) -> list[tuple[str, str]]:
-    """The titles and subjects that need a yes or no, before a set of pictures can be filtered by what they show."""
+    """Lists the titles and subjects that need a yes or no before a set of pictures can be filtered by them."""
     sets: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for title in sights:
         for one in directory.listings[title].stated:
@@ -52,7 +52,7 @@ def doubts(directory: Directory, sights: Depictions) -> list[tuple[str, str]]:
 
 
 class SpoilerDetector:
-    """Tells the sentences that name a subject of their own article's picture, or of a work whose title they cite."""
+    """Detects sentences that name what their article's picture shows, or what a work that they cite shows."""
 
     def __init__(self, directory: Directory, sights: Depictions) -> None:
         self._own: dict[str, list[str]] = {}
@@ -86,7 +86,7 @@ def _of(picture: ArticleImage) -> dict[str, Depiction]:
 
 
 def _open(titles: set[str], sights: Mapping[str, Mapping[str, Depiction]]) -> Iterator[tuple[str, str]]:
-    """A set is asked about the subjects that most of it shows, but not all."""
+    """Yields what is unknown of a set's pictures, for the subjects that the most of them show, but not all."""
     counts = Counter(subject for title in titles for subject, sight in sights[title].items() if sight.is_shown)
     telling = sorted((-count, subject) for subject, count in counts.items() if count < len(titles))
     for _, subject in telling[:_SUBJECTS_PER_SET]:

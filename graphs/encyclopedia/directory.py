@@ -1,4 +1,4 @@
-"""Who is who in a whole corpus, so that the same entity has the same node in every entry."""
+"""This module identifies entities across a corpus, so that each has the same node in every entry."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,7 +17,7 @@ _NAME_WORDS = range(2, 4)
 
 @dataclass(slots=True)
 class Listing:
-    """What the directory keeps of an article."""
+    """The title, kind and field statements that the directory keeps of an article."""
 
     title: str
     kind: str | None
@@ -25,7 +25,7 @@ class Listing:
 
 
 class Directory:
-    """Titles are distinct by now. `same` gives other names of an entity the name that stands for them."""
+    """All the entities of a corpus whose titles are distinct. `same` maps other names to an entity's own."""
 
     def __init__(self, articles: Iterable[Article], same: Mapping[str, str]) -> None:
         self.listings: dict[str, Listing] = {}
@@ -54,12 +54,12 @@ class Directory:
         return self._nodes["", key(title)]
 
     def node(self, mention: FieldEntity) -> Node:
-        """An entity that no field names, but only prose, is known by its name and its realm."""
+        """Gives an entity's node. One that only prose names, and no field, is identified by its name and realm."""
         identity = self._identity(mention)
         return self._nodes.get(identity) or Node(id=_id(identity), name=self._name(mention), type=mention.type)
 
     def unwritten(self) -> Iterator[Node]:
-        """The entities that something is told of, and that have no article."""
+        """Yields the entities that other articles state facts about, and that have no article of their own."""
         return (node for (realm, _), node in sorted(self._nodes.items()) if realm and node.id in self.told)
 
     def _statements(self) -> Iterator[FieldStatement]:
@@ -69,7 +69,7 @@ class Directory:
         return self._same.get(key(mention.name), mention.name)
 
     def _identity(self, mention: FieldEntity) -> tuple[str, str]:
-        """The realm and the key. An article's subject has no realm."""
+        """Gives the realm and the key that identify an entity. An article's subject has no realm."""
         name, where = key(self._name(mention)), realm(mention.type)
         if mention.target and (title := self._title(key(mention.target))):
             return "", title
@@ -84,7 +84,7 @@ class Directory:
         return name if name in self.listings else self._aliases.get(name)
 
     def _settle(self, mentions: Counter[FieldEntity]) -> dict[tuple[str, str], Node]:
-        """An entity has its commonest type and its longest name, unless an article gives them."""
+        """Makes each entity's node, with its commonest type and longest name, unless an article gives them."""
         types: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         names: dict[tuple[str, str], str] = {}
         for mention, count in sorted(mentions.items(), key=lambda item: (len(self._name(item[0])), item[0][:2])):

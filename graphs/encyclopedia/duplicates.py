@@ -1,4 +1,4 @@
-"""Finds the copies of one article in all the sources, and makes one article of them."""
+"""This module finds the copies of one article in all the sources, and merges them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +16,7 @@ Value = TypeVar("Value")
 
 
 def copies(cards: Sequence[ArticleSummary]) -> list[list[ArticleSummary]]:
-    """The cards by subject, the best copy first. Two records with one title are two subjects until proven the same."""
+    """Groups the articles by subject, the best copy first. A shared title alone does not make two records one."""
     sets = UnionFind(range(len(cards)))
     first: dict[tuple[str, ...], int] = {}
     for index, card in enumerate(cards):
@@ -29,7 +29,7 @@ def copies(cards: Sequence[ArticleSummary]) -> list[list[ArticleSummary]]:
 
 
 def merge(arrivals: Sequence[IngestedArticle]) -> IngestedArticle:
-    """The text of the first, with the fields, names and pictures of all, in the strictest split that a source pins."""
+    """Joins the first copy's text with the fields, names and pictures of all, in the strictest pinned split."""
     best, articles = arrivals[0].article, [arrival.article for arrival in arrivals]
     names = (name for article in articles for name in (article.title, *article.aliases))
     article = replace(
@@ -53,7 +53,7 @@ def _marks(card: ArticleSummary) -> Iterator[tuple[str, ...]]:
 
 
 def _redirects(cards: Sequence[ArticleSummary]) -> Iterator[tuple[int, str]]:
-    """A name that two titles lay claim to leads to neither."""
+    """Yields each page's index with its aliases, except an alias that two titles share."""
     claimants: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for index, card in enumerate(cards):
         for alias in card.aliases if card.is_page else ():

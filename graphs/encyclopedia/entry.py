@@ -1,4 +1,4 @@
-"""Makes an entry of an article: its passages, its picture, and its facts, each with the span that states it."""
+"""This module builds an article's entry: its passages, its picture, and its facts, each with its span."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class FactGroup(NamedTuple):
 
 
 class EntryBuilder:
-    """A world in the making. Its ids come from its subject and its content, and so are the same in any corpus."""
+    """Builds the world of one entry. Ids come from its subject and content, so are the same in any corpus."""
 
     def __init__(self, subject: Node, split: Split, licence: str | None = None) -> None:
         self._subject = subject

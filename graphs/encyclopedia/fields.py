@@ -1,4 +1,4 @@
-"""Reads an article's fields as statements about its subject, or about another entity that a field names."""
+"""This module reads an article's fields as statements about its subject, or about an entity that they name."""
 
 import re
 import tomllib
@@ -38,7 +38,7 @@ class FieldEntity(NamedTuple):
 
 
 class FieldStatement(NamedTuple):
-    """A relation has a `FieldEntity` as its object, and an attribute has a value."""
+    """What one field states. Its object is a `FieldEntity` for a relation, and a value for an attribute."""
 
     field: str
     object: FieldEntity | str
@@ -47,7 +47,7 @@ class FieldStatement(NamedTuple):
 
 
 def statements(article: Article) -> list[FieldStatement]:
-    """Each once, in the order of the fields."""
+    """Reads an article's fields as statements, each once and in the order of the fields."""
     claims = [part for claim in article.claims for part in _parts(claim)]
     own = [found for claim in claims if not _owner(claim.field) and (found := _read(claim))]
     return list(dict.fromkeys([*own, *_about_others(claims, own)]))
@@ -79,7 +79,7 @@ def kind_of(article: Article, stated: list[FieldStatement]) -> str | None:
 
 
 def _parts(claim: FieldValue) -> list[FieldValue]:
-    """Museums pack several facts into one line."""
+    """Splits a museum's credit line or artist biography into the separate facts that it packs."""
     if claim.field == "credit line":
         gift = _GIFT.fullmatch(claim.value)
         return [FieldValue(field="donor", value=gift[1])] if gift else []

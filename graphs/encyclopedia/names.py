@@ -1,4 +1,4 @@
-"""When two names are the same name."""
+"""This module normalises names, so that two spellings of one name compare equal."""
 
 import re
 import unicodedata
@@ -25,5 +25,5 @@ def bare(name: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Exports that split lists at commas write the commas inside a name at full width."""
+    """Collapses spaces, and restores the commas that some exports write at full width inside a name."""
     return " ".join(text.replace("\uff0c", ",").split())

@@ -1,4 +1,4 @@
-"""Facts in prose: a link after a cue such as "designed by", or what a model finds and a sentence bears out."""
+"""This module finds facts in prose: links after cues such as "designed by", and a model's verified facts."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ class ProseStatement(NamedTuple):
 
 
 def linked(article: Article) -> Iterator[ProseStatement]:
-    """A pronoun is taken for the subject only in the first paragraph."""
+    """Yields the statements made by links after cues. A pronoun means the subject only in the first paragraph."""
     for link in article.links:
         if link.paragraph is None or link.span is None:
             continue
@@ -45,7 +45,7 @@ def linked(article: Article) -> Iterator[ProseStatement]:
 
 
 def verified(article: Article, field: str, name: str, quote: str) -> ProseStatement | None:
-    """A model's fact, if the quote is in one sentence alone, and that names the subject and the object plainly."""
+    """Accepts a model's fact if its quote is in just one sentence, which plainly names subject and object."""
     if field not in RELATIONS or not term(name).strip() or not quote or term(name) in words(article.title):
         return None
     texts = (paragraph.text for paragraph in article.paragraphs if quote in paragraph.text)

@@ -1,4 +1,4 @@
-"""Chooses the articles of a corpus: so many from each category, and those that their fields lead to."""
+"""This module chooses a corpus's articles: so many from each category, and those that their fields name."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -31,7 +31,7 @@ def left_out(subjects: Sequence[Subject], quotas: Mapping[str, int], seed: int) 
 
 
 def check_categories(subjects: Sequence[Subject], quotas: Mapping[str, int]) -> None:
-    """A quota that matches nothing is usually misspelt."""
+    """Raises if a quota's category matches no article, since it is then usually misspelt."""
     counts = Counter(label for subject in subjects if quotas for label in sorted(_labels(subject)))
     for category in (category for category in quotas if not _is_in(category, counts)):
         commonest = ", ".join(f'"{label}" ({count})' for label, count in counts.most_common(8))
@@ -49,10 +49,10 @@ def _names(subject: Subject) -> set[str]:
 
 
 def _rank(subject: Subject, seed: int) -> tuple[bool, str]:
-    """Those with a picture come first. A new article displaces at most one."""
+    """Sorts articles with a picture first, and then by hash, so that a new article displaces at most one."""
     return not any(card.pictures for card in subject), digest(seed, subject[0].id, subject[0].title)
 
 
 def _is_in(category: str, labels: Iterable[str]) -> bool:
-    """A quota for "birds" takes in "Birds of Europe" and "Science.Biology.Birds"."""
+    """Tells whether a label holds the category, as "Birds of Europe" and "Science.Biology.Birds" hold "birds"."""
     return any(f" {key(category)} " in f" {label} " for label in labels)

@@ -1,4 +1,4 @@
-"""What pictures depict: one word for each subject, whatever a catalogue, a caption or a model calls it."""
+"""This module gives one word to each thing that a picture depicts, whatever a tag or a model calls it."""
 
 import re
 import tomllib
@@ -43,7 +43,7 @@ def all_subjects(tags: Iterable[str]) -> list[str]:
 
 
 def all_lacking(tags: Iterable[str]) -> list[str]:
-    """A picture with no hound may still show a dog, so a no holds only for the very subject that it names."""
+    """Gives the subjects that tags deny. No wider one is added, as a picture with no hound may show a dog."""
     return sorted(
         {subject for tag in tags for subject in subjects_of(tag) if subject.lower() == _singular(tag.lower())}
     )
@@ -59,7 +59,7 @@ def is_name(subject: str) -> bool:
 
 
 def kind_of(subject: str) -> str | None:
-    """Such as "animal" for a horse."""
+    """Gives a subject's kind, such as "animal" for a horse."""
     return _KINDS.get(subject)
 
 

@@ -1,4 +1,4 @@
-"""An article without its text, so that a whole domain's fit in memory."""
+"""This module summarises an article without its text, so that a whole domain's articles fit in memory."""
 
 from typing import NamedTuple, Self
 
@@ -9,7 +9,7 @@ from hopweave.hashing import digest
 
 
 class ArticleSummary(NamedTuple):
-    """Of the copies of one article, the least is the one to keep. `place` counts the arrivals."""
+    """An article without its text. The best copy of an article sorts first. `place` is its index in the input."""
 
     brevity: int
     tiebreak: str
@@ -47,5 +47,5 @@ class ArticleSummary(NamedTuple):
 
     @property
     def is_page(self) -> bool:
-        """A wiki's page is known by its title, and a catalogue's record by a number."""
+        """Tells whether this is a wiki's page, known by its title, and not a catalogue's numbered record."""
         return self.brevity < 0 or key(self.id) == key(self.title)

@@ -1,1 +1,1 @@
-"""From captions to temporal scene graphs, and from those to worlds."""
+"""This package turns captions into temporal scene graphs, and groups those into worlds."""

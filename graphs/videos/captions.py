@@ -1,4 +1,4 @@
-"""The built-in extractor: a video's cues as graphs. It prefers precision to recall."""
+"""This module is the built-in extractor, which reads a video's cues as graphs. It prefers precision to recall."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import heappop, heappush
@@ -19,7 +19,7 @@ from hopweave.videos import CaptionEntity, CaptionGraph, Cue, Trait
 
 
 def read_captions(cues: Iterable[Cue]) -> list[CaptionGraph]:
-    """One caption for each cue. They must come in the order of the telling, for a pronoun refers back."""
+    """Reads each cue as a graph. The cues must come in order, since a pronoun refers to an earlier one."""
     cast = Cast()
     return [read_instruction(cue) or _read(cue, f"c{number}", cast) for number, cue in enumerate(cues)]
 
@@ -38,7 +38,7 @@ def captions_at(captions: Sequence[CaptionGraph], times: Sequence[float]) -> Ite
 
 
 def with_company(caption: CaptionGraph, captions: Iterable[CaptionGraph], time: float) -> CaptionGraph:
-    """The caption, with everyone whom other captions place in the video at that time. They count only as rivals.
+    """Adds to a caption everyone whom other captions place in the video at that time, but only as rivals.
 
     For many frames of one video, pass each only the captions that `captions_at` finds for it.
     """
@@ -82,7 +82,7 @@ def _read(cue: Cue, prefix: str, cast: Cast) -> CaptionGraph:
 def _sights(
     tokens: list[Token], prefix: str, cast: Cast
 ) -> tuple[dict[NounPhrase, CaptionEntity], list[CaptionEntity]]:
-    """The sight that each phrase means, and the unnamed others that the wording implies."""
+    """Gives the entity that each phrase means, and the unnamed others that the wording implies."""
     by_key: dict[str, CaptionEntity] = {}
     sights: dict[NounPhrase, CaptionEntity] = {}
     others: list[CaptionEntity] = []
@@ -104,17 +104,17 @@ def _sights(
 
 
 def _is_group(phrase: NounPhrase) -> bool:
-    """Captions also say "they" of one person, of animals and of things."""
+    """Tells whether a phrase means a group of people. "They" does not, as captions say it of anything."""
     return phrase.name == CROWD and phrase.lead not in (("they",), ("others",))
 
 
 def _is_subject(tokens: list[Token], at: int) -> bool:
-    """In "a man next to a woman is sitting", the woman is not."""
+    """Tells whether a phrase can be a subject, unlike the woman in "a man next to a woman is sitting"."""
     return not at or tokens[at - 1] not in PREPOSITIONS
 
 
 def _in_view(sights: list[CaptionEntity], relations: list[Relation]) -> list[CaptionEntity]:
-    """Everyone, the things that a fact is about, and their rivals. "The camera" that is talked to is none of these."""
+    """Keeps people, animals, clothes, and the things of a type that some fact is about. "The camera" is dropped."""
     related = {relation.object for relation in relations}
     told = [sight for sight in sights if sight.traits or sight.key in related]
     return [

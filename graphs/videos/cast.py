@@ -1,4 +1,4 @@
-"""Follows people and animals from one caption of a video to the next."""
+"""This module follows people and animals from one caption of a video to the next."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ NAMESAKES_KEPT = 2
 
 @dataclass(frozen=True, slots=True)
 class CastMember:
-    """Who a phrase means. One that is `among_others` may have others of its kind beside it."""
+    """A person or an animal of a video. One that is `among_others` may have others of its kind beside it."""
 
     key: str
     name: str

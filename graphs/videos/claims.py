@@ -1,4 +1,4 @@
-"""A caption's facts as statements that can be put to a frame, each among others that would be false if it were true."""
+"""This module words a caption's facts as statements to check against a frame, each among false rivals."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class FrameClaim:
 
     @property
     def options(self) -> list[str]:
-        """In an order that tells nothing."""
+        """Lists the statement and its rivals, in an order that does not reveal which is true."""
         return sorted((self.statement, *self.rivals), key=digest)
 
 
@@ -35,7 +35,7 @@ def claims_of(caption: CaptionGraph) -> Iterator[FrameClaim]:
 
 
 def keep_only(caption: CaptionGraph, confirmed: Collection[FrameClaim]) -> CaptionGraph:
-    """The caption without its other facts. Its sights all stay, as each is still a rival."""
+    """Drops a caption's unconfirmed facts. Its entities all stay, as each is still a rival."""
     sights = [
         replace(sight, traits=[trait for trait in sight.traits if _trait_claim(sight, trait) in confirmed])
         for sight in caption.sights

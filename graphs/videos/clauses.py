@@ -1,4 +1,4 @@
-"""Reads what a sentence says of one subject. It stops at whatever it is unsure of, and so misses much."""
+"""This module reads what a sentence says of one subject. It stops wherever it is unsure, and so misses much."""
 
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
@@ -28,7 +28,7 @@ class CaptionClause:
 
 
 def read_clause(subject: NounPhrase, rest: list[Token]) -> CaptionClause:
-    """`rest` is all that follows the subject."""
+    """Reads what is said of a subject. `rest` holds all the tokens that follow it."""
     match rest:
         case ["that", "is", *told]:
             return read_clause(subject, told)
@@ -128,7 +128,7 @@ def _lasts(verb: str, state: Trait, after: list[Token]) -> bool:
 
 
 def _pastime(verb: str, after: list[Token]) -> Trait | None:
-    """As in playing "a game of beach volleyball", or doing "karate"."""
+    """Finds the activity that a verb's object names, as in playing "a game of volleyball" or doing "karate"."""
     known = PASTIMES.get(verb, {})
     phrase = takewhile(lambda token: token == "of" or token not in _ADVERBIAL, after)
     names = (token.name if isinstance(token, NounPhrase) else token for token in phrase)
@@ -136,7 +136,7 @@ def _pastime(verb: str, after: list[Token]) -> Trait | None:
 
 
 def _object(after: list[Token], *particles: str) -> NounPhrase | None:
-    """The one thing that a verb acts on. The first of a list is not the one."""
+    """Finds the one thing that a verb acts on, or gives None if it is a plural or begins a list."""
     thing, following, other, *_ = (*after[bool(after) and after[0] in particles :], None, None, None)
     if not isinstance(thing, NounPhrase) or thing.plural or following == "'s":
         return None

@@ -1,4 +1,4 @@
-"""Tells which cues are true of no single frame, and which part of a cue is about what is seen."""
+"""This module tells which cues are true of no single frame, and which part of a cue is about what is seen."""
 
 import re
 from itertools import pairwise, takewhile
@@ -15,7 +15,7 @@ _NEW_SCENE = re.compile(r"^\W*(?:the )?scene changes\.\s*", re.IGNORECASE)
 
 
 def without_preamble(text: str) -> str:
-    """Audio description announces a cut before it describes the new shot."""
+    """Removes the "Scene changes." with which audio description announces a new shot."""
     return _NEW_SCENE.sub("", text)
 
 

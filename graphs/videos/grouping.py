@@ -1,4 +1,4 @@
-"""Decides which frames share a world. One short clip seldom has decoys enough, so a world joins excerpts of several."""
+"""This module decides which frames share a world. One clip seldom has enough decoys, so a world joins several."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Excerpt:
 
 
 def choose_excerpt(clip: Clip, max_images: int, salt: object) -> Excerpt | None:
-    """One that can be asked across time, if the clip has any. Another salt may choose another."""
+    """Picks an excerpt of a clip by the salt, preferring one that can be asked about across time."""
     frames = [frame for frame in clip.frames if survey_frames([frame], clip.split)[0]]
     length = min(EXCERPT_FRAMES, max_images, len(frames))
     excerpts = [
@@ -44,7 +44,7 @@ def choose_excerpt(clip: Clip, max_images: int, salt: object) -> Excerpt | None:
 
 
 def group_excerpts(excerpts: Iterable[Excerpt], max_images: int, salt: object) -> Iterator[list[Excerpt]]:
-    """Every excerpt in exactly one group, of one split. Those that offer the same stand together."""
+    """Puts each excerpt in exactly one group, of one split. Those that offer the same go together."""
 
     def order(excerpt: Excerpt) -> tuple[str, tuple[bool, str], str]:
         # A look is scarcer than an attribute, so it decides where the excerpt goes.
@@ -56,7 +56,7 @@ def group_excerpts(excerpts: Iterable[Excerpt], max_images: int, salt: object) -
 
 
 def offers_of(group: Iterable[Excerpt]) -> list[Offer]:
-    """A world's offers. Its activities are a question's choices, so "riding" goes if someone there is "surfing"."""
+    """Gives a group's offers without overlapping activities: "riding" is dropped if someone is "surfing"."""
     offers = [offer for excerpt in group for offer in excerpt.offers]
     shown = {fact.value for offer in offers for fact in offer.scene.facts}
     broad = {activity for activity, narrower in NARROWER.items() if narrower & shown}

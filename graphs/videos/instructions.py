@@ -1,4 +1,4 @@
-"""Reads the steps of a recipe, which name nobody: "chop the onions" shows the cook at it."""
+"""This module reads the steps of a recipe, which name nobody: "chop the onions" shows the cook chopping."""
 
 from itertools import pairwise
 
@@ -13,7 +13,7 @@ _IDIOMATIC = ("it", "to", "out", "off", "in", "of", "fry")
 
 
 def read_instruction(cue: Cue) -> CaptionGraph | None:
-    """None unless the cue opens with work that keeps someone's hands in the frame."""
+    """Reads a cue as a recipe's step, or gives None unless it opens with a verb of work by hand."""
     match words_of(cue.text):
         case [verb, *rest] if verb in HANDWORK and rest and rest[0] not in _IDIOMATIC:
             trait = HANDWORK[verb]

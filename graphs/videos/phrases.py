@@ -1,4 +1,4 @@
-"""Cuts a caption into words and the noun phrases that the vocabulary knows."""
+"""This module cuts a caption into words and the noun phrases that the vocabulary knows."""
 
 import re
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class NounPhrase:
 
     @property
     def colour(self) -> str | None:
-        """Only one that stands alone and next to the noun: a "red haired dog" or a "black and red car" has none."""
+        """Gives the one colour next to the noun, if any. A "red haired dog" or a "black and red car" has none."""
         colours = [COLOURS[word] for word in self.lead if word in COLOURS]
         sure = len(colours) == 1 and self.lead[-1] in COLOURS and self.type != "person"
         return colours[0] if sure and colours[0] != "multicoloured" else None

@@ -1,4 +1,4 @@
-"""Turns the frames of a clip into a temporal scene graph, and finds what it offers to a weave."""
+"""This module turns a clip's frames into a temporal scene graph, and finds what it offers to a weave."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -61,7 +61,7 @@ def _fact(id: str, subject: str, predicate: str, target: str | None = None, valu
 
 
 def _spare_answers(offer: Offer) -> None:
-    """A text that pointed at "the guitar in image 2" would tell what the man there holds."""
+    """Drops the endings that start at an answer: "the guitar in image 2" tells what the man there holds."""
     named = {e.thing.id for finish, endings in offer.endings.items() if finish.attribute == "name" for e in endings}
     kept = {finish: [e for e in endings if e.anchor.id not in named] for finish, endings in offer.endings.items()}
     offer.endings = {finish: endings for finish, endings in kept.items() if endings}
@@ -76,7 +76,7 @@ def _same(earlier: Scene, later: Scene) -> Iterator[tuple[Node, Node]]:
 
 
 def _lead_across(offer: Offer, anchor: Node, same: Node, there: dict[Finish, list[Ending]], *, inverse: bool) -> None:
-    """Offers from `anchor` what the other frame offers from the same one. Clothes and colours would not differ."""
+    """Adds endings that follow `anchor` into the other frame. Colours are left out, as they would not differ."""
     hop = Operation(op="follow", predicate=SAME_AS, inverse=inverse)
     for finish, endings in there.items():
         if finish.attribute != "color":

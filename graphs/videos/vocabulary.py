@@ -1,4 +1,4 @@
-"""The words that captions are read with."""
+"""This module loads the words that captions are read with."""
 
 import tomllib
 from importlib.resources import files

@@ -1,4 +1,4 @@
-"""Decides which photos share a world.
+"""This module decides which photos share a world.
 
 Parallel chains need photos that offer the same thing, so photos are grouped by theme. Within a theme they are sorted by
 a hash and cut where another hash says, so that a new photo disturbs only its neighbours.
@@ -26,7 +26,7 @@ Theme = Operation | Finish | None
 
 
 def group_offers(offers: list[Offer], sizes: WorldSettings, salt: object) -> Iterator[list[Offer]]:
-    """Every offer in exactly one group. A group has one split, and is too small only if photos run out."""
+    """Puts each offer in exactly one group. A group has one split, and is too small only if photos run out."""
 
     def key(offer: Offer) -> tuple[str, str]:
         return digest(salt, offer.scene.photo.id), offer.scene.photo.image_id
@@ -70,7 +70,7 @@ def _themes(offer: Offer, salt: object) -> list[Theme]:
 
 
 def _spelled(theme: Theme) -> object:
-    """A theme by the fields that a chain has, so that a field added for another kind of program regroups no photos."""
+    """Encodes a theme by a chain's fields alone, so that a field added for other programs regroups no photos."""
     if isinstance(theme, Finish):
         return _spelled(theme.look), theme.attribute
     # Encoded here, since a digest would sort the keys of a dict.

@@ -1,4 +1,4 @@
-"""What a scene has to offer to a weave: ways for a chain to end in it, and ways for a chain to pass through it."""
+"""This module finds what a scene offers to a weave: ways for a chain to end in it, or to pass through it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Finish(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Ending:
-    """The text points at `anchor`, and the answer is read from `thing`: the anchor itself, or what a look finds."""
+    """An end of a chain. The text points at `anchor`; the answer is read from `thing`, which may be the same."""
 
     anchor: Node
     thing: Node
@@ -37,7 +37,7 @@ class Ending:
 
 @dataclass(frozen=True, slots=True)
 class Bridge:
-    """A look from `source` finds `target` and not `decoy`. The text goes on from both, so the look is needed."""
+    """A visual hop within a chain, from `source` to `target` and not to `decoy`. The text goes on from both."""
 
     source: Node
     target: Node
@@ -71,14 +71,14 @@ def look_for(view: View, predicate: str, inverse: bool, target: Node) -> Operati
 
 
 def asks_name(view: View, look: Operation, thing: Node) -> bool:
-    """Whether the name of what a look finds is a fair answer. People and clothes go by too many, unless told."""
+    """Tells whether a thing's name is a fair answer. People and clothes have too many, unless the text names them."""
     # What lies above what is common sense: the helmet is above the skateboard without a look.
     plain = view.plainly_named(thing) and look.predicate != "above"
     return plain and (look.mentioned or (thing.type != "person" and look.predicate != "wearing"))
 
 
 def survey(scene: Scene) -> Offer:
-    """Everything that the scene offers."""
+    """Finds all the endings and bridges of a scene."""
     values: dict[str, dict[str, list[str]]] = {}
     for fact in scene.facts:
         if fact.value is not None:

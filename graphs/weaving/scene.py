@@ -1,4 +1,4 @@
-"""Turns a photo's annotation into nodes and visual facts."""
+"""This module turns a photo's annotation into nodes and visual facts."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

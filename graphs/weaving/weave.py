@@ -1,4 +1,4 @@
-"""Lays the shape of a world: parallel chains that end on different answers, crossed by other relations.
+"""This module lays out a world: parallel chains that end on different answers, crossed by other relations.
 
     layer 2    layer 1    layer 0    tail
        o -------- o -------- o ------ bench (green)       Each line is a link, with a relation of its own.
@@ -41,7 +41,7 @@ class LayerLink:
 
 @dataclass(frozen=True, slots=True)
 class LayerNames:
-    """A writer's invention for one layer: a type, and a name for each entity."""
+    """The type that a writer invents for one layer, and a name for each of its entities."""
 
     type: str
     names: list[str]
@@ -49,7 +49,7 @@ class LayerNames:
 
 @dataclass(frozen=True, slots=True)
 class LinkPredicate:
-    """A writer's invention for one link. Its subject is the first of each pair, unless it is `inverse`."""
+    """The relation that a writer invents for a link. Each pair's first is its subject, unless it is `inverse`."""
 
     predicate: str
     inverse: bool = False
@@ -57,14 +57,14 @@ class LinkPredicate:
 
 @dataclass(slots=True)
 class Weave:
-    """A world that has only its visual part, with the blanks of its text."""
+    """A world that has only its visual part, and the unnamed entities and links that a writer will fill in."""
 
     world: World
     layers: list[list[str]]
     links: list[LayerLink] = field(default_factory=list)
 
     def fill(self, casts: Sequence[LayerNames], ties: Sequence[LinkPredicate]) -> World:
-        """The world with its entities and text facts, given a cast for each layer and a tie for each link."""
+        """Makes the world with its entities and text facts, from names for each layer and a predicate for each link."""
         entities = [
             Node(id=node_id, name=name, type=cast.type)
             for layer, cast in zip(self.layers, casts, strict=True)
@@ -170,7 +170,7 @@ def _assemble(offers: list[Offer], world_id: str, domain: str) -> World:
 
 
 def _choose_bridges(offers: list[Offer], rng: Random) -> tuple[Operation | None, list[Bridge]]:
-    """The look that the most photos share, with a bridge in each. It takes two, or the start would not matter."""
+    """Picks the look that the most photos share, with a bridge in each. It takes two for the start to matter."""
     looks = [look for offer in offers for look in offer.bridges]
     look = max(looks, key=looks.count, default=None)
     if look is None or looks.count(look) < 2:
@@ -187,7 +187,7 @@ def _in_the_way(offers: list[Offer], look: Operation, bridge: Bridge) -> Iterato
 
 
 def _lay_bridges(woven: Weave, look: Operation, bridges: list[Bridge]) -> None:
-    """Text leads to each source, and on from its target and its decoy into different lanes."""
+    """Links the text to each bridge's source, and from its target and its decoy into different lanes."""
     width, lanes = len(woven.layers[0]), range(len(bridges))
     decoy_lanes = [(lane + width // 2) % width for lane in lanes]
     woven.tie_things(0, [*lanes, *decoy_lanes], [b.target for b in bridges] + [b.decoy for b in bridges])
@@ -197,7 +197,7 @@ def _lay_bridges(woven: Weave, look: Operation, bridges: list[Bridge]) -> None:
 
 
 def _draw_side_looks(woven: Weave, offers: list[Offer]) -> None:
-    """Wherever the text mentions three things of an image, a look from one may tell the other two apart."""
+    """Records the left and right relations in each image of which the text mentions three things or more."""
     mentioned = {thing.id for link in woven.links for thing in link.things}
     for view in (offer.scene.view for offer in offers):
         things = [thing for thing in view.nameable.values() if thing.id in mentioned]
@@ -237,7 +237,7 @@ def _choose_tails(offers: list[Offer], unmentionable: set[str], rng: Random) -> 
 
 
 def _choose_members(offers: list[Offer], unmentionable: set[str], rng: Random) -> list[Node]:
-    """A thing from each of as many photos as show one attribute. A place is chosen last."""
+    """Picks a thing from each photo, for the attribute that the most photos show. Places are the last choice."""
     options: dict[str, list[Node]] = {}
     for offer in offers:
         for finish, endings in offer.endings.items():

@@ -1,4 +1,4 @@
-"""Has a model fill a weave with names and relations."""
+"""This module has a model fill a weave with names and relations."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -41,7 +41,7 @@ async def invent(weave: Weave, builder: RequestBuilder, models: Models) -> World
 
 
 def request(weave: Weave, builder: RequestBuilder, fault: ItemError | None = None) -> Request:
-    """The model is told what the pictured things are, and nothing of how they look."""
+    """Builds the request, which tells the model what the pictured things are, and nothing of how they look."""
     types, examples = _outline(weave)
     rng = seeded(weave.world.id, "initials")
     groups = [
@@ -59,7 +59,7 @@ def request(weave: Weave, builder: RequestBuilder, fault: ItemError | None = Non
 
 
 def _outline(weave: Weave) -> tuple[list[str], list[LinkPredicate]]:
-    """The grammar's types, and its relations as examples. Left alone, a model gives every world the same cast."""
+    """Draws types and example relations from the grammar, since a model alone gives every world the same."""
     return plan(weave, seeded(weave.world.id, "outline"))
 
 

@@ -1,4 +1,4 @@
-"""Has a model write a world's passages, and checks that they state its text facts and no more."""
+"""This module has a model write a world's passages, and checks that they state its text facts and no more."""
 
 from collections.abc import Mapping, Sequence
 from random import Random
@@ -59,7 +59,7 @@ class PassageDraft:
         return self._builder.writing("text", "passages", tokens, style=self._style, passages=passages)
 
     def _evident_fault(self, number: int, text: str) -> ItemError | None:
-        """What can be found without a reader."""
+        """Finds a fault in a passage that can be seen without asking a model to read it."""
         for fact in self.facts[number]:
             if self._span(fact, text) is None:
                 return ItemError("missing fact", f'no sentence names both ends of "{self.reader.say(triple(fact))}"')

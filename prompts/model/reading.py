@@ -1,4 +1,4 @@
-"""Finds out which facts a text states: by its words where they leave no doubt, and else by having a model read it."""
+"""This module finds which facts a text states: by its words where they leave no doubt, and else by a model."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -27,7 +27,7 @@ def triple(fact: Fact) -> Triple:
 
 
 class FactReader:
-    """Reads texts about one world."""
+    """Finds which facts of one world a text states."""
 
     def __init__(self, graph: ContentGraph, builder: RequestBuilder, stage: str) -> None:
         self.graph = graph
@@ -47,7 +47,7 @@ class FactReader:
         return [node for node in self.graph.world.nodes if term(node.name) in said and _points_at(said, node)]
 
     def plain(self, text: str) -> set[Triple] | None:
-        """What the text states, if each sentence is a bare statement or about nobody. None if it takes a reader."""
+        """Reads a text without a model, or gives None unless each sentence is a bare statement or about nobody."""
         stated = set()
         for start, end in sentences(text):
             sentence = text[start:end]

@@ -1,4 +1,4 @@
-"""What the model writer's three jobs share: making requests, and giving the model one chance to mend a fault."""
+"""This module builds the model writer's requests, and gives the model one chance to mend a fault."""
 
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class RequestBuilder:
     prompts: Prompts
 
     def writing(self, stage: str, prompt: str, expected_tokens: int, /, **values: object) -> Request:
-        """A request for new words."""
+        """Builds a request to the model that writes."""
         return Request(
             model=self.settings.model,
             api_base=self.settings.api_base,
@@ -37,7 +37,7 @@ class RequestBuilder:
         )
 
     def reading(self, stage: str, prompt: str, expected_tokens: int, /, **values: object) -> Request:
-        """A request to read words back. The reader is never told what they were meant to say."""
+        """Builds a request to the model that reads a text back, which is never told what the text should say."""
         return Request(
             model=self.settings.reader or self.settings.model,
             api_base=self.settings.api_base,

@@ -1,4 +1,4 @@
-"""Checks a trace against the graph behind its question: which facts it states, and where it went wrong."""
+"""This package checks a model's steps against the graph: which facts they state, and where they go wrong."""
 
 from hopweave.scoring.grounded.diagnosis import diagnose
 from hopweave.scoring.grounded.score import Grounding, ground

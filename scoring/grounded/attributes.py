@@ -1,4 +1,4 @@
-"""Reads what a sentence says that a pictured thing looks like."""
+"""This module reads what a sentence says that a pictured thing looks like."""
 
 from collections.abc import Container
 
@@ -8,7 +8,7 @@ from hopweave.scoring.grounded.marks import Sentence, ValueMention
 
 
 def read_attributes(reading: ReadingState, sentence: Sentence, asked: Container[str], path: Container[str]) -> None:
-    """Only the kinds of attribute that are `asked` are read: "the red bus" is no claim in a question about a shape."""
+    """Reads the kinds of attribute that are `asked`, so "the red bus" claims nothing in a question of shape."""
     said = [(value, *pair) for value in sentence.values for pair in value.attributes if pair[0] in asked]
     since = sentence.start
     for place, (value, name, word) in enumerate(said):

@@ -1,4 +1,4 @@
-"""What a trace asserts, and what its reader remembers from one sentence to the next."""
+"""This module records what a model's steps assert, and what is remembered from one sentence to the next."""
 
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ class Assertion(Struct, gc=False):
 
 @dataclass(slots=True)
 class ReadingState:
-    """A trace, as far as it has been read. Where words could mean several true things, a `wanted` fact is meant."""
+    """What has been read of a model's steps so far. Ambiguous words are taken to mean a `wanted` fact."""
 
     index: PhraseIndex
     wanted: Container[str]

@@ -1,4 +1,4 @@
-"""Which words name which relations: a predicate's own, the grammar's wordings of it, and their synonyms."""
+"""This module maps words to relations: a predicate's own words, the grammar's wordings, and their synonyms."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -16,7 +16,7 @@ _SYNONYMS = {stem(word) if " " not in word else word: phrases(others) for word, 
 
 @lru_cache(maxsize=1 << 12)
 def cues_of(predicate: str) -> frozenset[Phrase]:
-    """Each is a stem, or the words of a phrase."""
+    """Gives the cues that name a predicate, each of which is a stem or the words of a phrase."""
     own = _telling(predicate)
     relation = RELATIONS.get(predicate)
     wordings = (*relation.of_subject, *relation.of_object) if relation else ()

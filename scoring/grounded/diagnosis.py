@@ -1,4 +1,4 @@
-"""Says why an answer is wrong, in CRIT's kinds of error, from where its trace leaves the chain."""
+"""This module sorts a wrong answer into CRIT's kinds of error, by where its steps leave the chain."""
 
 from collections.abc import Sequence
 

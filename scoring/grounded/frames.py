@@ -1,4 +1,4 @@
-"""Reads where a sentence follows someone from one frame of a video into another."""
+"""This module reads where a sentence follows someone from one frame of a video into another."""
 
 from hopweave.scoring.grounded.claims import ReadingState
 from hopweave.scoring.grounded.marks import Sentence
@@ -8,7 +8,7 @@ _LATER = listed("later")
 
 
 def read_twins(reading: ReadingState, sentence: Sentence) -> None:
-    """Someone is followed into another frame by saying so, or just by being found there."""
+    """Notes the links between frames that a sentence states, or implies by finding the same one there."""
     named = {node.id for mention in sentence.mentions for node in mention.nodes}
     known = {node.id for node in reading.recent(2)}
     cited = {number for _, number in sentence.images}

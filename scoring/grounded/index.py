@@ -1,4 +1,4 @@
-"""What is worked out once for a world: the phrases that name its nodes, values and relations, and its facts by end."""
+"""This module indexes a world once: the phrases that name its nodes, values and relations, and its facts."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -38,11 +38,13 @@ class Meaning(Struct, gc=False):
 
 
 def kind(node: Node) -> str:
-    """What a relation's end must be like."""
+    """Gives the sort of a node, which decides the relations that it can be an end of."""
     return "pictured" if node.image and node.type not in LINES else node.type
 
 
 class PhraseIndex:
+    """The meaning of each phrase in one world, and the world's facts by their ends."""
+
     def __init__(self, world: World) -> None:
         self.nodes = {node.id: node for node in world.nodes}
         self.kinds = {node.id: kind(node) for node in world.nodes}

@@ -1,4 +1,4 @@
-"""What is marked in a sentence. Each mark spans the words from `start` up to `end`.
+"""This module defines the spans that are marked in a sentence, each from the word `start` up to `end`.
 
 Marks are many and form no cycles, so the garbage collector is spared them.
 """

@@ -1,4 +1,4 @@
-"""Reads the relations that a sentence asserts: who did what to whom."""
+"""This module reads the relations that a sentence asserts: who did what to whom."""
 
 from collections.abc import Iterator
 from itertools import pairwise, product
@@ -73,7 +73,7 @@ def _is_only_reading(
 def _pairs(
     reading: ReadingState, sentence: Sentence, cue: RelationCue, left: list[Mention], right: list[Mention]
 ) -> Iterator[tuple[Mention, Mention, bool]]:
-    """Who may be the doer and the done-to, were the voice active, and whether to look no further."""
+    """Yields the possible subjects and objects of a cue in the active voice, and whether each pair is sure."""
     for near in right[:2]:
         for mention in left:
             yield mention, near, bool(mention.meaning and near.meaning and not mention.used)
@@ -141,7 +141,7 @@ def _is_plain(words: list[str], cue: RelationCue, first: Mention, second: Mentio
 
 
 def _kinds(mention: Mention) -> set[str]:
-    """A name that its image does not show still has a kind."""
+    """Gives the sorts of node that a mention can mean, even if the cited image shows none of them."""
     meaning = mention.meaning
     return set(map(kind, mention.nodes or (meaning.nodes + meaning.near if meaning else ())))
 

@@ -1,4 +1,4 @@
-"""Says whether a sentence arrives at an answer, and does not merely hold its words."""
+"""This module decides whether a sentence arrives at an answer, and does not merely hold its words."""
 
 from hopweave.scoring.grounded.marks import Sentence
 from hopweave.scoring.grounded.words import DATA, Phrase, is_number, listed, phrases
@@ -8,7 +8,7 @@ _YIELDING = frozenset(phrases(DATA["yielding"]))
 
 
 def gives(sentence: Sentence, answer: Phrase) -> bool:
-    """The 1 of "image 1", of "Model 1" or of "2 and 1 differ by 3" is not the answer 1."""
+    """Tells whether a sentence gives the answer. The 1 of "image 1" or "2 and 1 differ by 3" is not the answer 1."""
     words, size = sentence.words, len(answer)
     places = [at for at in range(sentence.start, sentence.end) if tuple(words[at : at + size]) == answer]
     if not (places and answer and is_number(answer[0])):

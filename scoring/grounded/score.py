@@ -1,4 +1,4 @@
-"""The grounded step score."""
+"""This module computes the grounded step score, which checks a model's steps by the facts that they state."""
 
 from collections.abc import Sequence
 
@@ -57,7 +57,7 @@ def ground(world: World, question: Question, steps: Sequence[str]) -> Grounding:
 
 
 def _waste(reference: Reference, reading: ReadingState, found: list[StatedStep | None], steps: int) -> float:
-    """Claims that are false or off the chain, names that are only dropped, and steps that add nothing."""
+    """Weighs the claims that are false or off the chain, the unused names, and the steps that add nothing."""
     astray = reading.astray
     idle = steps - sum(map(bool, found)) - len({claim.step for claim in astray})
     dropped = {

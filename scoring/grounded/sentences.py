@@ -1,4 +1,4 @@
-"""Marks what each sentence of a step mentions: nodes, relations, values and images."""
+"""This module marks what each sentence of a step mentions: nodes, relations, values and images."""
 
 import re
 
@@ -210,7 +210,7 @@ def _add_mention(sentence: Sentence, mention: Mention) -> None:
 
 
 def _add_cue(sentence: Sentence, cue: RelationCue) -> None:
-    """The words of "wrote a poem" or "painted a watercolour" are one cue."""
+    """Adds a cue, or joins it to the one before it, as the words of "wrote a poem" are one cue."""
     if sentence.doubted:
         return
     last = sentence.cues[-1] if sentence.cues else None
@@ -226,7 +226,7 @@ def _add_cue(sentence: Sentence, cue: RelationCue) -> None:
 
 
 def _add_cell(sentence: Sentence, start: int, end: int, *, weak: bool, columns: tuple[str, ...] = ()) -> None:
-    """The numbers of "22.4 ± 1.0" or "32 (23-42)" are one value."""
+    """Adds a cell's value, or joins it to the one before it, as the numbers of "22.4 ± 1.0" are one value."""
     words, gap = tuple(sentence.words[start:end]), sentence.gaps[start]
     last = sentence.values[-1] if sentence.values else None
     joined = gap == "-" or gap.strip() in ("±", "(", "/")

@@ -1,4 +1,4 @@
-"""Reads what a sentence says of a paper: what its text calls something, which row that is, and what a cell shows."""
+"""This module reads what a sentence says of a paper: what its text calls a row, and what a cell shows."""
 
 from collections.abc import Container
 
@@ -14,7 +14,7 @@ _LOOKS = frozenset(("row", "rows", "column", "table", "image", "line", "labelled
 
 
 def read_quoted(reading: ReadingState, sentence: Sentence) -> None:
-    """A quotation may be given whole, retold, or pointed at: "the missing name is X"."""
+    """Notes the paper's statements that a sentence quotes, retells or points at, as in "the missing name is X"."""
     index = reading.index
     named = {node.id: mention for mention in sentence.mentions if mention.meaning for node in mention.nodes}
     if index.quoted.keys().isdisjoint(named) and index.quoting.keys().isdisjoint(named):
@@ -92,7 +92,7 @@ def _owners(sentence: Sentence, rows: list[Mention], value: ValueMention) -> lis
 
 
 def _shows(fact: Fact, value: ValueMention) -> bool:
-    """The first number of "22.4 ± 1.0" will do."""
+    """Tells whether a cell shows a value. The first number of "22.4 ± 1.0" is enough."""
     printed = phrase(str(fact.value))
     same = value.words == printed or (value.words == printed[:1] and is_number(printed[0]))
     return same and fact.predicate not in (LABELLED, MARKED)
@@ -107,7 +107,7 @@ def _was_read(reading: ReadingState, value: ValueMention) -> bool:
 
 
 def read_lines(reading: ReadingState, sentence: Sentence) -> None:
-    """Finding a row or a column in an image states its label or its mark."""
+    """Notes a row's or a column's label or mark as stated, if the sentence finds that line in an image."""
     if sentence.denies or (not sentence.images and _LOOKS.isdisjoint(sentence.rest)):
         return
     for mention in sentence.mentions:

@@ -1,4 +1,4 @@
-"""Reads a whole trace, and finds where it states each of the question's steps."""
+"""This module reads all of a model's steps, and finds where they state each of the question's steps."""
 
 from collections.abc import Sequence
 
@@ -107,7 +107,7 @@ def _contradicts(reference: Reference, claim: Assertion, id: str) -> bool:
 
 
 def _imply_lines(reference: Reference, reading: ReadingState, found: list[StatedStep | None]) -> None:
-    """Whoever reads a cell has found its row and its column. A line that was only named is found when it is needed."""
+    """Counts the steps that find a row or a column as stated, if one of its cells is read."""
     for place, fact in enumerate(reference.facts):
         if fact and reference.finds_line(place) and not found[place]:
             line = reference.index.nodes[fact.subject]

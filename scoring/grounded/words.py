@@ -1,4 +1,4 @@
-"""Cuts text into words, and holds the word lists that traces are read with."""
+"""This module cuts text into words, and loads the word lists that a model's steps are read with."""
 
 import re
 import tomllib
@@ -60,7 +60,7 @@ def listed(name: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    """What "advises", "adviser" and "advising" share. It need not be a word."""
+    """Gives the root that "advises", "adviser" and "advising" share, which need not be a word."""
     root = _SUFFIX.sub("", word).replace("iz", "is").replace("y", "i")
     return root[:-1] if len(root) > 3 and root[-1] == root[-2] else root
 

@@ -1,4 +1,4 @@
-"""Rewards for reinforcement learning, in the form that TRL's `GRPOTrainer` calls, and an adapter for verl.
+"""This package holds rewards for reinforcement learning, as TRL's `GRPOTrainer` and verl call them.
 
 Each takes the completions and, by name, the columns of `hopweave export --format trl-grpo`. It gives a figure from 0
 to 1 for each completion, and no completion makes it raise.

@@ -1,4 +1,4 @@
-"""The rewards of CRYSTAL (arXiv 2603.13099), and its Causal Process Reward on the grounded step score."""
+"""This module defines CRYSTAL's rewards (arXiv 2603.13099), and a variant on the grounded step score."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -19,7 +19,7 @@ _IF_WRONG = 0.3
 
 
 def format_reward(completions: Sequence[object], **kwargs: Any) -> list[float]:
-    """1 for steps and an answer, or for an answer alone where the row's `form` is "direct"."""
+    """Gives 1 for steps and an answer, or for an answer alone where the row's `form` is "direct"."""
     return [
         float(one.given is not None and bool(one.reply.steps) != (one.form == "direct"))
         for one in rollouts(completions, kwargs)
@@ -27,14 +27,14 @@ def format_reward(completions: Sequence[object], **kwargs: Any) -> list[float]:
 
 
 def accuracy_reward(completions: Sequence[object], answer: Sequence[str], **kwargs: Any) -> list[float]:
-    """1 for an exact match, as `hopweave score` grades it."""
+    """Gives 1 for an exact match, as `hopweave score` grades it."""
     return [float(one.is_right) for one in rollouts(completions, kwargs | {"answer": answer})]
 
 
 def additive_reward(
     completions: Sequence[object], answer: Sequence[str], reference_steps: Sequence[Sequence[str]], **kwargs: Any
 ) -> list[float]:
-    """The baseline: 0.6 for a right answer, and 0.4 times the steps' F1 whatever the answer."""
+    """Gives the baseline reward: 0.6 for a right answer, plus 0.4 times the steps' F1 whatever the answer."""
     columns = kwargs | {"answer": answer, "reference_steps": reference_steps}
     return [_ANSWER_WEIGHT * one.is_right + _STEP_WEIGHT * _overlap(one) for one in rollouts(completions, columns)]
 
@@ -42,7 +42,7 @@ def additive_reward(
 def causal_process_reward(
     completions: Sequence[object], answer: Sequence[str], reference_steps: Sequence[Sequence[str]], **kwargs: Any
 ) -> list[float]:
-    """As published: 0.6 + 0.4 F1 for a right answer, and 0.12 F1 for a wrong one. Steps match by their words."""
+    """Gives the published reward: 0.6 + 0.4 F1 if the answer is right, else 0.12 F1. Steps match by words."""
     columns = kwargs | {"answer": answer, "reference_steps": reference_steps}
     return [_causal(one.is_right, _overlap(one)) for one in rollouts(completions, columns)]
 

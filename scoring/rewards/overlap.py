@@ -1,4 +1,4 @@
-"""The F1 of steps that CRYSTAL (arXiv 2603.13099) trains with: steps are matched by their words, with no model."""
+"""This module computes the step F1 that CRYSTAL (arXiv 2603.13099) trains with, by words and with no model."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Reads what a trainer hands to a reward: the completions, and the dataset's columns beside them."""
+"""This module reads what a trainer hands to a reward: the completions, and the dataset's columns."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -78,7 +78,7 @@ def rollouts(completions: Sequence[object], columns: Mapping[str, Any]) -> Itera
 
 @lru_cache(maxsize=16)
 def decode(evidence: str) -> Evidence:
-    """Cached, because every completion of a group comes with the same evidence."""
+    """Decodes the `evidence` column. It is cached, because every completion of a group has the same evidence."""
     try:
         return msgspec.json.decode(evidence, type=Evidence)
     except msgspec.DecodeError as error:
@@ -98,5 +98,5 @@ def _text_of(completion: object) -> str:
 
 
 def _listed(entries: Sequence[str] | None) -> list[str]:
-    """verl may give an array, which has no truth value."""
+    """Makes a list of a column's entries. verl may give an array, which has no truth value."""
     return [] if entries is None else list(entries)

@@ -1,4 +1,4 @@
-"""The rewards in the form that verl calls: one completion at a time."""
+"""This module adapts the rewards to verl, which scores one completion at a time."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -18,7 +18,7 @@ def compute_score(
     answer_pattern: str | None = None,
     **kwargs: Any,
 ) -> float:
-    """`ground_truth` is the row's `answer`, and `extra_info` holds its other columns.
+    """Scores one completion. `ground_truth` is the row's `answer`, and `extra_info` holds its other columns.
 
     `reward` and `answer_pattern` come from verl's `reward.custom_reward_function.reward_kwargs`.
     """

@@ -1,4 +1,4 @@
-"""The one place that talks to models. Importing it loads neither litellm nor aiohttp."""
+"""This package is the one place that talks to models. Importing it loads neither litellm nor aiohttp."""
 
 from hopweave.services.gateway.budget import check_cap, uncapped
 from hopweave.services.gateway.gateway import Account, Gateway

@@ -1,4 +1,4 @@
-"""Everything that a request waits for before it is sent, and gives back afterwards."""
+"""This module holds each request back until every limit allows it, and frees its share afterwards."""
 
 import time
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from hopweave.services.gateway.wire import input_tokens
 
 @dataclass(frozen=True)
 class Permit:
-    """Leave to send one request. It holds a slot and a share of the cap until it is handed back."""
+    """The permission to send one request. It holds a concurrency slot and part of the cap until handed back."""
 
     endpoint: Endpoint
     reserved: Cost
@@ -43,7 +43,7 @@ class Admission:
         return Permit(endpoint, most, time.monotonic())
 
     def hand_back(self, permit: Permit, outcome: RawReply | Fault | None) -> None:
-        """`outcome` is None for a request that was never sent, or never waited for."""
+        """Frees a permit and records its `outcome`, which is None if the request was never sent or awaited."""
         endpoint, cost = permit.endpoint, Cost()
         if isinstance(outcome, RawReply):
             cost = self._budget.cost(endpoint.model, outcome.input_tokens, outcome.output_tokens)

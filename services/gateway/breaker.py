@@ -1,4 +1,4 @@
-"""Leaves an endpoint alone while nearly all requests to it fail, and gives up if it does not recover."""
+"""This module pauses an endpoint while nearly all requests to it fail, and gives up if it does not recover."""
 
 import time
 from collections import deque

@@ -1,4 +1,4 @@
-"""The run's cap in dollars and tokens. A request reserves the most it could cost before it is sent."""
+"""This module enforces a run's cap in dollars and tokens. A request first reserves the most it could cost."""
 
 import asyncio
 from collections.abc import Iterable
@@ -47,7 +47,7 @@ class SpendingCap:
         return Cost(input_tokens + output_tokens, price(model, input_tokens, output_tokens, self._settings) or 0.0)
 
     async def reserve(self, most: Cost) -> None:
-        """Waits while the requests on their way might still leave room, since most cost less than they reserved."""
+        """Reserves a cost. If it does not fit, it waits for the requests in flight, as most use less than reserved."""
         while not self._fits(self._spent.plus(self._reserved).plus(most)):
             if not self._reserved.tokens:
                 raise self._reached(most)

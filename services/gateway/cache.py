@@ -1,4 +1,4 @@
-"""The reply cache: new replies gather in memory for a moment, and go to the store together."""
+"""This module caches replies. New ones gather in memory for a moment, and go to the store together."""
 
 import logging
 import threading
@@ -22,12 +22,12 @@ _decode = msgspec.json.Decoder(RawReply).decode
 
 
 def _is_rejection(reply: bytes) -> bool:
-    """Caches of the first release hold these. They are asked again."""
+    """Tells whether a cached record is a server's rejection, which old caches hold. Those are asked again."""
     return b'"rejection"' in reply and bool(_decode(reply).rejection)
 
 
 class ReplyCache:
-    """Any thread may call any method."""
+    """The cache of model replies, by the key of their call. It is thread-safe."""
 
     def __init__(self, store: Store) -> None:
         self._root = store.root

@@ -1,4 +1,4 @@
-"""One attempt at a request, and the key under which its reply is cached."""
+"""This module defines one attempt at a request, and the key under which its reply is cached."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,7 +22,7 @@ _NO_EFFORT = ("none", "disable")
 
 @dataclass(frozen=True)
 class ModelCall:
-    """With no `format`, the reply is free text."""
+    """One attempt at a request. With no `format`, the reply is free text."""
 
     request: Request
     format: ReplyFormat | None
@@ -35,7 +35,7 @@ class ModelCall:
 
     @cached_property
     def max_tokens(self) -> int:
-        """A stage allows for its answer, and a model's thoughts come on top. Free text has the user's own limit."""
+        """Gives the reply's limit: the request's own, plus room for thoughts if the model is expected to think."""
         wanted, options, model = self.request.max_tokens, self.options, self.request.model
         if options.thinking_tokens is not None:
             return wanted + options.thinking_tokens
@@ -55,7 +55,7 @@ class ModelCall:
 
     @cached_property
     def key(self) -> bytes:
-        """It leaves out the server's dialect, which a later run does not know until it has sent something."""
+        """Hashes the call for the cache, without the server's dialect, which is unknown until something is sent."""
         request = self.request
         asked = request.model, [*map(_keyed, request.parts)], request.max_tokens, float(request.temperature)
         options = [given] if (given := self.options.given) else []

@@ -1,4 +1,4 @@
-"""What litellm's table of models says of one."""
+"""This module looks up a model's prices and limits in the table that litellm ships."""
 
 import sys
 from functools import cache
@@ -10,7 +10,7 @@ import msgspec
 
 
 def listed_rates(model: str) -> tuple[float, float] | None:
-    """Dollars for a token in, and for a token out."""
+    """Gives the dollars for one input token and for one output token, if the table has them."""
     entry = _entry(model)
     try:
         return float(entry["input_cost_per_token"]), float(entry["output_cost_per_token"])
@@ -19,7 +19,7 @@ def listed_rates(model: str) -> tuple[float, float] | None:
 
 
 def thinks_unasked(model: str) -> bool:
-    """Claude can think too, but does so only with a `reasoning_effort`."""
+    """Tells whether a model reasons by default. Claude does so only with a `reasoning_effort`."""
     return bool(_entry(model).get("supports_reasoning")) and "claude" not in model
 
 

@@ -1,4 +1,4 @@
-"""The asyncio plumbing of the gateway. Nothing here knows of models."""
+"""This module holds the gateway's asyncio helpers. Nothing here knows of models."""
 
 import asyncio
 import threading
@@ -69,7 +69,7 @@ class _SharedTask(Generic[Result]):
 
 
 class SingleFlight(Generic[Key, Result]):
-    """Gives all who want the same key at the same time one run. The run is cancelled when the last of them leaves."""
+    """Runs one task for all who ask for the same key at once, and cancels it when the last of them leaves."""
 
     def __init__(self) -> None:
         self._runs: dict[Key, _SharedTask[Result]] = {}
@@ -89,14 +89,14 @@ class SingleFlight(Generic[Key, Result]):
 
 
 class StopSignal:
-    """The error that has stopped the run, if one has. It wakes all who sleep on it."""
+    """Holds the error that has stopped the run, if one has, and wakes everything that sleeps on it."""
 
     def __init__(self) -> None:
         self._error: Exception | None = None
         self._event = asyncio.Event()
 
     def set(self, error: Exception) -> Exception:
-        """The first error stays, since the later ones follow from it."""
+        """Stops the run, and gives the first error that did so, since the later ones follow from it."""
         self._error = self._error or error
         self._event.set()
         return self._error

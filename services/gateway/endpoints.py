@@ -1,4 +1,4 @@
-"""One model on one server: what the run has learnt about it, and what to tell the user when it fails."""
+"""This module tracks one model on one server: what the run has learnt of it, and how to explain its faults."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""What a failed request means. Providers disagree about statuses, so their words count too."""
+"""This module classifies failed requests by their status and their message, as providers' statuses differ."""
 
 import re
 import time
@@ -108,7 +108,7 @@ def _kind(status: int, text: str, wait: float | None) -> FaultKind:
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:
-    """In seconds. The standard header is a number of seconds or a date."""
+    """Reads how many seconds the server asks us to wait. The standard header holds seconds or a date."""
     with suppress(KeyError, ValueError):
         return max(0.0, float(headers["retry-after-ms"]) / 1000)
     with suppress(KeyError, ValueError):

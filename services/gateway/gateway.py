@@ -1,4 +1,4 @@
-"""The gateway: a request is answered from the cache, or else sent once and cached."""
+"""This module answers each request to a model from the cache, or else sends it once and caches the reply."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -24,7 +24,7 @@ _Note = Callable[[ModelCall, RawReply], None]
 
 
 class Gateway:
-    """Any number of threads may share one, and then share its limits and its cap."""
+    """The client for all models. Any number of threads may share one, and then share its limits and its cap."""
 
     def __init__(self, out: str, settings: GatewaySettings, pictures: Store | None = None) -> None:
         """Replies are cached in `out`. Pictures are read from there too, unless they have a store of their own."""
@@ -77,7 +77,7 @@ class Gateway:
         return self._loop.run(self._map(work, items))
 
     def interrupt(self) -> None:
-        """For Ctrl-C: every `map` fails at once, without waiting for the replies on their way."""
+        """Makes every `map` fail at once, without waiting for the replies on their way. It is called on Ctrl-C."""
         self._loop.call(self._sender.abandon, BuildError("the build was stopped"))
 
     def close(self) -> None:

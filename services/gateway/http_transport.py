@@ -1,4 +1,4 @@
-"""Sends to a plain OpenAI-compatible endpoint with aiohttp, at a fraction of litellm's CPU time."""
+"""This module posts to an OpenAI-compatible endpoint with aiohttp, at a fraction of litellm's CPU time."""
 
 import json
 import os
@@ -67,7 +67,7 @@ class HttpTransport:
 
 
 def _status_in(content: bytes) -> int:
-    """Some proxies send 200 at once, and put the real status in the body. Any other such body is a bad gateway's."""
+    """Finds the real status in the body of a failure that a proxy sent as 200. Any other body counts as 502."""
     try:
         code = msgspec.json.decode(content, type=_ErrorBody).error.code
     except (msgspec.DecodeError, UnicodeDecodeError):

@@ -1,4 +1,4 @@
-"""How many requests are sent at once, and how fast."""
+"""This module limits how many requests are sent at once, and how fast."""
 
 import asyncio
 import time
@@ -35,7 +35,7 @@ class ConcurrencyLimiter:
         self._bound = min(self._most, self._bound + _GROWTH)
 
     def shrink(self, sent_at: float) -> None:
-        """A request sent before the last fall says nothing about the new bound."""
+        """Lowers the bound, unless the throttled request was sent before the bound was last lowered."""
         if sent_at > self._shrunk_at:
             self._bound = max(1.0, self._bound * _SHRINK)
             self._shrunk_at = time.monotonic()

@@ -1,4 +1,4 @@
-"""Sends to any provider through litellm. Importing this takes seconds."""
+"""This module posts to any provider through litellm. Importing it takes seconds."""
 
 import gc
 import logging

@@ -1,4 +1,4 @@
-"""Counts replies, tokens and dollars by stage and model."""
+"""This module counts replies, tokens and dollars by stage and model."""
 
 from collections import Counter
 
@@ -21,7 +21,7 @@ class UsageMeter:
 
     @property
     def usage(self) -> list[Usage]:
-        """Sorted, and priced from the totals, so that the order in which replies came makes no difference."""
+        """Gives the usage, sorted and priced from the totals, so that the order of replies makes no difference."""
         return [
             Usage(
                 stage=stage,

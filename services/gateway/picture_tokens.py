@@ -1,4 +1,4 @@
-"""How many tokens a model charges for a picture, by the rules that the providers publish."""
+"""This module counts the tokens that a model charges for an image, by the rules that providers publish."""
 
 import re
 from collections.abc import Callable
@@ -51,7 +51,7 @@ _RULES: dict[str, Callable[[Size], float]] = {
 
 
 def picture_tokens(model: str, picture: RequestImage) -> int:
-    """A model with no known rule is taken to see every pixel, as Qwen-VL does."""
+    """Counts an image's tokens. A model with no known rule is taken to see every pixel, as Qwen-VL does."""
     size = sent_size(picture)
     rule = next((rule for name, rule in _RULES.items() if re.search(name, model, re.IGNORECASE)), None)
     return ceil(rule(size) if rule else max(_LEAST_IF_UNKNOWN, _qwen(size)))

@@ -1,4 +1,4 @@
-"""Pictures as they are sent: within the tightest limits of the large providers, and under their true type."""
+"""This module encodes a request's images within the tightest limits of the large providers."""
 
 import base64
 from contextlib import suppress
@@ -24,7 +24,7 @@ _REMEMBERED = 32
 
 
 class RequestImages:
-    """A world's requests share its pictures, so the last few are remembered. Any thread may use it."""
+    """Encodes images as data URLs, and remembers the last few, which a world's requests share. It is thread-safe."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -48,13 +48,13 @@ class RequestImages:
 
 
 def sent_size(picture: RequestImage) -> Size:
-    """A picture whose size is not known is taken for the largest."""
+    """Gives the size at which an image is sent. One whose size is not known is taken for the largest."""
     size = picture.size if picture.size and min(picture.size) > 0 else (MAX_SIDE, MAX_SIDE)
     return scaled(size, MAX_SIDE / max(size))
 
 
 def scaled(size: Size, factor: float) -> Size:
-    """It is never made larger."""
+    """Scales a size down by a factor, and never up."""
     return size if factor >= 1 else (max(1, round(size[0] * factor)), max(1, round(size[1] * factor)))
 
 

@@ -1,4 +1,4 @@
-"""What a request costs."""
+"""This module estimates a request's tokens, and prices tokens in dollars."""
 
 from hopweave.requests import Request
 from hopweave.services.gateway.catalogue import listed_rates
@@ -10,7 +10,7 @@ _TOKENS_PER_MESSAGE = 8
 
 
 def price(model: str, input_tokens: int, output_tokens: int, settings: GatewaySettings) -> float | None:
-    """Dollars, by `[models.prices]` or else by litellm's table. None if neither has the model."""
+    """Gives the cost in dollars by `[models.prices]` or else litellm's table, or None if neither has the model."""
     if own := settings.models.prices.get(model):
         return (input_tokens * own.input + output_tokens * own.output) / 1e6
     rates = listed_rates(model)

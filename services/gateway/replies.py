@@ -1,4 +1,4 @@
-"""A reply as the model gave it, and the search for the JSON in it."""
+"""This module defines a model's raw reply, and finds the JSON or the text in it."""
 
 import json
 import re
@@ -18,7 +18,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 class RawReply(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What is cached, unless it has a `rejection`: the reason why the server would not take the request at all."""
+    """A reply as the model gave it. If the server refused the request, `rejection` says why, and it is not cached."""
 
     text: str = ""
     reasoning: str = ""

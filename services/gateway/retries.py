@@ -1,4 +1,4 @@
-"""Which faults are waited out, and for how long."""
+"""This module decides which faults are tried again, how often, and after how long."""
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_random_exponential
 
@@ -26,7 +26,7 @@ _MAY_PASS = retry_if_exception(lambda error: isinstance(error, Fault) and error.
 
 
 def _wait(state: RetryCallState) -> float:
-    """The jitter comes on top of Retry-After, so that those who were turned away together do not return together."""
+    """Waits for Retry-After plus a random backoff, so that requests refused together do not return together."""
     return min(_fault(state).retry_after or 0.0, LONGEST_WAIT_SECONDS) + BACKOFF(state)
 
 

@@ -1,4 +1,4 @@
-"""Turns a pydantic class into a JSON schema that strict providers accept."""
+"""This module turns a pydantic class into a JSON schema that strict providers accept."""
 
 import json
 import re
@@ -19,7 +19,7 @@ _DROPPED = ("title", "default", "discriminator", "uniqueItems", "examples")
 
 @dataclass(frozen=True)
 class ReplyFormat:
-    """`is_strict` is False for what strict mode cannot express: a dictionary with free keys, or a fixed tuple."""
+    """The JSON schema of a reply. `is_strict` is False if it has a dictionary with free keys or a fixed tuple."""
 
     name: str
     schema: Schema

@@ -1,4 +1,4 @@
-"""Takes keys out of what servers say, since some repeat the request's headers."""
+"""This module removes keys from what servers say, since some repeat the request's headers."""
 
 import os
 import re
@@ -12,7 +12,7 @@ _MASK = "[key]"
 
 
 class Secrets:
-    """The keys that are in the environment now."""
+    """Masks the keys that were in the environment when it was made."""
 
     def __init__(self) -> None:
         values = {value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name)}

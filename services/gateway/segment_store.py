@@ -1,4 +1,4 @@
-"""The segments in the store, with an index of where each reply lies.
+"""This module keeps the reply cache's segments in the store, with an index of where each reply lies.
 
 Several processes may share them without locks. A segment has a name that no other will take, and is deleted only
 after a merged segment holds its replies. So whoever finds a segment gone lists the folder again.
@@ -31,7 +31,7 @@ Entries = Iterable[tuple[bytes, int, int]]
 
 
 class SegmentStore:
-    """Any thread may call any method."""
+    """Reads, adds and merges the segments of the reply cache. It is thread-safe."""
 
     def __init__(self, store: Store, is_obsolete: Callable[[bytes], bool] = lambda _: False) -> None:
         self._store = store

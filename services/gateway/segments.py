@@ -1,4 +1,4 @@
-"""The files of the reply cache. A segment is written once, and holds many replies.
+"""This module packs and unpacks the reply cache's files. A segment is written once, and holds many replies.
 
     count | count x (key, length) | count x (checksum, reply)
 

@@ -1,4 +1,4 @@
-"""Gets the reply to a call that is not in the cache, and sees that whatever is paid for is kept."""
+"""This module sends the calls that are not in the cache, and makes sure that every paid reply is kept."""
 
 import asyncio
 import re
@@ -98,7 +98,7 @@ class Sender:
         return outcome
 
     async def _fly(self, call: ModelCall, dialect: Dialect, permit: Permit) -> RawReply | Exception:
-        """An error is returned rather than raised, since nobody may be left to catch it."""
+        """Sends a call and caches its reply. An error is returned, since nobody may be left to catch it."""
         endpoint = permit.endpoint
         try:
             transport = await self._transports.to(endpoint)

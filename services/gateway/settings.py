@@ -1,4 +1,4 @@
-"""What the gateway needs of a build's settings, or of an evaluation's."""
+"""This module defines what the gateway needs of a build's settings, or of an evaluation's."""
 
 from typing import Protocol
 

@@ -1,4 +1,4 @@
-"""Chooses how to reach an endpoint, and imports a client library only when a request needs it."""
+"""This module chooses how to reach an endpoint, and imports a client library only when a request needs it."""
 
 import asyncio
 from importlib import import_module

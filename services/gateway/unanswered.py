@@ -1,4 +1,4 @@
-"""Counts the requests that got no usable reply, and stops work that a provider mostly refuses."""
+"""This module counts the requests that got no usable reply, and stops work that a provider mostly refuses."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ PATIENCE = 50
 
 
 class UnansweredCounter:
-    """One job's requests, by stage and model. Cached replies count too, so a rerun comes to the same figures."""
+    """Counts one job's requests and failures by stage and model. Cached ones count too, so reruns agree."""
 
     def __init__(self) -> None:
         self._counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
@@ -23,7 +23,7 @@ class UnansweredCounter:
         return [self._row(key) for key in sorted(self._counts)]
 
     def ask(self, request: Request) -> None:
-        """A request counts from its start, since refusals come back sooner than replies do."""
+        """Counts a request as it starts, since refusals come back sooner than replies. Raises if most are refused."""
         key = request.stage, request.model
         if self._counts[key]["refused"] >= PATIENCE:
             check_turnout([self._row(key)])

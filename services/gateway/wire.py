@@ -1,4 +1,4 @@
-"""OpenAI's chat protocol, which both transports speak: the body of a request, and the reply in a response."""
+"""This module speaks OpenAI's chat protocol for both transports: it builds requests and reads responses."""
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -35,7 +35,7 @@ class Dialect:
     has_temperature: bool = True
 
     def after(self, complaint: str, call: ModelCall) -> "Dialect | None":
-        """What to try when a request is called invalid. Servers are often vague, so the mode is the default suspect."""
+        """Gives a plainer dialect to try after an invalid request. A vague complaint is blamed on the JSON mode."""
         if "max_completion_tokens" in complaint and self.length_field == "max_tokens":
             return replace(self, length_field="max_completion_tokens")
         if "temperature" in complaint and self.has_temperature and "response_format" not in complaint:
@@ -106,7 +106,7 @@ def body_of(call: ModelCall, dialect: Dialect, urls: dict[RequestImage, str]) ->
 
 
 def input_tokens(call: ModelCall) -> int:
-    """A guess. Providers charge for the schema too."""
+    """Estimates a call's input tokens, with those of the schema, which providers also charge for."""
     return rough_tokens(call.request) + (tokens_in(call.format.text) if call.format else 0)
 
 

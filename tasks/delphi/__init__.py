@@ -1,1 +1,1 @@
-"""Delphi references: chains of steps for questions that have no graph."""
+"""This package has a panel of models write reference steps for questions that have no graph."""

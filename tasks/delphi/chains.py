@@ -1,4 +1,4 @@
-"""The Delphi stage: several models write steps, what they agree on becomes a chain, and a validator checks it."""
+"""In this stage several models write steps, what they agree on becomes a chain, and a validator checks it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Merges several writers' chains of steps into one."""
+"""This module merges several writers' chains of steps into one."""
 
 from collections.abc import Sequence
 from itertools import combinations, product
@@ -41,7 +41,7 @@ def _medoid(similarity: Similarity, members: list[int]) -> int:
 
 
 def _in_order(clusters: list[list[int]], writers: Sequence[int]) -> list[list[int]]:
-    """One comes before another if most writers of both say so. Their mean place settles the rest.
+    """Orders the clusters as most writers of each pair do, and otherwise by their mean place in the chains.
 
     The mean place alone would not do: a writer who adds or skips steps shifts it.
     """

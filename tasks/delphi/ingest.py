@@ -1,4 +1,4 @@
-"""Reads a benchmark into shards."""
+"""This module reads a benchmark into shards."""
 
 from collections import defaultdict
 from typing import NamedTuple

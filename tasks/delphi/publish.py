@@ -1,4 +1,4 @@
-"""Publishes the chains as a version of an ordinary dataset."""
+"""This module publishes the chains as a version of an ordinary dataset."""
 
 from collections.abc import Collection, Mapping
 

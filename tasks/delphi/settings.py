@@ -1,4 +1,4 @@
-"""The settings of a Delphi run. They are named as the options of `hopweave delphi` are."""
+"""This module defines the settings of a Delphi run, named as the options of `hopweave delphi` are."""
 
 from pathlib import Path
 from typing import Annotated, Any, Self, cast
@@ -78,7 +78,7 @@ class DelphiSettings(Settings):
 
     @property
     def method(self) -> dict[str, Any]:
-        """What can change a chain. A folder's name stands for it, since a dataset is made to be shared."""
+        """Gives the settings that can change a chain. A local encoder has only its name, as datasets are shared."""
         return {
             "models": [writer.model for writer in self.model],
             "validator": self.validator.model,

@@ -1,1 +1,1 @@
-"""The stages of an evaluation: choose the questions, ask the models, and score their replies."""
+"""This package holds the stages of an evaluation: choose the questions, ask the models, score the replies."""

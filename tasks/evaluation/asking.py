@@ -1,4 +1,4 @@
-"""Puts a shard of questions to one model."""
+"""This module puts a shard of questions to one model."""
 
 from collections.abc import Sequence
 
@@ -27,7 +27,7 @@ class Prediction(Struct, kw_only=True, omit_defaults=True):
 
 
 def shards_of(samples: Sequence[WorldQuestion]) -> list[Sequence[WorldQuestion]]:
-    """Replies are cached one by one, so it does not matter where the cuts fall."""
+    """Cuts the questions into shards. Replies are cached one by one, so it does not matter where the cuts fall."""
     return [samples[start : start + SHARD_SIZE] for start in range(0, len(samples), SHARD_SIZE)]
 
 

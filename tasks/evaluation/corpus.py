@@ -1,4 +1,4 @@
-"""What a model is shown of an open-domain corpus: a question's gold, or what a retriever found for it."""
+"""This module picks what a model is shown of a corpus: a question's gold, or what a retriever found for it."""
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
@@ -50,7 +50,7 @@ class CorpusContext:
 
 
 def first_results(file: Path, k: int, questions: Sequence[Question], corpus: Corpus) -> Retrieved:
-    """A run that was made for another dataset is refused before any reply is paid for."""
+    """Reads each question's top `k` from a TREC run. One for another dataset is refused before anything is paid."""
     run = read_run(file)
     results = {question.id: ranked(run.get(trec_id(question.id), {}))[:k] for question in questions}
     missing = [id for id, found in results.items() if not found]

@@ -1,4 +1,4 @@
-"""An evaluation's folder, which gathers runs over the same questions."""
+"""This module keeps an evaluation's folder, which gathers runs over the same questions."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -52,7 +52,7 @@ class EvaluationFolder:
 
     @property
     def record(self) -> EvaluationRecord:
-        """Read afresh each time, since another command may be adding its own model."""
+        """Reads the record afresh each time, since another command may be adding its own model."""
         return self._decode(RECORD, self._store.read(RECORD), EvaluationRecord)
 
     def note(self, metrics: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""What an evaluation is about to do. Whatever can be found wrong without a model is found here."""
+"""This module plans an evaluation, and finds whatever is wrong with it before any model is asked."""
 
 import logging
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The questions of an evaluation, from a dataset or from a benchmark."""
+"""This module chooses the questions of an evaluation, from a dataset or from a benchmark."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -30,7 +30,7 @@ class QuestionSet:
 
     @cached_property
     def id(self) -> str:
-        """Replies are comparable if this is the same. It leaves out the answers, which a reviewer may correct."""
+        """Hashes the questions and their contexts, but not the answers, which a reviewer may correct."""
         contexts = {world.id: (world.passages, [image.path for image in world.images]) for world, _ in self.samples}
         return digest(contexts, [(question.id, question.question) for _, question in self.samples])
 
@@ -53,7 +53,7 @@ def choose(settings: EvaluationSettings) -> QuestionSet:
 
 
 def spread(samples: Iterable[WorldQuestion], limit: int | None) -> list[WorldQuestion]:
-    """One question of each world, then a second of each, and so on, by hash. A higher limit keeps those of a lower."""
+    """Takes one question of each world by hash, then a second, and so on. A higher limit keeps those of a lower."""
     by_world: dict[str, list[WorldQuestion]] = {}
     for sample in sorted(samples, key=lambda sample: digest(sample[1].id)):
         by_world.setdefault(sample[0].id, []).append(sample)

@@ -1,4 +1,4 @@
-"""Scores every run in a folder with the same metrics, and writes the results and the report."""
+"""This module scores every run in a folder with the same metrics, and writes the results and the report."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -29,7 +29,7 @@ class EvaluationReport:
 
 
 def report(folder: EvaluationFolder, question_set: QuestionSet, metrics: MetricSettings) -> EvaluationReport | None:
-    """None if no run on these questions has finished."""
+    """Scores the finished runs on these questions and writes their report, or gives None if there are none."""
     record = folder.record
     runs = [done for done in record.runs if done.questions_id == question_set.id]
     if not runs:
@@ -83,7 +83,7 @@ def _samples(
 
 
 def _about(done: FinishedRun) -> dict[str, object]:
-    """The server's address is left out, since reports are passed around."""
+    """Describes a run for the report, without the server's address, since reports are passed around."""
     run = done.run
     asked = {"instruction": run.instruction, "max_tokens": run.max_tokens, "temperature": run.temperature}
     return (

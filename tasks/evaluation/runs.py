@@ -1,4 +1,4 @@
-"""A run is one model in one setting and form."""
+"""This module lists the runs of an evaluation. A run is one model in one setting and form."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""Score: pairs a file of predictions with its references, and accounts for every id."""
+"""This module scores a file of predictions against its references, and accounts for every id."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -20,7 +20,7 @@ from hopweave.validation import listed, only_given
 
 
 class ScoredPredictions(Struct, kw_only=True):
-    """`unknown` ids are in no reference, and `excluded` ones are in a split or a domain that was not asked for."""
+    """The scores of a file. `unknown` ids are in no reference; `excluded` ones in another split or domain."""
 
     results: list[ReplyScore]
     duplicate: list[str]
@@ -105,7 +105,7 @@ def score(
 
 
 def _check_report(report: Path, *inputs: Path) -> None:
-    """The report's figures go beside it, and `model.json --report model.html` is an easy thing to type."""
+    """Raises unless the report is an .html file whose .json twin would overwrite none of the inputs."""
     if report.suffix.lower() not in (".html", ".htm"):
         raise SettingsError(f"--report: {report} must end in .html")
     figures = report.with_suffix(".json")

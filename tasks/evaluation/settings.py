@@ -1,4 +1,4 @@
-"""The settings of an evaluation. They are named as the options of `hopweave eval` are."""
+"""This module defines the settings of an evaluation, named as the options of `hopweave eval` are."""
 
 import re
 from pathlib import Path
@@ -26,7 +26,7 @@ _TOP_K = 10
 
 
 class EvaluationSettings(Section):
-    """`model` names those that are evaluated. `models` holds the limits on their requests, as it does in a build."""
+    """An evaluation's settings. `model` names those to evaluate, and `models` holds the limits on requests."""
 
     source: Location
     to: Location = "evaluation"
@@ -60,7 +60,7 @@ class EvaluationSettings(Section):
 
     @property
     def all_settings(self) -> list[str]:
-        """A retrieved run takes the place of the default setting, and goes beside any that were asked for."""
+        """Lists the settings to run. A TREC run replaces the default one, and goes beside any that were named."""
         named = self.setting or (() if self.retrieved else ("both",))
         return [*dict.fromkeys(ORACLES.get(name, name) for name in named), *self.run_files]
 
@@ -94,7 +94,7 @@ class EvaluationSettings(Section):
 
 
 def settings_from(options: dict[str, Any], limits: dict[str, Any], config: Path | None = None) -> EvaluationSettings:
-    """What is None keeps its default. Of the file only `[models]` is read, and `limits` go over it."""
+    """Validates the options, where None keeps the default. `limits` override the file's `[models]` table."""
     models = (_models_in(config) if config else {}) | only_given(limits)
     try:
         return EvaluationSettings.model_validate(only_given(options) | {"models": models})

@@ -1,1 +1,1 @@
-"""Human review: what people are given, what they say of it, and what that does to the dataset."""
+"""This package handles human review: it hands out samples, imports verdicts, and applies them to a dataset."""

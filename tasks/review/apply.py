@@ -1,4 +1,4 @@
-"""The review stage: marks what people passed, drops what they rejected, and takes their corrections."""
+"""The review stage marks what people passed, drops what they rejected, and takes their corrections."""
 
 import re
 from collections import defaultdict
@@ -57,7 +57,7 @@ class ApplyVerdicts(Job):
     def _settle(
         self, space: Workspace, world: World, question: Question, panels: Panels, overruled: list[VerdictSubject]
     ) -> Question | None:
-        """A corrected question is a sample of its own, which may in turn have verdicts."""
+        """Applies the verdicts to a question. A corrected one is a new sample, which may in turn have verdicts."""
         seen: set[str] = set()
         while (subject := subject_of(world, question)).content not in seen:
             seen.add(subject.content)
@@ -77,7 +77,7 @@ class ApplyVerdicts(Job):
 
 
 def corrected(question: Question, answer: str) -> Question:
-    """With a person's answer, and nothing that leads to the old one."""
+    """Gives the question a reviewer's answer, and removes the steps and the program that led to the old one."""
     is_set = question.answer_type == "set"
     return replace(
         question,
@@ -103,7 +103,7 @@ class Reviewed(Outcome, kw_only=True):
 def reviewed_shards(
     settings: Settings, domain: str, shards: Sequence[Outcome], run: Callable[[Sequence[Job]], list[Outcome]]
 ) -> list[Outcome]:
-    """The same shards, but for those that have a question with a verdict."""
+    """Applies the verdicts to each shard that has a question with one, and leaves the others as they are."""
     jobs, final = dict(review_jobs(settings, domain, shards)), list(shards)
     for place, outcome in zip(jobs, run(list(jobs.values())), strict=True):
         final[place] = Reviewed(**asdict(outcome), unreviewed=shards[place])
@@ -134,7 +134,7 @@ def jobs_for_tables(
 
 
 def count_verified(store: Store, questions: TableFile) -> int:
-    """Only a table that this stage wrote can have any, so no other is read."""
+    """Counts a table's verified questions. Only this stage's tables can have any, so no other is read."""
     if not questions.path.startswith(f"stages/{ApplyVerdicts.stage}/"):
         return 0
     return int(to_frame(read_verified(store, questions), ["verified"])["verified"].sum())

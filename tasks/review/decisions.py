@@ -1,4 +1,4 @@
-"""What several verdicts on one sample come to."""
+"""This module combines several reviewers' verdicts on one sample into a decision."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,14 +12,14 @@ Panels = dict[str, list[Verdict]]
 
 
 class Decision(NamedTuple):
-    """`detail` is the new answer of one that is corrected, and the reason of one that is rejected."""
+    """What becomes of a sample. `detail` is the new answer if it is corrected, or the reason if it is rejected."""
 
     outcome: Literal["passed", "corrected", "rejected", "waiting"]
     detail: str = ""
 
 
 def panels_of(verdicts: Iterable[Verdict]) -> Panels:
-    """Of verdicts that come oldest first, a reviewer's last one stands."""
+    """Groups verdicts by content, and keeps each reviewer's last. They must come oldest first."""
     panels: defaultdict[str, dict[str, Verdict]] = defaultdict(dict)
     for verdict in verdicts:
         panels[verdict.content][person(verdict.reviewer)] = verdict
@@ -27,12 +27,12 @@ def panels_of(verdicts: Iterable[Verdict]) -> Panels:
 
 
 def person(reviewer: str) -> str:
-    """A name that was typed in two ways must not count as two reviewers."""
+    """Normalises a reviewer's name, so that one typed in two ways does not count as two reviewers."""
     return " ".join(reviewer.casefold().split())
 
 
 def rule(subject: VerdictSubject, panel: Sequence[Verdict], reviewers: int) -> Decision:
-    """More than half of the panel must pass a sample, or give the same correction, for it to be kept."""
+    """Decides on a sample. It is kept only if more than half of the panel pass it, or give the same correction."""
     if len(panel) < reviewers:
         return Decision("waiting")
     votes = [vote(subject, verdict) for verdict in panel]
@@ -46,7 +46,7 @@ def rule(subject: VerdictSubject, panel: Sequence[Verdict], reviewers: int) -> D
 
 
 def vote(subject: VerdictSubject, verdict: Verdict) -> Decision:
-    """One reviewer's ruling. A correction mends a wrong answer, and no other fault."""
+    """Turns one verdict into a decision. A correction mends a wrong answer, and no other fault."""
     if not verdict.unambiguous:
         return Decision("rejected", "ambiguous")
     if not verdict.cross_modal:
@@ -57,7 +57,7 @@ def vote(subject: VerdictSubject, verdict: Verdict) -> Decision:
 
 
 def is_same_answer(answer: str, accepted: Sequence[str]) -> bool:
-    """As a model's answer is graded. A list may be a set, and so in any order, unless it holds numbers."""
+    """Compares answers as a model's is graded. A list may come in any order, unless it holds numbers."""
     return accepts(answer, accepted, items=() if any(map(str.isdigit, answer)) else accepted[:1])
 
 

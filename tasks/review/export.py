@@ -1,4 +1,4 @@
-"""The review export: the queue, as files for Label Studio and for spreadsheets."""
+"""This module writes the review queue as files for Label Studio and for spreadsheets."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -24,7 +24,7 @@ _SHEET = "review.csv"
 
 
 class ReviewExport(msgspec.Struct):
-    """`sizes` has each file by its path."""
+    """The record of a review export. `sizes` has the size of each file, by its path."""
 
     folder: str
     samples: int
@@ -67,7 +67,7 @@ def files_in_use(store: Store) -> Iterator[str]:
 
 
 def _is_whole(store: Store, export: ReviewExport) -> bool:
-    """The sheet may have any size but 0, since people fill it in."""
+    """Tells whether each file has its recorded size. The sheet may have any size but 0, as people fill it in."""
     found = {path: size for path, size in store.files_under(export.folder).items() if size}
     return all(path in found and (found[path] == size or path.endswith(_SHEET)) for path, size in export.sizes.items())
 

@@ -1,4 +1,4 @@
-"""Imports verdicts: all that the files hold, or else none."""
+"""This module imports verdicts from files: all that they hold, or none if any has a fault."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ _FAULTS_SHOWN = 20
 
 
 class ImportSummary(Struct):
-    """`lapsed` counts those of the `added` that are about content which the latest version does not have."""
+    """The counts of an import. `lapsed` are those of the `added` whose content the latest version lacks."""
 
     added: int = 0
     known: int = 0
@@ -30,7 +30,7 @@ class ImportSummary(Struct):
 def import_verdicts(
     dataset: Dataset, files: Sequence[Path], reviewer: str = "", keep_unknown: bool = False
 ) -> ImportSummary:
-    """`reviewer` stands in where a file names nobody. `keep_unknown` is for versions that clean-up has removed."""
+    """Stores the files' verdicts. `reviewer` fills in a missing name; `keep_unknown` allows ids of no version."""
     store, summary = dataset.store, ImportSummary()
     faults: list[str] = []
     read = [placed for file in files for placed in _read(file, reviewer, summary, faults)]

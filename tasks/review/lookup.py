@@ -1,4 +1,4 @@
-"""Finds a few questions in a large dataset, without decoding the rest."""
+"""This module finds a few questions in a large dataset, without decoding the rest."""
 
 import io
 from collections.abc import Collection, Iterable, Iterator

@@ -1,4 +1,4 @@
-"""The `[review]` settings of the last build. A manifest would not do: changing them need not make a version."""
+"""This module stores the last build's `[review]` settings, which can change without making a new version."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ _PATH = "reviews/settings.json"
 
 
 def read_plan(store: Store) -> ReviewSettings:
-    """If the file has gone, the latest version's settings are the nearest that is left."""
+    """Reads the stored review settings, or those of the latest version if the file has gone."""
     try:
         return ReviewSettings.model_validate(decode_checked(store.read(_PATH), dict[str, Any]))
     except FileNotFoundError:

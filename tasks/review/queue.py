@@ -1,4 +1,4 @@
-"""The questions that await review, in the order in which to take them."""
+"""This module lists the questions that await review, in the order in which to take them."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -45,7 +45,7 @@ def review_queue(dataset: Dataset, reviewer: str, size: int | None = None) -> li
 
 
 def _strata(dataset: Dataset, splits: Collection[str]) -> list[list[_Member]]:
-    """If no split is named, the test split, or the nearest to it that has questions."""
+    """Groups the questions by domain, split, mode and hops. The default split is test, or the nearest with any."""
     for chosen in [splits] if splits else (["test"], ["validation"], ["train"]):
         strata: defaultdict[tuple[object, ...], list[_Member]] = defaultdict(list)
         for shard in shards_of(dataset.manifest):
@@ -58,7 +58,7 @@ def _strata(dataset: Dataset, splits: Collection[str]) -> list[list[_Member]]:
 
 
 def _in_order(strata: Iterable[list[_Member]]) -> list[_Member]:
-    """One of each stratum comes first, and then each comes as often as its size warrants."""
+    """Puts one question of each stratum first, and then interleaves the strata in proportion to their sizes."""
     places: dict[tuple[float, str], _Member] = {}
     for members in strata:
         lots = {digest("review", member[0]): member for member in members}

@@ -1,4 +1,4 @@
-"""Keeps verdicts from undoing a rollback: knows what it took back under any verdicts, and reviews what it restored."""
+"""This module keeps verdicts from undoing a rollback, and applies them to the data that it restored."""
 
 from collections.abc import Collection
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The interval of a pass rate, and the agreement between reviewers."""
+"""This module computes the interval of a pass rate, and the agreement between reviewers."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
@@ -16,7 +16,7 @@ def wilson(successes: int, trials: int) -> tuple[float, float]:
 
 
 def krippendorff_alpha(units: Iterable[Sequence[Hashable]]) -> float | None:
-    """For nominal values. Unlike kappa, it allows each unit its own reviewers. None if the values never vary."""
+    """Computes nominal alpha, which allows each unit its own reviewers. It is None if the values never vary."""
     totals: Counter[Hashable] = Counter()
     observed = 0.0
     for values in (values for values in units if len(values) > 1):

@@ -1,4 +1,4 @@
-"""What `hopweave review status` reports. It counts every stored verdict, whether or not a build has applied it."""
+"""This module computes `hopweave review status` from every stored verdict, applied by a build or not."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -17,7 +17,7 @@ _Judged = tuple[VerdictSubject, list[Verdict]]
 
 
 class DecisionCounts(Struct):
-    """`waiting` have too few verdicts, and no part in the pass rate. A corrected question did not pass."""
+    """The number of each decision. The pass rate leaves out the `waiting`, and counts the corrected as failed."""
 
     passed: int
     corrected: int
@@ -36,7 +36,7 @@ class Agreement(Struct):
 
 
 class Reviewer(Struct):
-    """Of the questions that they `answered` before they saw the evidence, `right` had the expected answer."""
+    """One reviewer's counts. Of the questions `answered` before seeing the evidence, `right` were as expected."""
 
     verdicts: int = 0
     passed: int = 0
@@ -45,7 +45,7 @@ class Reviewer(Struct):
 
 
 class ReviewStatus(Struct):
-    """Of the `verdicts`, `superseded` were revised by their reviewers, and `lapsed` are about content that has gone."""
+    """The state of a review. `superseded` verdicts were revised, and `lapsed` ones are about content now gone."""
 
     version: int
     verdicts: int

@@ -1,1 +1,1 @@
-"""Training recipes on TRL and PEFT. Those need torch, which is an extra, so they are imported where they are used."""
+"""This package holds training recipes on TRL and PEFT. Those need torch, an extra, so are imported on use."""

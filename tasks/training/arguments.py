@@ -1,4 +1,4 @@
-"""The arguments of TRL's trainers that the recipes share."""
+"""This module builds the arguments of TRL's trainers that the recipes share."""
 
 from dataclasses import fields
 from typing import Any

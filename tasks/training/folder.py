@@ -1,4 +1,4 @@
-"""The folder that a training run writes."""
+"""This module keeps the folder that a training run writes."""
 
 import shutil
 from pathlib import Path
@@ -13,7 +13,7 @@ _RECORD = "training.json"
 
 
 class TrainingOutcome(msgspec.Struct, kw_only=True):
-    """`weight_change` is the norm of the update over that of the adapted weights. `log` is the trainer's."""
+    """The result of training. `weight_change` is the norm of the update over that of the adapted weights."""
 
     steps: int
     rows: int
@@ -25,7 +25,7 @@ class TrainingOutcome(msgspec.Struct, kw_only=True):
 
 
 class TrainingRecord(msgspec.Struct, kw_only=True):
-    """`trained` is None until the model is saved."""
+    """The content of training.json. `trained` is None until the model is saved."""
 
     settings: dict[str, Any]
     version_id: str
@@ -56,7 +56,7 @@ class TrainingFolder:
         return earlier.trained
 
     def last_checkpoint(self) -> Path | None:
-        """The trainer writes its state last, so a checkpoint without one was cut short."""
+        """Finds the latest whole checkpoint. The trainer writes its state last, so one without it was cut short."""
         whole = (state.parent for state in self.checkpoints.glob("checkpoint-*/trainer_state.json"))
         return max(whole, key=lambda folder: int(folder.name.rpartition("-")[2]), default=None)
 

@@ -1,4 +1,4 @@
-"""General data, which is mixed in so that a model keeps its other skills."""
+"""This module loads general data, which is mixed in so that a model keeps its other skills."""
 
 import json
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""GRPO with the Causal Process Reward and the two-phase curriculum of CRYSTAL (arXiv 2603.13099)."""
+"""This recipe is GRPO with the Causal Process Reward and the curriculum of CRYSTAL (arXiv 2603.13099)."""
 
 from collections.abc import Callable, Sequence
 from statistics import fmean
@@ -42,7 +42,7 @@ def trainer(model: Any, processor: Any, rows: Any, settings: TrainingSettings) -
 def _note_difficulty(
     difficulty: Sequence[float | None], log_metric: Callable[[str, float], None], **kwargs: Any
 ) -> list[float]:
-    """Pays nothing. Only a reward is shown the rows that the trainer drew, so this is how the log shows their order."""
+    """Logs the difficulty of the rows drawn. It poses as a reward of 0, since only rewards are shown the rows."""
     if known := [level for level in difficulty if level is not None]:
         log_metric("difficulty", fmean(known))
     return [0.0] * len(difficulty)

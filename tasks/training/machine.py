@@ -1,4 +1,4 @@
-"""What training needs of the machine: the extra, and one device."""
+"""This module checks that the training extra is installed, and picks one device."""
 
 import os
 from importlib.util import find_spec
@@ -14,7 +14,7 @@ def check_installed() -> None:
 
 
 def device_for(preset: str) -> str:
-    """It has to be called before torch first looks for a GPU."""
+    """Picks the preset's device. It must be called before torch first looks for a GPU."""
     if int(os.environ.get("WORLD_SIZE", "1")) > 1:
         raise SettingsError("`hopweave train` runs in one process; for several, give a TRL export to your own script")
     if preset == "cpu":
@@ -29,7 +29,7 @@ def device_for(preset: str) -> str:
 
 
 def has_bfloat16(device: str) -> bool:
-    """Where it is only emulated, it is several times slower than float32."""
+    """Tells whether a device has native bfloat16. An emulated one is several times slower than float32."""
     import torch
 
     if device == "cuda":

@@ -1,4 +1,4 @@
-"""Loads a vision model, gives it LoRA adapters, and saves what it has learnt."""
+"""This module loads a vision model, gives it LoRA adapters, and saves what it has learnt."""
 
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,7 @@ def load_model(name: str, device: str, image_size: int | None = None) -> tuple[A
 
 
 def with_adapters(model: Any, rank: int) -> Any:
-    """Every linear layer of the language model gets one. The vision tower and its projection stay as they are."""
+    """Adds LoRA adapters to every linear layer of the language model, and none to the vision tower."""
     import torch
     from peft import LoraConfig, get_peft_model
 
@@ -51,14 +51,14 @@ def weight_change(model: Any) -> float:
 
 
 def save_model(model: Any, processor: Any, adapter: Path, merged: Path) -> None:
-    """The adapters alone, and a whole model that a server can load without PEFT."""
+    """Saves the adapters alone, and a merged model that a server can load without PEFT."""
     model.save_pretrained(adapter)
     model.merge_and_unload().save_pretrained(merged)
     processor.save_pretrained(merged)
 
 
 def _show_in_one_tile(processor: Any, config: Any, side: int) -> None:
-    """Left alone, SmolVLM cuts a photo into 13 tiles or more, each of which costs as much as a page of text."""
+    """Makes SmolVLM show each image as one tile, in place of 13 or more that each cost a page of text."""
     images = processor.image_processor
     if not hasattr(images, "max_image_size"):
         raise SettingsError("--image-size, which --preset cpu sets, is for SmolVLM and Idefics3 models only")

@@ -1,4 +1,4 @@
-"""The rows that a trainer is given: a TRL export in a chosen order, with general rows spread among them."""
+"""This module lays out a trainer's rows: a TRL export in a chosen order, with general rows among them."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -33,7 +33,7 @@ def mix(order: Sequence[int], total: int, general: int, seed: int) -> list[RowLo
 def dataset_of(
     places: Sequence[RowLocation], exported: Any, general: GeneralData | None, columns: Sequence[str]
 ) -> Any:
-    """Rows are read as they are asked for, so no image is copied and the two sources need not share a schema."""
+    """Makes a dataset that reads rows on demand, so no image is copied and the sources need no shared schema."""
     from datasets import Dataset
 
     def read(place: RowLocation) -> Row:

@@ -1,4 +1,4 @@
-"""The settings of a training run, named as the options of `hopweave train` are, and the presets that fill them in."""
+"""This module defines the settings of `hopweave train`, named as its options are, and their presets."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -30,7 +30,7 @@ PRESETS: Mapping[str, Mapping[Recipe, Mapping[str, Any]]] = {
 
 
 class TrainingSettings(Section):
-    """`batch_size` counts the prompts of one optimiser step. With no `steps`, each row is trained on once."""
+    """A training run's settings. `batch_size` counts prompts per step. With no `steps`, each row is used once."""
 
     recipe: Recipe
     preset: str
@@ -73,7 +73,7 @@ class TrainingSettings(Section):
 
 
 def settings_from(recipe: Recipe, preset: str, **options: Any) -> TrainingSettings:
-    """An option that is None keeps the preset's value."""
+    """Validates the options over a preset's values. An option that is None keeps the preset's value."""
     preset = preset.strip().lower()
     check_choice("--preset", [preset], PRESETS)
     given = only_given(options)

@@ -1,4 +1,4 @@
-"""Supervised fine-tuning on each question's direct and chain-of-thought forms, as in CRIT (arXiv 2604.01634)."""
+"""This recipe is supervised fine-tuning on direct and chain-of-thought replies, as in CRIT (arXiv 2604.01634)."""
 
 from itertools import islice
 from typing import Any

@@ -1,4 +1,4 @@
-"""A training run: export the train split, lay out its rows, train adapters on them, and save the model."""
+"""This module runs a training: it exports the train split, trains adapters on it, and saves the model."""
 
 import math
 import time
@@ -21,7 +21,7 @@ RECIPES = {"sft": sft, "grpo": grpo}
 
 
 def train(settings: TrainingSettings) -> TrainingOutcome:
-    """A run that was stopped goes on from its last checkpoint, and one that has finished is not repeated."""
+    """Trains a model. A stopped run goes on from its last checkpoint, and a finished one is not repeated."""
     dataset, folder = open_dataset(settings.source, settings.version), TrainingFolder(settings.to)
     record = TrainingRecord(
         settings=settings.model_dump(mode="json", exclude={"to", "version"}), version_id=dataset.manifest.id

@@ -1,4 +1,4 @@
-"""Finds what a backfill has to do."""
+"""This module finds the domains that a backfill has to build."""
 
 from hopweave.services.leases import leases
 from hopweave.services.store import Store
@@ -7,7 +7,7 @@ from hopweave.settings import Settings
 
 
 def unfinished_domains(settings: Settings) -> list[str]:
-    """Those that failed, were held back, were never published, or belong to a build that has not reached its end."""
+    """Lists the domains that failed, were held back, were never published, or are in an unfinished build."""
     store = Store(settings.out)
     latest = latest_version(store)
     # A domain that a rollback took out is meant to have no data.

@@ -1,4 +1,4 @@
-"""Clean-up: removes what no kept version and no coming build needs."""
+"""This module removes the files that no kept version and no coming build needs."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -80,7 +80,7 @@ def clean(store: Store, keep: int, *, dry_run: bool = False, also: Sequence[str]
 def _needs_of_versions(
     store: Store, kept: Mapping[int, Manifest | DamageError], ours: Mapping[str, Collection[str]], damage: list[str]
 ) -> set[str]:
-    """The paths of their manifests, tables and images. What keeps them from being known is added to `damage`."""
+    """Gives the paths of the kept versions' manifests, tables and images. What is unreadable goes in `damage`."""
     needed: set[str] = set()
     read: set[TableFile] = set()
     for number, version in kept.items():

@@ -1,4 +1,4 @@
-"""What changed between two versions."""
+"""This module finds what changed between two versions."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -24,7 +24,7 @@ class QuestionChanges(Struct):
 
 
 class Comparison(Struct):
-    """`settings` has the old and the new value of each that differs, by its dotted key."""
+    """The differences between two versions. `settings` has each old and new value, by its dotted key."""
 
     before: int | None
     after: int
@@ -33,7 +33,7 @@ class Comparison(Struct):
 
 
 def compare(store: Store, before: Manifest | None, after: Manifest) -> Comparison:
-    """Reads only the shards that differ."""
+    """Compares two versions, and reads only the shards that differ."""
     earlier = before.domains if before else {}
     domains = {name: _change(store, earlier.get(name), after.domains.get(name)) for name in earlier | after.domains}
     old, new = dict(_flat((before or after).settings)), dict(_flat(after.settings))

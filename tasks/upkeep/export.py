@@ -1,4 +1,4 @@
-"""Export: hands a selection to a writer, with the audit that a dataset card reports."""
+"""This module hands the chosen questions to a format's writer, with the audit that a dataset card reports."""
 
 from collections.abc import Iterable
 from functools import partial

@@ -1,4 +1,4 @@
-"""Finds tables that have their full size and other content, which the check of a job's marker cannot see."""
+"""This module finds damaged tables by their digests, which a job's own check of their sizes cannot see."""
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +24,7 @@ def first_fault(store: Store, files: Iterable[TableFile]) -> DamageError | None:
 
 
 def discard_damaged(store: Store, files: Iterable[TableFile]) -> list[str]:
-    """Deletes them, so that their jobs run again. It gives their paths, with those of tables that have gone."""
+    """Deletes damaged tables, so that their jobs run again, and gives their paths and those of missing ones."""
 
     def is_whole(file: TableFile) -> bool:
         with suppress(FileNotFoundError):

@@ -1,4 +1,4 @@
-"""What `hopweave status` reports."""
+"""This module gathers what `hopweave status` reports."""
 
 from msgspec import Struct
 
@@ -22,7 +22,7 @@ class DomainStatus(Struct):
 
 
 class Status(Struct):
-    """`domains` and `failures` describe the version whose number is `version`."""
+    """A dataset's status. `domains` and `failures` describe the version whose number is `version`."""
 
     version: int
     versions: list[VersionStatus]

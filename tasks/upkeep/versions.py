@@ -1,4 +1,4 @@
-"""What an operator does with versions: list, pin and roll back."""
+"""This module lists, pins and rolls back the versions of a dataset."""
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
@@ -33,7 +33,7 @@ class VersionStatus(Struct):
 
 
 def list_versions(store: Store) -> list[VersionStatus]:
-    """Oldest first."""
+    """Lists a dataset's versions, oldest first."""
     find_version(store)
     pinned = pins(store)
     return [
@@ -95,7 +95,7 @@ def _fault_of(dataset: Dataset) -> str | None:
 
 
 def _taken_back(latest: Manifest, restored: Mapping[str, str]) -> Iterator[tuple[str, list[str]]]:
-    """What each domain must not become again without being accepted, whichever verdicts are given meanwhile."""
+    """Yields the content hashes that each domain may not return to unless accepted, whatever the verdicts."""
     for name in dict.fromkeys([*restored, *latest.domains, *latest.withdrawn, *latest.also_withdrawn]):
         contents, domain = latest.taken_back(name), latest.domains.get(name)
         if domain and domain.content != restored.get(name):
