@@ -15,7 +15,7 @@ class Thing(Struct, kw_only=True):
     crowd: bool = False
 
 
-class Relation(Struct, kw_only=True):
+class ThingRelation(Struct, kw_only=True):
     """An annotated relation between two things of one photo."""
 
     subject: str
@@ -32,7 +32,7 @@ class Annotation(Struct, kw_only=True):
     height: int | None = None
     licence: str | None = None
     things: list[Thing]
-    relations: list[Relation]
+    relations: list[ThingRelation]
     origin: Origin = "source"
 
 
@@ -47,7 +47,7 @@ class Photo(Struct, kw_only=True):
     licence: str | None = None
     split: Split
     things: list[Thing]
-    relations: list[Relation]
+    relations: list[ThingRelation]
     origin: Origin = "source"
     annotator: str | None = None
     """The model that finds its things, if its source has none. They are empty until the extract stage."""

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from hopweave.items import Relation
+from hopweave.items import ThingRelation
 from hopweave.records import Image, Split
 
 
@@ -38,7 +38,7 @@ class CaptionGraph(Struct, kw_only=True):
 
     cue: Cue
     sights: list[CaptionEntity]
-    relations: list[Relation] = []
+    relations: list[ThingRelation] = []
     doubt: str | None = None
 
     @property

@@ -3,7 +3,7 @@
 import random
 
 from hopweave.hashing import digest
-from hopweave.items import Photo, Relation, Thing
+from hopweave.items import Photo, Thing, ThingRelation
 from hopweave.settings import Settings
 from tests.stages import build_worlds, filter_questions, sample_questions, write_text
 
@@ -22,7 +22,7 @@ def photo(id, *things, relations=(), split="train"):
         height=375,
         split=split,
         things=[Thing(id=str(n), name=name, box=box, attributes=words) for n, (name, box, *words) in enumerate(things)],
-        relations=[Relation(subject=str(s), predicate=predicate, object=str(o)) for s, predicate, o in relations],
+        relations=[ThingRelation(subject=str(s), predicate=predicate, object=str(o)) for s, predicate, o in relations],
     )
 
 

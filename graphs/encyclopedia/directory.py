@@ -16,7 +16,7 @@ _NAME_WORDS = range(2, 4)
 
 
 @dataclass(slots=True)
-class Listing:
+class ListedArticle:
     """The title, kind and field statements that the directory keeps of an article."""
 
     title: str
@@ -28,7 +28,7 @@ class Directory:
     """All the entities of a corpus whose titles are distinct. `same` maps other names to an entity's own."""
 
     def __init__(self, articles: Iterable[Article], same: Mapping[str, str]) -> None:
-        self.listings: dict[str, Listing] = {}
+        self.listings: dict[str, ListedArticle] = {}
         """By the key of the title, as `pictures` are."""
         self.pictures: dict[str, ArticleImage] = {}
         self._same = {key(other): name for other, name in same.items()}
@@ -37,7 +37,7 @@ class Directory:
             stated, title = statements(article), key(article.title)
             if article.pictures:
                 self.pictures[title] = article.pictures[0]
-            self.listings[title] = Listing(article.title, kind_of(article, stated), stated)
+            self.listings[title] = ListedArticle(article.title, kind_of(article, stated), stated)
             for alias in article.aliases:
                 aliases[key(alias)].add(title)
         self._aliases = {alias: min(titles) for alias, titles in aliases.items() if len(titles) == 1}

@@ -14,7 +14,7 @@ from hopweave.graphs.videos.instructions import read_instruction
 from hopweave.graphs.videos.phrases import PREPOSITIONS, NounPhrase, Token, chunk, words_of
 from hopweave.graphs.videos.vocabulary import BEINGS, CROWD
 from hopweave.graphs.words import plural
-from hopweave.items import Relation
+from hopweave.items import ThingRelation
 from hopweave.videos import CaptionEntity, CaptionGraph, Cue, Trait
 
 
@@ -58,7 +58,7 @@ def _read(cue: Cue, prefix: str, cast: Cast) -> CaptionGraph:
     # Whoever is only spoken of may be in the frame all the same, so rivals come from the whole cue.
     sights, others = _sights(tokens, prefix, cast)
     doubt = doubt_about(text, tokens)
-    relations: list[Relation] = []
+    relations: list[ThingRelation] = []
     for at, token in enumerate(seen):
         if not isinstance(token, NounPhrase) or (token.plural and not _is_group(token)):
             continue
@@ -73,7 +73,7 @@ def _read(cue: Cue, prefix: str, cast: Cast) -> CaptionGraph:
                 clause = CaptionClause([trait for trait in clause.traits if trait.kind == "activity"])
             sight.traits += [trait for trait in dict.fromkeys(clause.traits) if trait not in sight.traits]
             for predicate, thing in clause.relations:
-                relation = Relation(subject=sight.key, predicate=predicate, object=sights[thing].key)
+                relation = ThingRelation(subject=sight.key, predicate=predicate, object=sights[thing].key)
                 relations += [relation] * (relation not in relations)
     distinct = list({sight.key: sight for sight in (*sights.values(), *others)}.values())
     return CaptionGraph(cue=cue, sights=_in_view(distinct, relations), relations=relations, doubt=doubt)
@@ -113,7 +113,7 @@ def _is_subject(tokens: list[Token], at: int) -> bool:
     return not at or tokens[at - 1] not in PREPOSITIONS
 
 
-def _in_view(sights: list[CaptionEntity], relations: list[Relation]) -> list[CaptionEntity]:
+def _in_view(sights: list[CaptionEntity], relations: list[ThingRelation]) -> list[CaptionEntity]:
     """Keeps people, animals, clothes, and the things of a type that some fact is about. "The camera" is dropped."""
     related = {relation.object for relation in relations}
     told = [sight for sight in sights if sight.traits or sight.key in related]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hopweave.graphs import lexicon
 from hopweave.graphs.videos.vocabulary import ANYONE, ANYONES_ACTIVITIES, NARROWER, THINGS, VALUES, confusable
 from hopweave.hashing import digest
-from hopweave.items import Relation
+from hopweave.items import ThingRelation
 from hopweave.videos import CaptionEntity, CaptionGraph, Trait
 
 MAX_RIVALS = 3
@@ -55,7 +55,7 @@ def _compatible(a: str, b: str) -> bool:
     return lexicon.alike(a, b) or a in NARROWER.get(b, ()) or b in NARROWER.get(a, ())
 
 
-def _relation_claim(caption: CaptionGraph, relation: Relation) -> FrameClaim:
+def _relation_claim(caption: CaptionGraph, relation: ThingRelation) -> FrameClaim:
     sights = {sight.key: sight for sight in caption.sights}
     thing = sights[relation.object]
     others = [name for name, kind in THINGS.items() if kind == thing.type and not confusable(name, thing.name)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
-from hopweave.items import Annotation, Relation, Thing
+from hopweave.items import Annotation, Thing, ThingRelation
 from hopweave.sources.names import with_slashes
 from hopweave.sources.photos.boxes import Size, clip, scale, turn
 from hopweave.sources.photos.colours import drop_doubtful_colours
@@ -31,7 +31,7 @@ class LoadedPhoto:
     width: int
     height: int
     things: list[Thing]
-    relations: list[Relation]
+    relations: list[ThingRelation]
     fingerprint: int | None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hopweave.errors import ItemError
-from hopweave.items import Annotation, Relation, Thing
+from hopweave.items import Annotation, Thing, ThingRelation
 from hopweave.sources import fields
 from hopweave.sources.fields import Record
 
@@ -50,7 +50,7 @@ def assemble(
             if end not in by_id:
                 raise ItemError("dangling relation", f"in '{subject} {predicate} {target}' there is no object {end}")
         if subject != target:
-            relations.append(Relation(subject=subject, predicate=predicate, object=target))
+            relations.append(ThingRelation(subject=subject, predicate=predicate, object=target))
 
     return Annotation(
         id=id,

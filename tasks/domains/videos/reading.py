@@ -6,7 +6,7 @@ from hopweave.graphs import lexicon
 from hopweave.graphs.videos import vocabulary
 from hopweave.graphs.videos.events import SEVERAL_EVENTS
 from hopweave.graphs.words import term, words
-from hopweave.items import Relation
+from hopweave.items import ThingRelation
 from hopweave.prompts.templates import Prompts
 from hopweave.prompts.videos import ReadCaption, ReadCaptions, ReadSight
 from hopweave.requests import Request
@@ -48,7 +48,7 @@ def _caption(read: ReadCaption, cue: Cue) -> CaptionGraph:
     sights = {seen.id: _sight(seen, words(cue.text)) for seen in read.seen}
     triples = dict.fromkeys((link.subject, link.predicate.strip().lower(), link.object) for link in read.relations)
     relations = [
-        Relation(subject=sights[subject].key, predicate=predicate, object=sights[thing].key)
+        ThingRelation(subject=sights[subject].key, predicate=predicate, object=sights[thing].key)
         for subject, predicate, thing in triples
         if predicate in vocabulary.RELATIONS and subject != thing and {subject, thing} <= sights.keys()
     ]

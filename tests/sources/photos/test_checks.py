@@ -4,7 +4,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from hopweave.errors import ItemError
-from hopweave.items import Annotation, Relation, Thing
+from hopweave.items import Annotation, Thing, ThingRelation
 from hopweave.sources.photos.checks import MAX_PHOTO_BYTES, load_photo, media_candidates
 from tests.sources.samples import blotches, encoded, triples
 
@@ -23,7 +23,7 @@ STORED = {
 
 def load(content, boxes=(BOX,), size=(240, 160), predicates=()):
     things = [Thing(id=str(n), name="cup", box=box) for n, box in enumerate(boxes)]
-    relations = [Relation(subject="0", predicate=predicate, object="1") for predicate in predicates]
+    relations = [ThingRelation(subject="0", predicate=predicate, object="1") for predicate in predicates]
     annotation = Annotation(id="7", width=size[0], height=size[1], things=things, relations=relations)
     return load_photo(annotation, content, check_colours=False)
 

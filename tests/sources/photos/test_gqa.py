@@ -1,6 +1,6 @@
 import pytest
 
-from hopweave.items import Annotation, Relation, Thing
+from hopweave.items import Annotation, Thing, ThingRelation
 from hopweave.sources.photos.scene import MAX_OBJECTS
 from tests.sources.samples import box, gqa_graph, read, read_folder
 
@@ -8,7 +8,7 @@ from tests.sources.samples import box, gqa_graph, read, read_folder
 def test_a_graph_becomes_things_and_relations():
     cup = Thing(id="1", name="cup", box=(5, 6, 10, 10), attributes=["china", "red"])
     table = Thing(id="2", name="café table", box=(0, 9, 60, 30))
-    on = Relation(subject="1", predicate="on", object="2")
+    on = ThingRelation(subject="1", predicate="on", object="2")
     assert read({"7": gqa_graph()}) == [Annotation(id="7", width=64, height=48, things=[cup, table], relations=[on])]
 
 
