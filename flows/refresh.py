@@ -11,7 +11,7 @@ from prefect.states import Completed, Failed
 from hopweave.errors import HopweaveError
 from hopweave.flows.domain import refresh_domain
 from hopweave.flows.review import export_for_review
-from hopweave.flows.runner import CACHED, Runner, retryable, running
+from hopweave.flows.runner import UNCHANGED, Runner, retryable, running
 from hopweave.manifest import BuildReport, DomainTables
 from hopweave.services.leases import safe_from_clean_up
 from hopweave.services.outages import cause_of, is_from_s3
@@ -109,7 +109,7 @@ def _publish(
     settings: Settings, built: dict[str, DomainTables], failures: dict[str, str], accept: Sequence[str]
 ) -> State[Publication]:
     result = publish(settings, built, failures, accept)
-    return Completed(name="Completed" if result.is_new else CACHED, message=_news(result), data=result)
+    return Completed(name="Completed" if result.is_new else UNCHANGED, message=_news(result), data=result)
 
 
 def _attach_briefing(runner: Runner, result: Publication) -> None:

@@ -4,7 +4,7 @@ from prefect import get_run_logger
 from prefect.client.schemas.objects import State
 from prefect.states import Completed
 
-from hopweave.flows.runner import CACHED, Runner, retryable
+from hopweave.flows.runner import UNCHANGED, Runner, retryable
 from hopweave.flows.steps import Steps
 from hopweave.manifest import Manifest
 from hopweave.services.dataset import Dataset
@@ -35,4 +35,4 @@ def _export(settings: Settings, version: Manifest) -> State[str | None]:
     export, is_new = refresh_export(Dataset(store, version), settings.review)
     folder = store.locate(export.folder) if export.samples else None
     news = f"{export.samples} questions await review in {folder}." if folder else "No question awaits review."
-    return Completed(name="Completed" if is_new else CACHED, message=news, data=folder)
+    return Completed(name="Completed" if is_new else UNCHANGED, message=news, data=folder)

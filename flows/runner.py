@@ -11,15 +11,15 @@ from typing import Any, TypeVar, cast
 from uuid import UUID
 
 from prefect import Task, get_run_logger, task
-from prefect.cache_policies import NO_CACHE
+from prefect.cache_policies import NO_CACHE, CachePolicy
 from prefect.client.schemas.objects import State, TaskRun
 from prefect.futures import PrefectConcurrentFuture, PrefectFuture, as_completed
-from prefect.states import Completed
 from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 from prefect.utilities.annotations import quote
 
 from hopweave.callbacks import Listener
 from hopweave.errors import BuildError, HopweaveError, RefusedError, SourceChangedError
+from hopweave.flows.cache import Found, JobPolicy, Lookup, cached_in_store
 from hopweave.flows.cluster import Cluster, ClusterError
 from hopweave.manifest import Usage
 from hopweave.services.gateway import Gateway, check_turnout
@@ -31,7 +31,8 @@ from hopweave.tasks.job import Job, Outcome
 from hopweave.tasks.preflight import check_all, prepare
 from hopweave.tasks.publishing.funnel import add_up_turnout
 
-CACHED = "Cached"
+UNCHANGED = "Unchanged"
+"""A task that ran and found nothing new to write ends in a state of this name."""
 MANY_JOBS = 16
 """A stage with this many is looked up by one task, so that a quiet night costs no task run for each shard."""
 RETRY_DELAYS_SECONDS = [1.0, 5.0]
@@ -54,6 +55,7 @@ class Runner:
     jobs_cached: int = 0
     outage: Exception | None = None
     """What has outlasted a job's retries in this stage, and would cost each of the other jobs the same wait."""
+    _worked: set[int] = field(default_factory=set)
     _gateway: Gateway | None = None
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -78,13 +80,13 @@ class Runner:
 
     def run(self, jobs: Sequence[Job]) -> list[Outcome]:
         """Runs one stage's jobs. All of them end before a failure is raised, so that the next run has less to do."""
-        self.outage = None
+        self.outage, self._worked = None, set()
         try:
             self._tell(jobs, 0)
-            found = self._recall_together(jobs) if len(jobs) >= MANY_JOBS else [None] * len(jobs)
+            found = self._look_up_together(jobs) if len(jobs) >= MANY_JOBS else [None] * len(jobs)
             waiting = [job for job, outcome in zip(jobs, found, strict=True) if outcome is None]
             # Unquoted, a job's settings would be searched for futures, which costs more than the rest of the task.
-            futures = [self.submit(_named(run_job, job, job.name), quote(job)) for job in waiting]
+            futures = [self._submit_cached(run_job, [job], job.name, quote(job)) for job in waiting]
             if not waiting:
                 self._tell(jobs, len(jobs))
             for done, future in enumerate(as_completed(futures), len(jobs) - len(waiting) + 1):
@@ -97,17 +99,17 @@ class Runner:
                 self._gateway.interrupt()
             self.pool.close()
             raise
-        self.finished += [*filter(None, found), *(one.result() for one in futures if one.state.is_completed())]
-        results = (future.result() for future in futures)
+        self.finished += [*filter(None, found), *(_outcome(one) for one in futures if one.state.is_completed())]
+        results = map(_outcome, futures)
         outcomes = [outcome or next(results) for outcome in found]
-        cached = len(jobs) - sum(future.state.name != CACHED for future in futures)
-        self.jobs_cached += cached
-        self.jobs_run += len(jobs) - cached
+        self.jobs_run += len(self._worked)
+        self.jobs_cached += len(jobs) - len(self._worked)
         check_turnout(add_up_turnout(outcomes))
         return outcomes
 
     def work_on(self, job: Job, key: str) -> Outcome:
         """A job that uses models stays here, beside the gateway. Any other goes to a worker."""
+        self._worked.add(id(job))
         if job.uses_models:
             return job.run(key, self.gateway(job.settings))
         outcome = self.pool.call(partial(job.run, key))
@@ -126,9 +128,22 @@ class Runner:
         self.task_runs.append(future.task_run_id)
         return future
 
-    def _recall_together(self, jobs: Sequence[Job]) -> list[Outcome | None]:
+    def _submit_cached(
+        self, task: Task[..., Found], jobs: Sequence[Job], name: str, *arguments: object
+    ) -> PrefectFuture[Found]:
+        named: Task[..., Any] = task.with_options(name=jobs[0].stage, task_run_name=name)
+        with cached_in_store():
+            return self.submit(named, Lookup(partial(self._search, jobs)), *arguments)
+
+    def _look_up_together(self, jobs: Sequence[Job]) -> list[Outcome | None]:
         name = f"{jobs[0].domain} {jobs[0].stage}, {len(jobs)} shards"
-        return self.submit(_named(recall_jobs, jobs[0], name), quote(jobs)).result()
+        return [outcome for _, outcome in self._submit_cached(look_up_jobs, jobs, name).result()]
+
+    def _search(self, jobs: Sequence[Job]) -> Found:
+        if self.outage:
+            raise BuildError(str(self.outage))
+        with ThreadPoolExecutor(self.pool.workers + 1) as threads:
+            return list(threads.map(_look_up, jobs)) if len(jobs) > 1 else [_look_up(jobs[0])]
 
     def _tell(self, jobs: Sequence[Job], done: int) -> None:
         if self.listener and jobs:
@@ -166,7 +181,7 @@ def _may_pass(task: Task[..., Any], run: TaskRun, state: State[Any]) -> bool:
     return isinstance(error, StoreError | SourceChangedError) or not isinstance(error, HopweaveError)
 
 
-def retryable(name: str) -> Callable[[Callable[..., Result]], Task[..., Result]]:
+def retryable(name: str, cache_policy: CachePolicy = NO_CACHE) -> Callable[[Callable[..., Result]], Task[..., Result]]:
     """Makes a task that is tried again, unless its error is one that trying again will not mend."""
     return task(
         name=name,
@@ -174,35 +189,40 @@ def retryable(name: str) -> Callable[[Callable[..., Result]], Task[..., Result]]
         retries=len(RETRY_DELAYS_SECONDS),
         retry_delay_seconds=RETRY_DELAYS_SECONDS,
         retry_condition_fn=_may_pass,
-        # The store knows what is done, so Prefect's own cache and result storage stay off.
-        cache_policy=NO_CACHE,
-        persist_result=False,
+        cache_policy=cache_policy,
+        persist_result=cache_policy is not NO_CACHE,
+        # A PREFECT_TASKS_REFRESH_CACHE that is meant for other flows must not build the dataset anew every night.
+        refresh_cache=False,
     )
 
 
-def _named(task: Task[..., Result], job: Job, name: str) -> Task[..., Result]:
-    return task.with_options(name=job.stage, task_run_name=name)
-
-
-@retryable("recall")
-def recall_jobs(jobs: Sequence[Job]) -> State[list[Outcome | None]]:
-    with ThreadPoolExecutor(current_runner().pool.workers + 1) as threads:
-        found = list(threads.map(lambda job: job.recall(job.key()), jobs))
-    message = f"{sum(map(bool, found))} of {len(jobs)} were found in the store."
-    return Completed(name=CACHED if all(found) else "Completed", message=message, data=found)
-
-
-@retryable("job")
-def run_job(job: Job) -> State[Outcome]:
-    runner = current_runner()
-    if runner.outage:
-        raise BuildError(str(runner.outage))
+def _look_up(job: Job) -> tuple[str, Outcome | None]:
     key = job.key()
-    if outcome := job.recall(key):
-        return Completed(name=CACHED, message=f"Found in the store as {key}.", data=outcome)
-    outcome = runner.work_on(job, key)
+    return key, job.recall(key)
+
+
+def _outcome(future: PrefectFuture[Found]) -> Outcome:
+    ((_, outcome),) = future.result()
+    assert outcome is not None
+    return outcome
+
+
+@retryable("look up", JobPolicy())
+def look_up_jobs(lookup: Lookup) -> Found:
+    """Tells which of a stage's jobs are done. Prefect calls it only if some are not."""
+    found = lookup.take()
+    get_run_logger().info("%d of %d were found in the store.", sum(bool(outcome) for _, outcome in found), len(found))
+    return found
+
+
+@retryable("job", JobPolicy())
+def run_job(lookup: Lookup, job: Job) -> Found:
+    ((key, outcome),) = lookup.take()
+    if outcome:
+        return [(key, outcome)]
+    outcome = current_runner().work_on(job, key)
     for tally in outcome.tallies:
         reasons = ", ".join(f"{count} {reason}" for reason, count in tally.rejected.items())
         rejected = f" Rejected: {reasons}." if reasons else ""
         get_run_logger().info("Kept %d of %d %ss.%s", tally.kept, tally.entered, tally.unit, rejected)
-    return Completed(data=outcome)
+    return [(key, outcome)]

@@ -147,6 +147,18 @@ class FailsOnce(Job):
         space.keep(photo=1)
 
 
+class InThread(Job):
+    stage = "test"
+    version = 1
+    uses_models = True
+
+    def depends_on(self):
+        return None
+
+    def work(self, space):
+        space.keep(photo=1)
+
+
 def run_alone(job):
     from prefect import flow
 
@@ -162,6 +174,26 @@ def test_shards_that_are_looked_up_together_give_the_same_rows(first_build, buil
     again = hopweave.build(settings_for(built, gallery, shard_size=24))
     assert (again.tasks_run, again.tasks_cached, again.is_new) == (1, first_build.tasks_run - 1, False)
     assert rows(built) == rows(first_build.out)
+
+
+def test_prefect_skips_a_finished_job_until_its_table_goes_and_keeps_no_copy(tmp_path, gallery, monkeypatch):
+    from prefect import flow, task
+    from prefect.settings import PREFECT_LOCAL_STORAGE_PATH, temporary_settings
+
+    from hopweave.flows import runner
+
+    states, calls, work = [], [], runner.run_job.fn
+    watched = runner.run_job.with_options(on_completion=[lambda _task, _run, state: states.append(state.name)])
+    watched.fn = lambda lookup, job: calls.append(job) or work(lookup, job)
+    monkeypatch.setattr(runner, "run_job", watched)
+    job = InThread(settings_for(tmp_path / "out", gallery), "natural", "all")
+    with temporary_settings({PREFECT_LOCAL_STORAGE_PATH: tmp_path / "results"}):
+        (first,) = run_alone(job)
+        assert run_alone(job) == flow(lambda: task(lambda: run_alone(job), name="inner")(), name="outer")() == [first]
+        (tmp_path / "out" / first.rejects.path).unlink()
+        assert run_alone(job) == [first]
+    assert (states, len(calls)) == (["Completed", "Cached", "Cached", "Completed"], 2)
+    assert not (tmp_path / "results").exists()
 
 
 def test_a_passing_fault_is_tried_again(tmp_path):

@@ -55,7 +55,7 @@ def test_prefect_server_start_shows_the_runs_with_all_their_task_runs(gallery, t
             server.terminate()
     assert [flow["state_name"] for flow in flows] == ["Completed"] * 4
     # Besides its jobs, each build has a task that publishes, one that exports for review, and one for the subflow.
-    assert Counter(task["state_name"] for task in tasks) == {"Completed": jobs + 4, "Cached": jobs + 2}
+    assert Counter(task["state_name"] for task in tasks) == {"Completed": jobs + 4, "Cached": jobs, "Unchanged": 2}
     assert {"natural read source0", "natural dedupe all", "publish"} <= {task["name"] for task in tasks}
 
 
