@@ -54,19 +54,17 @@ def measure(*command: object, home: Path) -> Run:
 
 def run_bare(config: str) -> None:
     """The baseline: the same jobs on the same workers, with no server, flow or task."""
-    from hopweave.flows.photos import PhotoSteps
     from hopweave.services.pool import Pool
+    from hopweave.tasks.domains.photos.pipeline import PhotoPipeline
     from hopweave.tasks.job import Job, Outcome
 
     pool = Pool(None)
 
-    class BareSteps(PhotoSteps):
-        def run(self, jobs: Sequence[Job]) -> list[Outcome]:
-            with ThreadPoolExecutor(pool.workers + 1) as threads:
-                return list(threads.map(lambda job: pool.call(partial(job.run, job.key())), jobs))
+    def run_jobs(jobs: Sequence[Job]) -> list[Outcome]:
+        with ThreadPoolExecutor(pool.workers + 1) as threads:
+            return list(threads.map(lambda job: pool.call(partial(job.run, job.key())), jobs))
 
-    steps = BareSteps(hopweave.load_settings(config), "natural")
-    steps.weave(steps.items(), round=0)
+    PhotoPipeline(hopweave.load_settings(config), "natural", run_jobs).build()
     pool.close()
 
 

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
+
+DomainName = Literal["natural", "video", "paper", "encyclopedia"]
 
 
 class Feature(StrEnum):
@@ -24,13 +27,27 @@ class Capabilities:
 
     world: frozenset[Feature] = frozenset()
     corpus: frozenset[Feature] = frozenset()
+    table: str | None = None
+    """This names the domain's own table of settings, which may have a `model`, a `vision_model` and an `encoder`."""
+    has_articles: bool = False
+    """Each item is an article, whose title labels its picture. Its sources may say how their columns are laid out."""
+
+    @property
+    def has_modes(self) -> bool:
+        """The modes other than `t2v` find a picture by its description."""
+        return Feature.DESCRIPTIONS in self.world | self.corpus
 
 
 _DESCRIBED_CORPUS = frozenset((Feature.DESCRIPTIONS, Feature.CORPUS))
 
 CAPABILITIES: Mapping[str, Capabilities] = {
     "natural": Capabilities(world=frozenset((Feature.SCENES, Feature.DESCRIPTIONS)), corpus=_DESCRIBED_CORPUS),
-    "video": Capabilities(world=frozenset((Feature.SCENES,))),
-    "paper": Capabilities(world=frozenset((Feature.CELLS,))),
-    "encyclopedia": Capabilities(corpus=_DESCRIBED_CORPUS),
+    "video": Capabilities(world=frozenset((Feature.SCENES,)), table="videos"),
+    "paper": Capabilities(world=frozenset((Feature.CELLS,)), table="papers"),
+    "encyclopedia": Capabilities(corpus=_DESCRIBED_CORPUS, table="encyclopedia", has_articles=True),
 }
+
+
+def capabilities_of(domain: str) -> Capabilities:
+    """A stored dataset may have a domain that no build makes, such as a benchmark's. Such a domain offers nothing."""
+    return CAPABILITIES.get(domain, Capabilities())

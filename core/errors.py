@@ -37,6 +37,10 @@ class ItemError(HopweaveError):
         return f"{self.reason}: {self.detail}" if self.detail else self.reason
 
 
+class NotSentError(ItemError):
+    """An estimate raises this in place of a reply. A stage that would lose the item goes on as if it had passed."""
+
+
 class ModelError(HopweaveError):
     """A model that cannot be used now: a wrong key or name, a spent quota or cap, or a server that stays down."""
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from hopweave.domains import Feature, capabilities_of
 from hopweave.exports.files import JsonFiles, copy_images
 from hopweave.exports.selection import Selection
 from hopweave.layouts import CRIT_NAMES
@@ -40,7 +41,7 @@ def _bins(world: World) -> tuple[list[str], list[int]]:
     for part, following in zip(parts, [*parts[1:], None], strict=True):
         if isinstance(part, Image):
             bins[-1] += 1
-        elif not (world.domain == "paper" and isinstance(following, Image)):
+        elif not (Feature.CELLS in capabilities_of(world.domain).world and isinstance(following, Image)):
             context.append(part)
             bins.append(0)
     return context, bins if bins[-1] else bins[:-1]

@@ -1,23 +1,15 @@
-"""Human review in a refresh: verdicts are applied before a domain is published, and a new sample is set out after."""
+"""After a refresh has published, this sets out a new sample for human review."""
 
 from prefect import get_run_logger
 from prefect.client.schemas.objects import State
 from prefect.states import Completed
 
 from hopweave.flows.runner import UNCHANGED, Runner, retryable
-from hopweave.flows.steps import Steps
 from hopweave.manifest import Manifest
 from hopweave.services.dataset import Dataset
 from hopweave.services.store import Store
 from hopweave.settings import Settings
-from hopweave.tasks.job import Outcome
-from hopweave.tasks.review.apply import reviewed_shards
 from hopweave.tasks.review.export import refresh_export
-
-
-def apply_verdicts(steps: Steps, shards: list[Outcome]) -> list[Outcome]:
-    """The same shards, but for those that have a question with a verdict."""
-    return reviewed_shards(*steps.scope, shards, steps.run)
 
 
 def export_for_review(runner: Runner, version: Manifest | None) -> tuple[str | None, str | None]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from hopweave.domains import capabilities_of
 from hopweave.errors import SettingsError
 from hopweave.records import Image, Passage, Question, World
 
@@ -38,7 +39,7 @@ def heading_of(world: World, number: int) -> str:
     label = as_text(world.images[number - 1].label or "")
     if label and world.writer == "source":
         return label
-    return f"Image {number} ({label}):" if label and world.domain == "encyclopedia" else f"Image {number}:"
+    return f"Image {number} ({label}):" if label and capabilities_of(world.domain).has_articles else f"Image {number}:"
 
 
 def text_of(passage: Passage) -> str:

@@ -8,8 +8,9 @@ from typing import BinaryIO, ClassVar, Generic, TypeVar
 from msgspec import Struct
 from pydantic import BaseModel
 
+from hopweave.domains import DomainName
 from hopweave.errors import ItemError
-from hopweave.settings.sources import DomainName, SourceSettings
+from hopweave.settings.sources import SourceSettings
 
 Item = TypeVar("Item", covariant=True)
 

@@ -12,9 +12,10 @@ from typing import Any, get_args, get_type_hints
 
 from pydantic import BaseModel
 
+from hopweave.domains import DomainName
 from hopweave.errors import HopweaveError, ItemError, SettingsError, SourceError
 from hopweave.sections import Section
-from hopweave.settings.sources import DomainName, SourceSettings
+from hopweave.settings.sources import SourceSettings
 from hopweave.sources.base import Files, Reader, Skipped
 from hopweave.sources.item_checks import INVALID, faults_in, unit_of, wrong_type
 from hopweave.sources.options import hide, options_key, parse_options, secrets_in

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from hopweave.domains import capabilities_of
 from hopweave.errors import SettingsError
 from hopweave.records import Question, World
 from hopweave.sections import check_location
@@ -55,5 +56,5 @@ def demo_samples(out: str) -> list[tuple[World, Question]]:
 def demo_modes(out: str) -> list[Question]:
     """The shortest question of each mode."""
     questions = sorted((question for _, question in open_dataset(out).samples()), key=lambda one: len(one.question))
-    shortest = {one.mode: one for one in reversed(questions) if one.domain == "natural"}
+    shortest = {one.mode: one for one in reversed(questions) if capabilities_of(one.domain).has_modes}
     return [shortest[mode] for mode in MODES if mode in shortest]

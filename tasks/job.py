@@ -2,7 +2,7 @@
 
 import gc
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -13,7 +13,7 @@ from hopweave.manifest import TableFile, Tally, Unanswered, Usage
 from hopweave.records import Reject
 from hopweave.requests import Models
 from hopweave.services.checksums import decode_checked, encode_checked
-from hopweave.services.gateway import Gateway
+from hopweave.services.gateway import Account, Gateway
 from hopweave.services.store import Store
 from hopweave.services.tables import Record, read_table, write_table
 from hopweave.settings import Settings
@@ -36,6 +36,12 @@ class Outcome(msgspec.Struct, kw_only=True):
         return self.rejects.path.partition(".")[0] + ".json"
 
     @property
+    def table(self) -> TableFile:
+        """This is the table of a job that writes just one."""
+        (only,) = self.tables.values()
+        return only
+
+    @property
     def files(self) -> list[TableFile]:
         return [*self.tables.values(), self.rejects]
 
@@ -47,20 +53,21 @@ class Outcome(msgspec.Struct, kw_only=True):
 class Workspace(StageLog):
     """A running job's view of the store, and its log, which is saved with its tables."""
 
-    def __init__(self, job: "Job", key: str, gateway: Gateway | None = None) -> None:
+    def __init__(self, job: "Job", key: str, models: Models | None = None, store: Store | None = None) -> None:
+        """The store is the one at the settings' `out`, unless another is given."""
         super().__init__(job.domain, job.stage)
         self._job = job
-        self._account = gateway.account() if gateway else None
-        self._store = Store(job.settings.out)
+        self._models = models
+        self._store = store or Store(job.settings.out)
         self._stem = f"stages/{job.stage}/{key}"
         self._tables: dict[str, TableFile] = {}
         self._media: dict[str, int] = {}
 
     @property
     def models(self) -> Models:
-        if self._account is None:
+        if self._models is None:
             raise RuntimeError(f"{self._job.name} asks for models, but its uses_models is False")
-        return self._account
+        return self._models
 
     def read(self, file: TableFile, kind: type[Record]) -> list[Record]:
         return read_table(self._store, file, kind)
@@ -69,20 +76,24 @@ class Workspace(StageLog):
         # Two builds at once may get different replies for one key, and must not overwrite each other's tables.
         self._tables[table] = write_table(self._store, f"{self._stem}.{table}.*.parquet", records, kind)
 
+    def read_media(self, path: str) -> bytes:
+        return self._store.read(path)
+
     def write_media(self, content: bytes, suffix: str) -> str:
         path = self._store.write_media(content, suffix)
         self._media[path] = len(content)
         return path
 
     def finish(self) -> Outcome:
+        account = self._models if isinstance(self._models, Account) else None
         outcome = Outcome(
             shard=self._job.shard,
             tables=self._tables,
             rejects=write_table(self._store, f"{self._stem}.rejects.*.parquet", self.rejects, Reject),
             media=self._media,
             tallies=self.tallies,
-            usage=self._account.usage if self._account else [],
-            turnout=self._account.turnout if self._account else [],
+            usage=account.usage if account else [],
+            turnout=account.turnout if account else [],
         )
         self._store.write(outcome.marker, encode_checked(outcome))
         return outcome
@@ -145,6 +156,10 @@ class Job(ABC):
         if not self.uses_models:
             # This is a worker. A shard is a million objects with no cycles, which the default would scan over and over.
             gc.set_threshold(200_000, 20, 20)
-        space = Workspace(self, key, gateway)
+        space = Workspace(self, key, gateway.account() if gateway else None)
         self.work(space)
         return space.finish()
+
+
+RunJobs = Callable[[Sequence[Job]], list[Outcome]]
+"""This runs the jobs of one stage, wherever it likes, and returns their outcomes in order."""

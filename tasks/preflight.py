@@ -38,7 +38,7 @@ def prepare(
         from hopweave.prompts.templates import Prompts
 
         Prompts(settings.prompts).check()
-    if settings.videos.encoder and "video" in (domains or settings.domains):
+    if settings.domain_values("encoder", domains):
         from hopweave.services.encoder import check_installed
 
         check_installed()

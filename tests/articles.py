@@ -5,10 +5,9 @@ import random
 from hopweave.hashing import digest_bytes
 from hopweave.papers import BibliographyEntry, Cell, Exhibit, Paper, Paragraph
 from hopweave.settings import Settings
-from hopweave.tasks.domains.papers.source import Arrival
+from hopweave.tasks.domains.papers.ingest import IngestedPaper
 from hopweave.tasks.domains.papers.text import write_text
-from hopweave.tasks.domains.papers.weave import weave_papers
-from tests.stages import build_drafts
+from tests.stages import build_drafts, woven_from
 
 METHODS = ["KX1", "QZ2", "JV3", "WY4", "XJ5", "ZQ6", "VK7", "YW8"]
 
@@ -82,7 +81,7 @@ def study():
 
 
 def arrival(paper, split="train", pinned=False):
-    return Arrival(paper, split, pinned)
+    return IngestedPaper(paper, split, pinned)
 
 
 def name_only(content, suffix):
@@ -96,4 +95,4 @@ def worlds_of(paper, **more):
 
 
 def woven(*papers, split="train", round=0, models=None, **more):
-    return weave_papers([arrival(paper, split) for paper in papers], settings(**more), name_only, models, round)
+    return woven_from([arrival(paper, split) for paper in papers], settings(**more), "paper", models, round)

@@ -8,7 +8,8 @@ from hopweave.articles import Article, ArticleImage, ArticleParagraph, FieldValu
 from hopweave.graphs.encyclopedia.choice import choose
 from hopweave.settings import Settings
 from hopweave.tasks.domains.encyclopedia.graph import build_entries
-from hopweave.tasks.domains.encyclopedia.source import ReadArticles, ingest_article
+from hopweave.tasks.domains.encyclopedia.ingest import ingest_article
+from hopweave.tasks.domains.encyclopedia.source import ReadArticles
 from tests.reading import entries_of
 
 

@@ -7,11 +7,11 @@ from types import SimpleNamespace
 from PIL import Image
 
 import hopweave
-from hopweave.flows.review import apply_verdicts
 from hopweave.records import Question, World
 from hopweave.services.store import Store
 from hopweave.tasks.job import Workspace
 from hopweave.tasks.publishing.publish import assemble, publish
+from hopweave.tasks.review.apply import reviewed_shards
 from hopweave.tasks.review.lookup import subject_of
 from hopweave.tasks.review.plan import write_plan
 from hopweave.verdicts import Verdict
@@ -44,7 +44,7 @@ class Nights:
 
     def build(self):
         self.ran, self._outcomes = [], [self._filtered(str(n), *shard) for n, shard in enumerate(self.shards)]
-        final = apply_verdicts(SimpleNamespace(scope=(self.settings, "natural"), run=self._run), [*self._outcomes])
+        final = reviewed_shards(self.settings, "natural", [*self._outcomes], self._run)
         publish(self.settings, {"natural": assemble(final, self._outcomes, 1, None)}, {})
         self.dataset = hopweave.open_dataset(self.store.root)
         self.samples = {question.id: (world, question) for world, question in self.dataset.samples()}

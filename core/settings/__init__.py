@@ -1,5 +1,6 @@
 """The settings of a build, as `hopweave.toml` holds them."""
 
+from hopweave.domains import DomainName
 from hopweave.sections import BUILTIN
 from hopweave.settings.build import Settings
 from hopweave.settings.domains import EncyclopediaSettings, PaperSettings, VideoSettings, WorldSettings
@@ -14,7 +15,7 @@ from hopweave.settings.models import (
 )
 from hopweave.settings.questions import CORPUS_HOPS, MAX_HOPS, MODES, QuestionSettings, ReviewSettings
 from hopweave.settings.running import ClusterSettings, GateSettings, ScheduleSettings
-from hopweave.settings.sources import IMAGES, Column, Companion, DomainName, SourceSettings, SplitSettings
+from hopweave.settings.sources import IMAGES, Column, Companion, SourceSettings, SplitSettings
 
 __all__ = [
     "BUILTIN",

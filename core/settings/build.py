@@ -1,13 +1,19 @@
 """The whole file, and the checks that span its tables."""
 
+from collections.abc import Sequence
+from typing import Self
+
 from pydantic import Field, ValidationInfo, field_validator
 
+from hopweave.domains import Capabilities, capabilities_of
 from hopweave.sections import BUILTIN, Integer, Location, Section
 from hopweave.settings.domains import EncyclopediaSettings, PaperSettings, VideoSettings, WorldSettings
 from hopweave.settings.models import JudgeSettings, ModelSettings, WriterSettings
 from hopweave.settings.questions import QuestionSettings, ReviewSettings
 from hopweave.settings.running import ClusterSettings, GateSettings, ScheduleSettings
 from hopweave.settings.sources import SourceSettings, SplitSettings
+
+_MODEL_KEYS = ("model", "vision_model")
 
 
 class Settings(Section):
@@ -43,34 +49,47 @@ class Settings(Section):
         """The models that a build may ask."""
         names = [source.model for source in self.sources] + [judge.model for judge in self.judges.models]
         names += [self.writer.model, self.writer.reader] if self.writer.is_model else []
-        names += [self.papers.vision_model] if "paper" in self.domains else []
-        names += [self.videos.model, self.videos.vision_model] if "video" in self.domains else []
-        names += [self.encyclopedia.model, self.encyclopedia.vision_model] if "encyclopedia" in self.domains else []
+        names += [name for key in _MODEL_KEYS for name in self.domain_values(key)]
         return [name for name in dict.fromkeys(names) if name and name != BUILTIN]
 
+    def domain_values(self, key: str, domains: Sequence[str] = ()) -> list[str]:
+        """Returns what the domains' own tables set for a key. By default those are the domains that have a source."""
+        tables = self._domain_tables(domains or self.domains).values()
+        return [value for table in tables if (value := getattr(table, key, None))]
+
+    def without_domain_models(self) -> Self:
+        """Returns these settings as they would be if no domain's own table named a model."""
+        tables = self._domain_tables(self.domains).items()
+        return self.model_copy(
+            update={name: type(table)(**table.model_dump(exclude=set(_MODEL_KEYS))) for name, table in tables}
+        )
+
     def is_open(self, domain: str) -> bool:
-        """Whether a domain's questions are asked of a corpus. Videos and papers always come with their context."""
-        return domain == "encyclopedia" or (domain == "natural" and self.questions.open_domain)
+        """Says whether a domain's questions are asked of a corpus, rather than of worlds."""
+        return _is_open(capabilities_of(domain), self.questions)
 
     def annotators(self, domain: str) -> dict[str, SourceSettings]:
         """A domain's sources that have no annotations, by the model that makes them."""
         return {source.model: source for source in self.sources if source.model and source.domain == domain}
 
+    def _domain_tables(self, domains: Sequence[str]) -> dict[str, Section]:
+        return {name: getattr(self, name) for domain in domains if (name := capabilities_of(domain).table)}
+
     @field_validator("questions")
     @classmethod
     def _some_source_has_modes(cls, wanted: QuestionSettings, info: ValidationInfo) -> QuestionSettings:
-        """Videos and papers always come with their context, and are asked about in `t2v`."""
-        domains = {source.domain for source in info.data.get("sources", ())}
-        if domains and domains <= {"video", "paper"} and (wanted.open_domain or list(wanted.mode_weights) != ["t2v"]):
+        domains = _domains_in(info)
+        wants_modes = wanted.open_domain or list(wanted.mode_weights) != ["t2v"]
+        if wants_modes and domains and not any(domain.has_modes for domain in domains):
             raise ValueError("open_domain and modes are for photos and articles, not videos or papers; remove them")
         return wanted
 
     @field_validator("writer")
     @classmethod
     def _has_something_to_write(cls, writer: WriterSettings, info: ValidationInfo) -> WriterSettings:
-        domains = {source.domain for source in info.data.get("sources", ())}
-        is_open = "questions" in info.data and info.data["questions"].open_domain
-        if writer.is_model and is_open and "natural" in domains and not domains & {"video", "paper"}:
+        wanted = info.data.get("questions", QuestionSettings())
+        with_worlds = [domain for domain in _domains_in(info) if domain.world]
+        if writer.is_model and with_worlds and all(_is_open(domain, wanted) for domain in with_worlds):
             raise ValueError("only the grammar writes a corpus of photos; remove model, or questions.open_domain")
         return writer
 
@@ -86,3 +105,11 @@ class Settings(Section):
                 "those that name the same model must have the same api_base and check_colours, and the same boxes"
             )
         return sources
+
+
+def _is_open(domain: Capabilities, wanted: QuestionSettings) -> bool:
+    return bool(domain.corpus) and (wanted.open_domain or not domain.world)
+
+
+def _domains_in(info: ValidationInfo) -> list[Capabilities]:
+    return [capabilities_of(source.domain) for source in info.data.get("sources", ())]

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from hopweave.domains import CAPABILITIES, DomainName
 from hopweave.records import Split
 from hopweave.sections import BUILTIN, WORD, Endpoint, Id, Location, ModelName, Section, Weight
 
-DomainName = Literal["natural", "video", "paper", "encyclopedia"]
 IMAGES = "images"
 """The format of a source that has no annotations."""
 Companion = Literal["texts", "links", "categories", "images"]
@@ -50,7 +50,7 @@ class SourceSettings(Section):
     def _for_articles(self) -> Self:
         changed = self.model_dump(exclude_defaults=True, exclude={"options"})
         keys = [key for key in ("kind", "language", "files", "columns", "fields", "separator") if changed.get(key)]
-        if keys and self.domain != "encyclopedia":
+        if keys and not CAPABILITIES[self.domain].has_articles:
             raise ValueError(f'{keys[0]} is for articles; set domain = "encyclopedia", or remove it')
         return self
 

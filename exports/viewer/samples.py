@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from hopweave.domains import Feature, capabilities_of
 from hopweave.errors import DatasetError, ItemError
 from hopweave.exports.viewer.diagram import diagram_of
 from hopweave.graphs.examiners import Examiner
@@ -22,6 +23,7 @@ def shown(world: World, question: Question, address_of: Callable[[int, Image], s
     return {
         "id": question.id,
         "domain": question.domain,
+        "has_tables": Feature.CELLS in capabilities_of(question.domain).world,
         "split": question.split,
         "question": question.question,
         "passages": world.passages,

@@ -1,28 +1,27 @@
-"""What a build would send to models, found without sending anything.
+"""An estimate finds what a build would send to models, and sends nothing.
 
-The shapes of the worlds are the same for every writer. So the grammar builds the first items in memory, the real
-prompts are rendered for what it built, and the totals are scaled to the whole source.
+The real stages run in memory on the first items of each source, with a recorder in place of the models. The totals are
+then scaled to the whole of the sources.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 from math import ceil
-from typing import Any
 
 from msgspec import Struct
 
-from hopweave.hashing import digest_bytes
 from hopweave.manifest import Usage
 from hopweave.prompts.model.request_builder import HEADROOM
-from hopweave.records import Question
 from hopweave.requests import Request
 from hopweave.services.gateway import price, rough_tokens
 from hopweave.settings import Settings
-from hopweave.tasks.domains.photos.extract import extract_request
-from hopweave.tasks.dry_run.rehearsal import REHEARSALS
-from hopweave.tasks.dry_run.rehearsal.base import Rehearsal
-from hopweave.tasks.judging.judge import judge_requests
+from hopweave.tasks.domains.pipeline import question_counts
+from hopweave.tasks.domains.registry import pipeline_of
+from hopweave.tasks.dry_run.memory import DryRun, find_items
+from hopweave.tasks.dry_run.recorder import Recorder
+from hopweave.tasks.questions.rounds import quotas
+from hopweave.tasks.stage_log import StageLog
 
 BATCHES = 20
 """How many of a domain's batches are built."""
@@ -48,44 +47,43 @@ def estimate(settings: Settings, domains: Sequence[str] = ()) -> Estimate:
     result = Estimate({}, 0, 0, [])
     weighted: Weighted = []
     for domain in domains or settings.domains:
-        rehearsal = REHEARSALS[domain](settings, domain, lambda content, suffix: digest_bytes(content) + suffix)
-        sizes = Counter(source for source, _ in rehearsal.entries())
-        unannotated = {source: size for source, size in sizes.items() if source.model}
-        weighted += [(extract_request("", source, settings), size) for source, size in unannotated.items()]
-        rehearsal.sources = [source for source in rehearsal.sources if source not in unannotated]
-        requests, questions = _rehearse(rehearsal, sizes.total() - sum(unannotated.values()))
-        weighted += requests
-        result.items[rehearsal.unit] = sizes.total()
-        result.unannotated += sum(unannotated.values())
-        result.questions += questions
+        pipeline = pipeline_of(domain)
+        sizes = [sum(1 for _ in stream) for stream in find_items(settings, domain, StageLog(domain, "read"))]
+        result.items[pipeline.unit] = sum(sizes)
+        # Sources that a model annotates are scaled apart, since their photos get no further than that.
+        annotators = [source.model for source in settings.sources if source.domain == domain]
+        for model in dict.fromkeys(annotators):
+            own = [size if annotator == model else 0 for size, annotator in zip(sizes, annotators, strict=True)]
+            requests, questions = _scaled_run(settings, domain, own, pipeline.batch_size * (1 if model else BATCHES))
+            weighted += requests
+            result.unannotated += sum(own) if model else 0
+            result.questions += questions
     result.lines = _add_up(weighted, settings)
     return result
 
 
-def _rehearse(rehearsal: Rehearsal[Any, Any], total: int) -> tuple[Weighted, int]:
-    """The requests for `total` entries like the first, and how many questions they give."""
-    settings, wanted = rehearsal.settings, rehearsal.settings.questions
-    first = list(islice(rehearsal.entries(), rehearsal.batch * BATCHES))
-    if not first:
+def _scaled_run(settings: Settings, domain: str, sizes: list[int], most: int) -> tuple[Weighted, int]:
+    """Returns the requests and the number of questions for sources of these sizes, from `most` of their items."""
+    if not (taken := min(most, sum(sizes))):
         return [], 0
-    items = rehearsal.items(first)
-    worlds, kept = rehearsal.weave(items, None)
-    asked: defaultdict[str, list[Question]] = defaultdict(list)
-    for question in kept:
-        asked[question.world_id].append(question)
-    each_round = list(rehearsal.writer_requests(items)) if settings.writer.is_model else []
-    each_round += [request for world in worlds for request in judge_requests(world, asked[world.id], settings)]
-
-    scale = total / len(first)
-    rounds = 1.0
-    if wanted.count and kept:
-        needed = wanted.count / (len(kept) * scale)
-        # A corpus is woven once, and is asked about only until the count is reached.
-        rounds = min(wanted.max_rounds, ceil(needed)) if rehearsal.has_rounds else min(1, max(needed, 1 / scale))
-    once = rehearsal.reader_requests([entry for _, entry in first], items)
-    expected = round(len(kept) * scale * rounds)
-    weighted = [(request, scale) for request in once] + [(request, scale * rounds) for request in each_round]
-    return weighted, min(expected, wanted.count or expected)
+    scale, wanted, recorder = sum(sizes) / taken, settings.questions, Recorder(settings)
+    run = DryRun(settings, domain, recorder, keeps_media=False)
+    pipeline, streams = run.pipeline, find_items(settings, domain, StageLog(domain, "read"))
+    items = run.ingest(chain.from_iterable(map(islice, streams, quotas(sizes, taken))))
+    shards = pipeline.weave(items, 0)
+    weighted = [(request, scale) for request in recorder.take()]
+    expected = scale * sum(question_counts(pipeline.judge(shards)))
+    needed = wanted.count / expected if wanted.count and expected else 1
+    # A corpus is woven once, and is asked about only until the count is reached.
+    share = min(1, max(needed, 1 / scale)) if pipeline.is_open else 1
+    weighted += [(request, scale * share) for request in recorder.take()]
+    if not pipeline.is_open and (more := min(wanted.max_rounds, ceil(needed)) - 1):
+        # Later rounds repeat some of the first one's requests and none of its questions, so the second stands for them.
+        if gain := scale * sum(question_counts(pipeline.judge(pipeline.weave(items, 1)))):
+            more = min(wanted.max_rounds - 1, ceil((needed - 1) * expected / gain))
+        weighted += [(request, scale * more) for request in recorder.take()]
+        expected += gain * more
+    return weighted, min(round(expected), wanted.count or round(expected))
 
 
 def _add_up(weighted: Weighted, settings: Settings) -> list[Usage]:

@@ -1,70 +1,88 @@
-"""A few finished samples, made in memory from the first items of the sources."""
+"""A preview makes a few finished samples in memory, from the first items of the sources."""
 
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import cache
-from itertools import chain, islice, zip_longest
-from pathlib import Path
-from typing import Any
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
-from hopweave.callbacks import Save
+from msgspec.structs import replace
+
 from hopweave.errors import SettingsError
-from hopweave.hashing import digest_bytes
-from hopweave.records import Question, World
+from hopweave.records import Question, Reject, World
 from hopweave.requests import Models
 from hopweave.services.gateway import Gateway
+from hopweave.services.store import Store
 from hopweave.settings import Settings
-from hopweave.tasks.dry_run.rehearsal import REHEARSALS
-from hopweave.tasks.dry_run.rehearsal.base import Rehearsal
+from hopweave.tasks.domains.registry import pipeline_of
+from hopweave.tasks.dry_run.memory import DryRun, find_items
 from hopweave.tasks.publishing.funnel import nothing_left
+from hopweave.tasks.stage_log import StageLog
 
 PAID_PARTS = 4
 """With a model as the writer, a preview pays for this part of a batch at a time, and gives up early if none passes."""
 
 Sample = tuple[World, Question]
+Value = TypeVar("Value")
 
 
 def preview(settings: Settings, count: int, domains: Sequence[str] = ()) -> list[Sample]:
-    """Up to `count` samples, from each domain in turn. Frames and drawn tables are left in a temporary folder."""
+    """Returns up to `count` samples, from each domain in turn. Their images are left in a temporary folder."""
     domains = domains or settings.domains
     for source in (source for source in settings.sources if source.model and source.domain in domains):
         raise SettingsError(
-            f"{source.path} cannot be previewed: its photos must be stored before a model can annotate them. "
+            f"{source.path} cannot be previewed: a model must annotate its photos, and a preview asks only the writer. "
             "Build a glob of a few instead; a full build into the same `out` will not pay for them again"
         )
-    save = _temporary_files()
+    folder = cache(lambda: Path(tempfile.mkdtemp(prefix="hopweave-preview-")))
     with Gateway(settings.out, settings) if settings.writer.is_model else nullcontext() as models:
-        streams = [_samples(REHEARSALS[domain](settings, domain, save), count, models) for domain in domains]
-        return list(islice(_in_turn(streams[:count]), count))
+        streams = [_samples(settings.without_domain_models(), domain, count, models, folder) for domain in domains]
+        return list(islice(_in_turn(streams), count))
 
 
-def _samples(rehearsal: Rehearsal[Any, Any], count: int, models: Models | None) -> Iterator[Sample]:
-    size, entries = rehearsal.batch, rehearsal.entries()
+def _samples(
+    settings: Settings, domain: str, count: int, models: Models | None, folder: Callable[[], Path]
+) -> Iterator[Sample]:
+    """Each batch is a dry run of its own, so that only one batch's pictures are in memory."""
+    pipeline, log = pipeline_of(domain), StageLog(domain, "read")
+    size, listed = pipeline.batch_size, _in_turn(find_items(settings, domain, log))
     if models:
         size = max(1, size // PAID_PARTS)
-        entries = islice(entries, max(rehearsal.batch, size * count))
+        listed = islice(listed, max(pipeline.batch_size, size * count))
     found = False
-    while batch := list(islice(entries, size)):
-        worlds, questions = rehearsal.weave(rehearsal.items(batch), models)
+    rejects: list[Reject] = []
+    while batch := list(islice(listed, size)):
+        run = DryRun(settings, domain, models)
+        worlds, questions = run.weave(run.ingest(batch))
         found |= bool(questions)
+        rejects += [] if found else run.rejects
         ordered = sorted(questions, key=lambda question: question.id)
-        # One from each world in turn, so that the first few are not all alike.
-        yield from _in_turn([[(world, q) for q in ordered if q.world_id == world.id] for world in worlds])
+        # The worlds take turns, so that the first few samples are not all alike.
+        for world, question in _in_turn([[(w, q) for q in ordered if q.world_id == w.id] for w in worlds]):
+            yield _with_files(world, run.store, folder()), question
     if not found:
-        raise nothing_left(f"the {rehearsal.unit}s yield no questions", rehearsal.log.rejects)
+        raise nothing_left(f"the {pipeline.unit}s yield no questions", log.rejects + rejects)
 
 
-def _in_turn(streams: Sequence[Iterable[Sample]]) -> Iterator[Sample]:
-    return filter(None, chain.from_iterable(zip_longest(*streams)))
+def _in_turn(streams: Sequence[Iterable[Value]]) -> Iterator[Value]:
+    """Yields one value from each stream in turn, and reads none before it is needed."""
+    waiting = deque(map(iter, streams))
+    while waiting:
+        stream = waiting.popleft()
+        for value in islice(stream, 1):
+            yield value
+            waiting.append(stream)
 
 
-def _temporary_files() -> Save:
-    folder = cache(lambda: Path(tempfile.mkdtemp(prefix="hopweave-preview-")))
-
-    def save(content: bytes, suffix: str) -> str:
-        file = folder() / f"{digest_bytes(content)}{suffix}"
-        file.write_bytes(content)
-        return str(file)
-
-    return save
+def _with_files(world: World, store: Store, folder: Path) -> World:
+    """Copies the world's images from memory into the folder, and returns the world with their new paths."""
+    images = []
+    for image in world.images:
+        file = folder / PurePosixPath(image.path).name
+        if not file.exists():
+            file.write_bytes(store.read(image.path))
+        images.append(replace(image, path=str(file)))
+    return replace(world, images=images)

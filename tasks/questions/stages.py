@@ -1,11 +1,9 @@
-"""The stages from graph to filter as jobs: which tables each reads and writes, and which settings it depends on."""
+"""This module has the jobs of the stages text, sample and filter, with the tables and settings that each uses."""
 
 from dataclasses import dataclass
 
-from hopweave.items import Photo
 from hopweave.manifest import TableFile
 from hopweave.records import Question, World
-from hopweave.tasks.domains.photos import graph
 from hopweave.tasks.job import Job, Workspace
 from hopweave.tasks.questions import filter, sample, text
 from hopweave.tasks.questions.writing import writer_key
@@ -17,27 +15,6 @@ class WriterJob(Job):
     @property
     def uses_models(self) -> bool:
         return self.settings.writer.is_model
-
-
-@dataclass(frozen=True)
-class BuildGraph(WriterJob):
-    stage = "graph"
-    version = graph.VERSION
-
-    photos: TableFile
-    round: int
-
-    def depends_on(self) -> object:
-        chosen = self.settings.values_of("seed", "worlds", "questions.hops")
-        sets = graph.needs_sets(self.settings)
-        return self.photos.digest, self.round, chosen, sets, writer_key(self.settings, "invent")
-
-    def work(self, space: Workspace) -> None:
-        worlds = graph.build_worlds(
-            space.read(self.photos, Photo), self.settings, self.round, space, self.models(space)
-        )
-        space.write("worlds", worlds, World)
-        space.keep(photo=sum(len(world.images) for world in worlds))
 
 
 @dataclass(frozen=True)
@@ -63,6 +40,7 @@ class SampleQuestions(WriterJob):
     version = sample.VERSION
 
     worlds: TableFile
+    round: int = 0
 
     def depends_on(self) -> object:
         chosen = self.settings.values_of("seed", "questions.hops", "questions.per_world", "questions.modes")

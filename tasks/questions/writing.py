@@ -9,6 +9,8 @@ def writer_for(settings: Settings, models: Models | None) -> Writer:
     """The model writer needs the gateway. The built-in one needs nothing, and doesn't pay for importing Jinja."""
     if not settings.writer.is_model:
         return BuiltinWriter()
+    if isinstance(models, BuiltinWriter):
+        return models  # This is an estimate's recorder.
     if models is None:
         raise ValueError(f"the writer {settings.writer.model} needs a gateway")
     from hopweave.prompts.model.request_builder import RequestBuilder

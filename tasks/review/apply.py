@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import asdict, replace
@@ -14,7 +14,7 @@ from hopweave.services.store import Store
 from hopweave.services.tables import read_verified, to_frame
 from hopweave.services.verdicts import scan_verdicts, write_receipts
 from hopweave.settings import Settings
-from hopweave.tasks.job import Job, Outcome, Workspace
+from hopweave.tasks.job import Job, Outcome, RunJobs, Workspace
 from hopweave.tasks.review.decisions import Panels, panels_of, rule
 from hopweave.tasks.review.lookup import ids_among, subject_of
 from hopweave.verdicts import Verdict, VerdictSubject
@@ -100,9 +100,7 @@ class Reviewed(Outcome, kw_only=True):
     unreviewed: Outcome
 
 
-def reviewed_shards(
-    settings: Settings, domain: str, shards: Sequence[Outcome], run: Callable[[Sequence[Job]], list[Outcome]]
-) -> list[Outcome]:
+def reviewed_shards(settings: Settings, domain: str, shards: Sequence[Outcome], run: RunJobs) -> list[Outcome]:
     """Applies the verdicts to each shard that has a question with one, and leaves the others as they are."""
     jobs, final = dict(review_jobs(settings, domain, shards)), list(shards)
     for place, outcome in zip(jobs, run(list(jobs.values())), strict=True):

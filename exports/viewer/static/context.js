@@ -15,7 +15,7 @@ export function context(shown, marks = []) {
   const parts = shown.images.map((image, index) =>
     h(
       "section",
-      { class: classes("part", shown.domain === "paper" && "broad") },
+      { class: classes("part", shown.has_tables && "broad") },
       figure(
         image,
         index + 1,

@@ -15,7 +15,7 @@ from hopweave.prompts.encyclopedia.passages import passage, tell
 from hopweave.records import Node, World
 
 
-class Entries:
+class CorpusBuilder:
     def __init__(self, directory: Directory, sights: Depictions) -> None:
         self._directory = directory
         self._sights = sights

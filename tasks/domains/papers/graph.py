@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -14,21 +15,21 @@ from hopweave.graphs.papers.grid import Table, read_grid
 from hopweave.graphs.papers.grouping import group_exhibits
 from hopweave.graphs.papers.lines import Boxes, graph_of
 from hopweave.hashing import digest, seeded
-from hopweave.papers import Cell, Exhibit, Paper
+from hopweave.papers import Exhibit, Paper
+from hopweave.prompts.templates import Prompts
 from hopweave.records import Image, World
 from hopweave.services.table_image import draw_table
 from hopweave.settings import Settings
-from hopweave.tasks.domains.papers.source import Arrival
+from hopweave.tasks.domains.jobs import GraphJob
+from hopweave.tasks.domains.papers.ingest import IngestedPaper
+from hopweave.tasks.domains.papers.models import PICTURE_PROMPT, Readings, read_pictures
+from hopweave.tasks.job import Workspace
 from hopweave.tasks.stage_log import StageLog
 
-VERSION = 3
 DOMAIN = "paper"
 
-Readings = Mapping[str, list[Cell]]
-"""What a vision model read, by the path of the picture."""
 
-
-class Draft(Struct):
+class UnwrittenWorld(Struct):
     """A world without passages, and its paper, in which `exhibits[n - 1]` is image n."""
 
     world: World
@@ -42,10 +43,10 @@ class _Shown(NamedTuple):
 
 
 def build_drafts(
-    arrivals: Sequence[Arrival], settings: Settings, round: int, save: Save, readings: Readings, log: StageLog
-) -> list[Draft]:
+    arrivals: Sequence[IngestedPaper], settings: Settings, round: int, save: Save, readings: Readings, log: StageLog
+) -> list[UnwrittenWorld]:
     """Each table and figure is in one draft or in one reject. Another round groups them anew."""
-    drafts: list[Draft] = []
+    drafts: list[UnwrittenWorld] = []
     for arrival in arrivals:
         paper = arrival.paper
         shown: dict[str, _Shown] = {}
@@ -84,7 +85,7 @@ def _show(exhibit: Exhibit, paper: Paper, save: Save, readings: Readings, vision
     return _Shown(image, read_grid(replace(exhibit, cells=read, header_rows=1) if read else exhibit), boxes)
 
 
-def _draft(arrival: Arrival, shown: Mapping[str, _Shown], salt: object) -> Draft:
+def _draft(arrival: IngestedPaper, shown: Mapping[str, _Shown], salt: object) -> UnwrittenWorld:
     paper, images = arrival.paper, [one.image for one in shown.values()]
     id = digest(salt, paper.id, list(shown), [image.id for image in images])[:16]
     world = World(
@@ -96,7 +97,7 @@ def _draft(arrival: Arrival, shown: Mapping[str, _Shown], salt: object) -> Draft
         world.nodes += nodes
         world.facts += facts
     exhibits = [replace(exhibit, cells=[]) for exhibit in paper.exhibits if exhibit.id in shown]
-    return Draft(world, replace(paper, exhibits=exhibits))
+    return UnwrittenWorld(world, replace(paper, exhibits=exhibits))
 
 
 def _reject_unused(paper: Paper, used: set[str], faults: Mapping[str, ItemError], log: StageLog) -> None:
@@ -104,3 +105,25 @@ def _reject_unused(paper: Paper, used: set[str], faults: Mapping[str, ItemError]
     for exhibit in paper.exhibits:
         if exhibit.id not in used:
             log.reject("exhibit", f"{paper.id}#{exhibit.id}", faults.get(exhibit.id, idle))
+
+
+@dataclass(frozen=True)
+class BuildPaperGraph(GraphJob):
+    version = 3
+
+    @property
+    def uses_models(self) -> bool:
+        return self.settings.papers.vision_model is not None
+
+    def depends_on(self) -> object:
+        chosen = self.settings.values_of("seed", "papers.max_images", "papers.vision_model")
+        prompt = self.uses_models and Prompts(self.settings.prompts).source(PICTURE_PROMPT)
+        return self.items.digest, self.round, chosen, prompt
+
+    def work(self, space: Workspace) -> None:
+        arrivals = space.read(self.items, IngestedPaper)
+        papers = [arrival.paper for arrival in arrivals]
+        readings = read_pictures(papers, self.settings, self.models(space))
+        drafts = build_drafts(arrivals, self.settings, self.round, space.write_media, readings, space)
+        space.write("drafts", drafts, UnwrittenWorld)
+        space.keep(exhibit=sum(len(draft.world.images) for draft in drafts))

@@ -3,24 +3,26 @@
 Both only add facts, so a reply that cannot be used costs nothing but those.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
 from hopweave.graphs.papers.content import PaperGraph
 from hopweave.graphs.papers.statements import with_statements
-from hopweave.papers import Exhibit, Paper
+from hopweave.papers import Cell, Exhibit, Paper
 from hopweave.prompts.papers.replies import Descriptions, Values, cells_of, verified
 from hopweave.prompts.templates import Prompts
 from hopweave.prompts.writers import credit
 from hopweave.records import World
 from hopweave.requests import Models, Request, RequestImage, reply_or_none
 from hopweave.settings import Settings
-from hopweave.tasks.domains.papers.graph import Readings
 
 FACTS_PROMPT, PICTURE_PROMPT = "paper_facts", "paper_picture"
 MAX_TOKENS = 4096
+
+Readings = Mapping[str, list[Cell]]
+"""This holds what a vision model read, by the path of the picture."""
 
 
 def read_pictures(papers: Sequence[Paper], settings: Settings, models: Models | None) -> Readings:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from hopweave.graphs.papers.numbers import plain, quantity
 from hopweave.graphs.papers.programs import NAME, Trace
@@ -12,8 +13,8 @@ from hopweave.prompts.papers.questions import word_question
 from hopweave.prompts.papers.steps import word_steps
 from hopweave.records import Question, World
 from hopweave.settings import Settings
-
-VERSION = 4
+from hopweave.tasks.job import Workspace
+from hopweave.tasks.questions.stages import SampleQuestions
 
 
 def sample_questions(worlds: Sequence[World], settings: Settings, round: int) -> list[Question]:
@@ -62,3 +63,20 @@ def _spellings(trace: Trace) -> Iterator[str]:
         shortest = f"{number.value.normalize():f}"
         unit = "%" if str(trace.cells[-1].value).endswith("%") else ""
         yield from (shortest, shortest + unit, trace.answer.removesuffix(unit) + unit)
+
+
+@dataclass(frozen=True)
+class SamplePaperQuestions(SampleQuestions):
+    version = 4
+
+    @property
+    def uses_models(self) -> bool:
+        return False
+
+    def depends_on(self) -> object:
+        return self.worlds.digest, self.round, self.settings.values_of("questions.hops", "questions.per_world")
+
+    def work(self, space: Workspace) -> None:
+        questions = sample_questions(space.read(self.worlds, World), self.settings, self.round)
+        space.write("questions", questions, Question)
+        space.keep(question=len(questions))

@@ -1,6 +1,7 @@
 """Write text: gives each world the paper's passages and the facts that they state, and then invented ones."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -10,16 +11,17 @@ from hopweave.graphs.papers.statements import entry_of, find_statements, with_st
 from hopweave.hashing import seeded
 from hopweave.papers import Exhibit, Paragraph
 from hopweave.prompts.papers.invent import invent_bridges
+from hopweave.prompts.templates import Prompts
 from hopweave.records import Passage, World
 from hopweave.requests import Models
 from hopweave.settings import Settings
-from hopweave.tasks.domains.papers.graph import Draft
-from hopweave.tasks.domains.papers.models import with_descriptions
+from hopweave.tasks.domains.papers.graph import UnwrittenWorld
+from hopweave.tasks.domains.papers.models import FACTS_PROMPT, with_descriptions
+from hopweave.tasks.job import Workspace
+from hopweave.tasks.questions.stages import WriteText
 
-VERSION = 4
 
-
-def write_text(drafts: Sequence[Draft], settings: Settings, models: Models | None = None) -> list[World]:
+def write_text(drafts: Sequence[UnwrittenWorld], settings: Settings, models: Models | None = None) -> list[World]:
     worlds = [_with_own_text(draft, settings.papers.max_characters) for draft in drafts]
     if settings.writer.is_model:
         if models is None:
@@ -30,7 +32,7 @@ def write_text(drafts: Sequence[Draft], settings: Settings, models: Models | Non
     return [invent_bridges(world, settings.questions.max_hops, seeded(world.id, "text")) for world in worlds]
 
 
-def _with_own_text(draft: Draft, budget: int) -> World:
+def _with_own_text(draft: UnwrittenWorld, budget: int) -> World:
     world, exhibits = draft.world, draft.paper.exhibits
     context = Context(draft.paper, PaperGraph(world))
     placed: list[tuple[int, str]] = []
@@ -67,3 +69,18 @@ def _pointer(number: int, exhibit: Exhibit) -> str:
         return f"Image {number} is a {kind} of the paper."
     label = exhibit.label if exhibit.label[0].isalpha() else f"{kind.capitalize()} {exhibit.label}"
     return f"Image {number} is {label} of the paper."
+
+
+@dataclass(frozen=True)
+class WritePaperText(WriteText):
+    version = 4
+
+    def depends_on(self) -> object:
+        chosen = self.settings.values_of("papers.max_characters", "papers.invent", "questions.hops", "writer.model")
+        return self.worlds.digest, chosen, self.uses_models and Prompts(self.settings.prompts).source(FACTS_PROMPT)
+
+    def work(self, space: Workspace) -> None:
+        drafts = space.read(self.worlds, UnwrittenWorld)
+        worlds = write_text(drafts, self.settings, self.models(space))
+        space.write("worlds", worlds, World)
+        space.keep(world=len(worlds))

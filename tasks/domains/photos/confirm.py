@@ -23,7 +23,7 @@ _Looks = list[tuple[Check, Request]]
 
 
 @dataclass(frozen=True)
-class Confirm(Sift):
+class ConfirmQuestions(Sift):
     stage = "confirm"
     version = 3
 
@@ -48,7 +48,7 @@ def _plans(world: World, questions: Sequence[Question], settings: Settings) -> I
                 request = Request(
                     model=image.annotator,
                     api_base=sources[image.annotator].api_base,
-                    stage=Confirm.stage,
+                    stage=ConfirmQuestions.stage,
                     parts=(
                         RequestImage.of(image),
                         prompts.render("confirm", probe=check.probe, nouns=lexicon.TYPE_NOUNS),

@@ -13,34 +13,31 @@ from hopweave.graphs.weaving.scene import build_scene
 from hopweave.graphs.weaving.weave import LayerNames, Weave
 from hopweave.hashing import digest, seeded
 from hopweave.items import Photo
-from hopweave.manifest import TableFile
 from hopweave.prompts.grammar.invent import plan
 from hopweave.prompts.grammar.vocabulary import relation_of
 from hopweave.prompts.photo_corpus.documents import Note, write_notes
 from hopweave.prompts.photo_corpus.names import KINDS, Mint
 from hopweave.records import Passage, World
 from hopweave.settings import Settings
+from hopweave.tasks.domains.jobs import CorpusJob
 from hopweave.tasks.domains.photos.graph import DOMAIN
-from hopweave.tasks.job import Job, Workspace
+from hopweave.tasks.job import Workspace
 from hopweave.tasks.stage_log import StageLog
 
 PHOTO_TITLE = "Notes on a photo"
 
 
 @dataclass(frozen=True)
-class WeaveCorpus(Job):
+class WeaveCorpus(CorpusJob):
     """One job for all photos, since a description or a name has to be unique among all."""
 
-    stage = "graph"
     version = 4
 
-    photos: tuple[TableFile, ...]
-
     def depends_on(self) -> object:
-        return [file.digest for file in self.photos], self.settings.values_of("seed", "writer.styles")
+        return [file.digest for file in self.items], self.settings.values_of("seed", "writer.styles")
 
     def work(self, space: Workspace) -> None:
-        photos = [photo for file in self.photos for photo in space.read(file, Photo)]
+        photos = [photo for file in self.items for photo in space.read(file, Photo)]
         entries = weave_corpus(photos, self.settings, space)
         space.write("entries", entries, World)
         rings = {fact.id.partition("-")[0] for entry in entries for fact in entry.facts if fact.seen_in == "text"}

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from hopweave.errors import ItemError
 from hopweave.hashing import digest
 from hopweave.items import Photo
-from hopweave.manifest import TableFile
 from hopweave.services.spool import into_shards
 from hopweave.splits import strictness
-from hopweave.tasks.domains.photos.ingest import Arrival
-from hopweave.tasks.job import Job, Workspace
+from hopweave.tasks.domains.jobs import DedupeJob
+from hopweave.tasks.domains.photos.ingest import IngestedPhoto
+from hopweave.tasks.job import Workspace
 
 MAX_DISTANCE = 3
 """Fingerprints that differ in no more bits than this show the same photo."""
@@ -23,7 +23,7 @@ Place = tuple[int, int]
 """A shard's number and a row's."""
 
 
-class Claim(NamedTuple):
+class PhotoCopy(NamedTuple):
     """An arrival without its annotation, so that a whole domain's fit in memory. The least is the one to keep."""
 
     strictness: int
@@ -35,7 +35,7 @@ class Claim(NamedTuple):
     fingerprint: int | None
 
     @classmethod
-    def of(cls, arrival: Arrival, place: Place) -> "Claim":
+    def of(cls, arrival: IngestedPhoto, place: Place) -> "PhotoCopy":
         photo = arrival.photo
         return cls(
             strictness(photo.split if arrival.pinned else None),
@@ -49,19 +49,14 @@ class Claim(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Dedupe(Job):
-    """Writes one table of photos per shard."""
-
-    stage = "dedupe"
+class DedupePhotos(DedupeJob):
     version = 1
 
-    arrivals: tuple[TableFile, ...]
-
     def depends_on(self) -> object:
-        return sorted(file.digest for file in self.arrivals), self.settings.shard_size
+        return sorted(file.digest for file in self.items), self.settings.shard_size
 
     def work(self, space: Workspace) -> None:
-        claims = [Claim.of(arrival, place) for place, arrival in self._arrivals(space)]
+        claims = [PhotoCopy.of(arrival, place) for place, arrival in self._arrivals(space)]
         dropped = set()
         for claim, why in find_duplicates(claims):
             space.reject("photo", claim.id, ItemError("duplicate photo", why))
@@ -71,13 +66,13 @@ class Dedupe(Job):
             space.write(shard, photos, Photo)
         space.keep(photo=len(claims) - len(dropped))
 
-    def _arrivals(self, space: Workspace) -> Iterator[tuple[Place, Arrival]]:
-        for shard, file in enumerate(self.arrivals):
-            for row, arrival in enumerate(space.read(file, Arrival)):
+    def _arrivals(self, space: Workspace) -> Iterator[tuple[Place, IngestedPhoto]]:
+        for shard, file in enumerate(self.items):
+            for row, arrival in enumerate(space.read(file, IngestedPhoto)):
                 yield (shard, row), arrival
 
 
-def find_duplicates(claims: Iterable[Claim]) -> Iterator[tuple[Claim, str]]:
+def find_duplicates(claims: Iterable[PhotoCopy]) -> Iterator[tuple[PhotoCopy, str]]:
     """The claims that lose to a better one for the same photo, and why."""
     # One id in one source always falls in one shard. In two sources it may well name two photos.
     ids: set[tuple[int, str]] = set()

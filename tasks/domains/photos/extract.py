@@ -13,7 +13,6 @@ from hopweave.prompts.looking import GRID, SeenScene, SeenThing
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Box
 from hopweave.requests import Models, Request, RequestImage, Size
-from hopweave.services.store import Store
 from hopweave.settings import Settings, SourceSettings
 from hopweave.sources import fields
 from hopweave.sources.photos.checks import load_photo
@@ -23,13 +22,12 @@ from hopweave.tasks.job import Job, Workspace
 
 MAX_TOKENS = 4096
 """Room for about seventy things."""
-_USUAL_SIZE = (1600, 1200)
 _OVERSHOOT = 0.02
 """A box may pass the photo's edge by this share. Any further, and it was drawn on some other scale."""
 
 
 @dataclass(frozen=True)
-class Extract(Job):
+class ExtractScenes(Job):
     """Writes the table `photos`. Those that came with annotations pass through."""
 
     stage = "extract"
@@ -57,7 +55,7 @@ class Extract(Job):
             try:
                 if isinstance(scene, ItemError):
                     raise scene
-                kept.append(photo if scene is None else self._annotated(photo, scene))
+                kept.append(photo if scene is None else self._annotated(photo, scene, space.read_media(photo.path)))
             except ItemError as error:
                 space.reject("photo", photo.id, error)
         space.write("photos", kept, Photo)
@@ -72,24 +70,24 @@ class Extract(Job):
         except ItemError as error:
             return error
 
-    def _annotated(self, photo: Photo, scene: SeenScene) -> Photo:
+    def _annotated(self, photo: Photo, scene: SeenScene, content: bytes) -> Photo:
         """A model's annotation passes the same checks against the pixels as a source's."""
         source = self._source(photo)
         annotation = annotation_of(scene, photo, canvas_of(_size(photo), source))
-        loaded = load_photo(annotation, Store(self.settings.out).read(photo.path), check_colours=source.check_colours)
+        loaded = load_photo(annotation, content, check_colours=source.check_colours)
         return replace(photo, things=loaded.things, relations=loaded.relations)
 
     def _source(self, photo: Photo) -> SourceSettings:
         return self.settings.annotators(self.domain)[str(photo.annotator)]
 
 
-def extract_request(picture_path: str, source: SourceSettings, settings: Settings, size: Size = _USUAL_SIZE) -> Request:
+def extract_request(picture_path: str, source: SourceSettings, settings: Settings, size: Size) -> Request:
     """The one request that annotates a photo of an `images` source."""
     canvas = canvas_of(size, source)
     return Request(
         model=str(source.model),
         api_base=source.api_base,
-        stage=Extract.stage,
+        stage=ExtractScenes.stage,
         parts=(_prompt(settings, canvas), RequestImage(picture_path, canvas or size, is_exact=canvas is not None)),
         max_tokens=MAX_TOKENS,
     )

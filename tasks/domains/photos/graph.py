@@ -1,6 +1,7 @@
 """Build graph: groups photos into worlds, weaves each, and has the writer invent its entities and relations."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from random import Random
 
 from hopweave.errors import ItemError
@@ -13,10 +14,12 @@ from hopweave.items import Photo
 from hopweave.records import Image, World
 from hopweave.requests import Models
 from hopweave.settings import Settings
-from hopweave.tasks.questions.writing import writer_for
+from hopweave.tasks.domains.jobs import GraphJob
+from hopweave.tasks.job import Workspace
+from hopweave.tasks.questions.stages import WriterJob
+from hopweave.tasks.questions.writing import writer_for, writer_key
 from hopweave.tasks.stage_log import StageLog
 
-VERSION = 2
 DOMAIN = "natural"
 
 
@@ -62,3 +65,18 @@ def needs_sets(settings: Settings) -> bool:
 def _reject(images: Iterable[Image], error: ItemError, log: StageLog) -> None:
     for image in images:
         log.reject("photo", image.source, error)
+
+
+@dataclass(frozen=True)
+class WeavePhotos(GraphJob, WriterJob):
+    version = 2
+
+    def depends_on(self) -> object:
+        chosen = self.settings.values_of("seed", "worlds", "questions.hops")
+        sets = needs_sets(self.settings)
+        return self.items.digest, self.round, chosen, sets, writer_key(self.settings, "invent")
+
+    def work(self, space: Workspace) -> None:
+        worlds = build_worlds(space.read(self.items, Photo), self.settings, self.round, space, self.models(space))
+        space.write("worlds", worlds, World)
+        space.keep(photo=sum(len(world.images) for world in worlds))

@@ -8,15 +8,15 @@ from hopweave.callbacks import Save
 from hopweave.errors import ItemError
 from hopweave.hashing import digest_bytes
 from hopweave.items import Photo
-from hopweave.manifest import TableFile
 from hopweave.settings import SourceSettings, SplitSettings
 from hopweave.sources.photos.checks import MAX_PHOTO_BYTES, load_photo
 from hopweave.splits import split_of
+from hopweave.tasks.domains.jobs import IngestJob
 from hopweave.tasks.domains.photos.source import ListedPhoto
-from hopweave.tasks.job import Job, Workspace
+from hopweave.tasks.job import Workspace
 
 
-class Arrival(Struct):
+class IngestedPhoto(Struct):
     """A photo that may yet prove to be a duplicate. `fingerprint` is in hex, as Parquet's integers are signed."""
 
     photo: Photo
@@ -25,31 +25,25 @@ class Arrival(Struct):
 
 
 @dataclass(frozen=True)
-class Ingest(Job):
-    """Writes the table `arrivals`."""
-
-    stage = "ingest"
+class IngestPhotos(IngestJob):
     version = 3
-
-    source: SourceSettings
-    entries: TableFile
 
     def depends_on(self) -> object:
         source = self.source.values_of("split", "licence", "check_colours", "model")
-        return self.entries.digest, source, self.settings.values_of("splits")
+        return self.listed.digest, source, self.settings.values_of("splits")
 
     def work(self, space: Workspace) -> None:
         arrivals = []
-        for entry in space.read(self.entries, ListedPhoto):
+        for entry in space.read(self.listed, ListedPhoto):
             try:
                 arrivals.append(ingest_photo(entry, self.source, self.settings.splits, space.write_media))
             except ItemError as error:
                 space.reject("photo", entry.annotation.id, ItemError(error.reason, f"{entry.name}: {error.detail}"))
-        space.write("arrivals", arrivals, Arrival)
+        space.write("arrivals", arrivals, IngestedPhoto)
         space.keep(photo=len(arrivals))
 
 
-def ingest_photo(entry: ListedPhoto, source: SourceSettings, splits: SplitSettings, save: Save) -> Arrival:
+def ingest_photo(entry: ListedPhoto, source: SourceSettings, splits: SplitSettings, save: Save) -> IngestedPhoto:
     annotation = entry.annotation
     loaded = load_photo(annotation, _content(entry), check_colours=source.check_colours)
     photo = Photo(
@@ -66,7 +60,7 @@ def ingest_photo(entry: ListedPhoto, source: SourceSettings, splits: SplitSettin
         annotator=source.model,
     )
     fingerprint = None if loaded.fingerprint is None else f"{loaded.fingerprint:016x}"
-    return Arrival(photo, fingerprint, pinned=source.split is not None)
+    return IngestedPhoto(photo, fingerprint, pinned=source.split is not None)
 
 
 def _content(entry: ListedPhoto) -> bytes:

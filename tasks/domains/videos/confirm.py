@@ -1,16 +1,19 @@
 """The confirm stage: a vision model checks each fact against its frame, before anything is woven on it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from msgspec.structs import replace
 
-from hopweave.errors import ItemError
+from hopweave.errors import ItemError, NotSentError
 from hopweave.graphs.videos.claims import FrameClaim, claims_of, keep_only
+from hopweave.manifest import TableFile
 from hopweave.prompts.templates import Prompts
 from hopweave.prompts.videos import Choice
-from hopweave.requests import Models, Request, RequestImage, reply_or_none
+from hopweave.requests import Models, Request, RequestImage
 from hopweave.settings import Settings
+from hopweave.tasks.job import Job, Workspace
 from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import Clip, Frame
 
@@ -55,5 +58,30 @@ def confirm_request(frame: Frame, claim: FrameClaim, settings: Settings) -> Requ
 
 async def _holds(models: Models, settings: Settings, check: tuple[Frame, FrameClaim]) -> bool:
     frame, claim = check
-    choice = await reply_or_none(models, Choice, confirm_request(frame, claim, settings))
-    return choice is not None and choice.statement == claim.options.index(claim.statement) + 1
+    try:
+        choice = await models.ask(confirm_request(frame, claim, settings), Choice)
+    except ItemError as error:
+        return isinstance(error, NotSentError)
+    return choice.statement == claim.options.index(claim.statement) + 1
+
+
+@dataclass(frozen=True)
+class ConfirmFacts(Job):
+    """Writes the table `clips`."""
+
+    stage = "confirm"
+    version = 3
+
+    clips: TableFile
+
+    @property
+    def uses_models(self) -> bool:
+        return True
+
+    def depends_on(self) -> object:
+        prompt = Prompts(self.settings.prompts).source("video_confirm")
+        return self.clips.digest, self.settings.videos.vision_model, prompt
+
+    def work(self, space: Workspace) -> None:
+        space.keep(video=0)
+        space.write("clips", confirm(space.read(self.clips, Clip), self.settings, space, space.models), Clip)

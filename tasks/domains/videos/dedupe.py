@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from hopweave.errors import ItemError
 from hopweave.hashing import digest
+from hopweave.services.spool import into_shards
 from hopweave.sources.videos.signature import MAX_DRIFT, same_video
 from hopweave.splits import strictness
+from hopweave.tasks.domains.jobs import DedupeJob
+from hopweave.tasks.job import Workspace
 from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import Clip
 
@@ -28,3 +32,17 @@ def distinct(clips: Iterable[Clip], log: StageLog) -> Iterator[Clip]:
 def _rank(clip: Clip) -> tuple[int, int, str]:
     pin = clip.split if clip.pinned else None
     return strictness(pin), -sum(frame.caption.fact_count for frame in clip.frames), digest(clip)
+
+
+@dataclass(frozen=True)
+class DedupeClips(DedupeJob):
+    version = 1
+
+    def depends_on(self) -> object:
+        return sorted(file.digest for file in self.items), self.settings.shard_size
+
+    def work(self, space: Workspace) -> None:
+        space.keep(video=0)
+        kept = distinct((clip for file in self.items for clip in space.read(file, Clip)), space)
+        for shard, clips in into_shards(((clip.id, clip) for clip in kept), Clip, self.settings.shard_size):
+            space.write(shard, clips, Clip)

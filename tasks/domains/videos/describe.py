@@ -1,24 +1,28 @@
 """The describe stage: each video's cues as graphs. No video is opened, so one with nothing to ask never is."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from msgspec import Struct
 
-from hopweave.errors import ItemError
+from hopweave.errors import ItemError, NotSentError
 from hopweave.graphs.videos.captions import read_captions
+from hopweave.manifest import TableFile
+from hopweave.prompts.templates import Prompts
 from hopweave.prompts.videos import ReadCaptions
 from hopweave.requests import Models
-from hopweave.settings import Settings
+from hopweave.settings import BUILTIN, Settings
 from hopweave.tasks.domains.videos.reading import captions_of, captions_request
 from hopweave.tasks.domains.videos.source import ListedVideo
+from hopweave.tasks.job import Job, Workspace
 from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import CaptionGraph, Cue
 
 NO_FACTS = "no lasting fact"
 
 
-class Described(Struct):
+class DescribedVideo(Struct):
     """A video with a caption for each of its cues, usable or not."""
 
     entry: ListedVideo
@@ -31,7 +35,7 @@ class Described(Struct):
 
 def describe(
     entries: Sequence[ListedVideo], settings: Settings, log: StageLog, models: Models | None = None
-) -> list[Described]:
+) -> list[DescribedVideo]:
     """The videos that have a usable caption. Without `models`, the built-in extractor reads them."""
     readings: Sequence[list[CaptionGraph] | ItemError]
     if models:
@@ -48,7 +52,7 @@ def describe(
         for caption in captions:
             if not caption.usable:
                 reject_cue(log, entry.id, caption.cue, ItemError(caption.doubt or NO_FACTS))
-        if (video := Described(entry, captions)).usable:
+        if (video := DescribedVideo(entry, captions)).usable:
             log.keep(video=1, cue=len(video.usable))
             kept.append(video)
         else:
@@ -66,5 +70,32 @@ async def _ask(models: Models, settings: Settings, entry: ListedVideo) -> list[C
         return []
     try:
         return captions_of(await models.ask(captions_request(entry.cues, settings), ReadCaptions), entry.cues)
+    except NotSentError:
+        return read_captions(entry.cues)
     except ItemError as error:
         return error
+
+
+@dataclass(frozen=True)
+class DescribeVideos(Job):
+    """Writes the table `videos`."""
+
+    stage = "describe"
+    version = 3
+
+    entries: TableFile
+
+    @property
+    def uses_models(self) -> bool:
+        return self.settings.videos.model != BUILTIN
+
+    def depends_on(self) -> object:
+        prompt = self.uses_models and Prompts(self.settings.prompts).source("video_captions")
+        return self.entries.digest, self.settings.videos.model, prompt
+
+    def work(self, space: Workspace) -> None:
+        space.keep(video=0)
+        models = self.models(space)
+        space.write(
+            "videos", describe(space.read(self.entries, ListedVideo), self.settings, space, models), DescribedVideo
+        )

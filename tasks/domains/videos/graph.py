@@ -1,6 +1,7 @@
 """Build graph: joins excerpts of clips into worlds, weaves each, and has the writer invent the rest."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from random import Random
 
 from hopweave.errors import ItemError
@@ -10,7 +11,10 @@ from hopweave.hashing import digest, seeded
 from hopweave.records import World
 from hopweave.requests import Models
 from hopweave.settings import Settings
-from hopweave.tasks.questions.writing import writer_for
+from hopweave.tasks.domains.jobs import GraphJob
+from hopweave.tasks.job import Workspace
+from hopweave.tasks.questions.stages import WriterJob
+from hopweave.tasks.questions.writing import writer_for, writer_key
 from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import Clip
 
@@ -59,3 +63,18 @@ def weave_clips(
 def _reject(group: list[Excerpt], error: ItemError, log: StageLog) -> None:
     for excerpt in group:
         log.reject("video", excerpt.clip.id, error)
+
+
+@dataclass(frozen=True)
+class WeaveClips(GraphJob, WriterJob):
+    version = 5
+
+    def depends_on(self) -> object:
+        chosen = self.settings.values_of("seed", "worlds", "questions.hops")
+        return self.items.digest, self.round, chosen, writer_key(self.settings, "invent")
+
+    def work(self, space: Workspace) -> None:
+        space.keep(video=0)
+        models = self.models(space)
+        worlds = build_worlds(space.read(self.items, Clip), self.settings, self.round, space, models)
+        space.write("worlds", worlds, World)

@@ -12,15 +12,17 @@ from hopweave.graphs.videos.captions import captions_at, with_company
 from hopweave.graphs.videos.claims import claims_of, keep_only
 from hopweave.hashing import digest, digest_bytes
 from hopweave.records import Image
-from hopweave.services.encoder import Encoder
+from hopweave.services.encoder import Encoder, load_image_encoder
 from hopweave.settings import SourceSettings, SplitSettings
 from hopweave.sources.videos.footage import Footage, open_footage
 from hopweave.sources.videos.frames import choose_still
 from hopweave.sources.videos.signature import HEAD_BYTES, signature_of
 from hopweave.sources.videos.stills import Still
 from hopweave.splits import split_of
-from hopweave.tasks.domains.videos.describe import Described, reject_cue
+from hopweave.tasks.domains.jobs import IngestJob
+from hopweave.tasks.domains.videos.describe import DescribedVideo, reject_cue
 from hopweave.tasks.domains.videos.pairing import bare_id
+from hopweave.tasks.job import Workspace
 from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import CaptionGraph, Clip, Cue, Frame, Signature
 
@@ -48,7 +50,7 @@ class Ingester:
     save: Save
     encoder: Encoder | None = None
 
-    def clips(self, videos: Iterable[Described], log: StageLog) -> list[Clip]:
+    def clips(self, videos: Iterable[DescribedVideo], log: StageLog) -> list[Clip]:
         """The videos that give a frame."""
         clips = []
         for video in videos:
@@ -73,7 +75,7 @@ class Ingester:
             clips.append(Clip(id=id, split=split, pinned=bool(self.source.split), signature=signature, frames=frames))
         return clips
 
-    def _open(self, video: Described) -> tuple[Signature, _Taken, _Lost]:
+    def _open(self, video: DescribedVideo) -> tuple[Signature, _Taken, _Lost]:
         # A failure to read may pass, so it fails the job instead of being cached as a reject.
         with video.entry.file.open() as stream:
             head = digest(video.entry.file.size, digest_bytes(stream.read(HEAD_BYTES)))
@@ -81,7 +83,7 @@ class Ingester:
             with open_footage(stream) as footage:
                 return signature_of(footage, head), *self._take(footage, video)
 
-    def _take(self, footage: Footage, video: Described) -> tuple[_Taken, _Lost]:
+    def _take(self, footage: Footage, video: DescribedVideo) -> tuple[_Taken, _Lost]:
         taken: _Taken = []
         lost: _Lost = []
         recent: deque[Still] = deque(maxlen=_REMEMBERED)
@@ -96,7 +98,7 @@ class Ingester:
                 lost.append((caption.cue, error))
         return taken, lost
 
-    def _frame(self, video: Described, shot: _Shot, company: list[CaptionGraph]) -> Frame:
+    def _frame(self, video: DescribedVideo, shot: _Shot, company: list[CaptionGraph]) -> Frame:
         image = Image(
             id=digest_bytes(shot.content),
             path=self.save(shot.content, ".jpg"),
@@ -122,3 +124,20 @@ def _confirmed(encoder: Encoder, still: Still, caption: CaptionGraph) -> Caption
     if not held:
         raise ItemError("unconfirmed", "the encoder bears out none of its facts")
     return keep_only(caption, held)
+
+
+@dataclass(frozen=True)
+class IngestVideos(IngestJob):
+    version = 3
+
+    def depends_on(self) -> object:
+        chosen = self.settings.values_of("splits", "videos.encoder")
+        return self.listed.digest, self.source.values_of("split", "licence"), chosen
+
+    def work(self, space: Workspace) -> None:
+        space.keep(video=0)
+        name = self.settings.videos.encoder
+        ingester = Ingester(
+            self.source, self.settings.splits, space.write_media, load_image_encoder(name) if name else None
+        )
+        space.write("clips", ingester.clips(space.read(self.listed, DescribedVideo), space), Clip)

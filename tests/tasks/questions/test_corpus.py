@@ -4,12 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from hopweave import Manifest, open_dataset
-from hopweave.flows.corpus import CorpusSteps
 from hopweave.records import World
 from hopweave.services.store import Store
-from hopweave.services.tables import write_table
 from hopweave.services.versions import add_version
-from hopweave.tasks.publishing.publish import assemble
+from hopweave.tasks.domains.encyclopedia.pipeline import EncyclopediaPipeline
+from hopweave.tasks.domains.jobs import CorpusJob
 from hopweave.tasks.upkeep.audit_report import audit_dataset
 from hopweave.tasks.upkeep.clean import clean
 from tests.galleries import painting, random_gallery, settings
@@ -17,10 +16,13 @@ from tests.galleries import painting, random_gallery, settings
 ENTRIES = [*random_gallery(0, 10), painting("Unasked", [])]
 
 
-class Gallery(CorpusSteps):
-    """Runs its jobs on the spot, without Prefect."""
+class StoreEntries(CorpusJob):
+    version = 1
 
-    def entries(self):
+    def depends_on(self):
+        return None
+
+    def work(self, space):
         store = Store(self.settings.out)
         stored = []
         for number, entry in enumerate(ENTRIES):
@@ -28,17 +30,22 @@ class Gallery(CorpusSteps):
             for image in images:
                 store.write(image.path, b"picture")
             stored.append(replace(entry, images=images))
-        return [write_table(store, f"entries{half}.parquet", stored[half::2], World) for half in (0, 1)]
+        for half in (0, 1):
+            space.write(f"entries{half}", stored[half::2], World)
 
-    def run(self, jobs):
-        return [job.run(job.key()) for job in jobs]
+
+class Gallery(EncyclopediaPipeline):
+    corpus_job = StoreEntries
+
+    def items(self, reads):
+        return {}
 
 
 @pytest.fixture
 def dataset(tmp_path):
-    steps = Gallery(settings().model_copy(update={"out": str(tmp_path), "shard_size": 8}), "encyclopedia")
-    shards = steps.weave(steps.items(), round=0)
-    domains = {"encyclopedia": steps.complete(assemble(shards, [], 1, None))}
+    chosen = settings().model_copy(update={"out": str(tmp_path), "shard_size": 8})
+    pipeline = Gallery(chosen, "encyclopedia", lambda jobs: [job.run(job.key()) for job in jobs])
+    domains = {"encyclopedia": pipeline.build()}
     manifest = Manifest(number=1, id="0", created=datetime.now(UTC), release="0", settings={}, domains=domains)
     add_version(Store(str(tmp_path)), manifest)
     return open_dataset(tmp_path)

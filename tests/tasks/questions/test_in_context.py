@@ -8,14 +8,13 @@ from hopweave.graphs.probes import checks_for
 from hopweave.services.gateway import Gateway
 from hopweave.settings import MODES
 from hopweave.tasks.demo import demo_settings
-from hopweave.tasks.dry_run.rehearsal.photos import PhotoRehearsal
 from hopweave.tasks.questions.in_context import ask_other_modes, chain_quota
 from hopweave.tasks.stage_log import StageLog
 from hopweave.tasks.upkeep.audit import audit
 from tests.authors import Author
 from tests.scenes import make, random_photo, settings
 from tests.scripted import ScriptedServer
-from tests.stages import build_worlds, filter_questions, sample_questions, write_text
+from tests.stages import build_worlds, filter_questions, ingested, sample_questions, write_text
 
 PHOTOS = [random_photo(id) for id in range(30)]
 EVERY_MODE = {"modes": dict.fromkeys(MODES, 1), "per_world": 15}
@@ -77,11 +76,10 @@ def test_a_second_look_is_taken_at_each_sight_and_each_member(made):
 
 def test_the_demo_has_every_mode_before_its_last_round_is_trimmed(tmp_path):
     with demo_settings(str(tmp_path)) as demo:
-        rehearsal = PhotoRehearsal(demo, "natural", lambda *_: "")
-        photos = [arrival.photo for arrival in rehearsal.items(list(rehearsal.entries()))]
+        run, photos = ingested(demo, "natural")
     modes = []
     for round in range(demo.questions.max_rounds):
-        _, questions = make(photos, round, questions=demo.questions)
+        _, questions = run.weave(photos, round)
         if len(modes) + len(questions) > demo.questions.count:
             break
         modes += [question.mode for question in questions]

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from hopweave.tasks.domains.photos.dedupe import Dedupe
-from hopweave.tasks.domains.photos.ingest import Ingest
+from hopweave.tasks.domains.photos.dedupe import DedupePhotos
+from hopweave.tasks.domains.photos.graph import WeavePhotos
+from hopweave.tasks.domains.photos.ingest import IngestPhotos
 from hopweave.tasks.domains.photos.source import ReadPhotos
-from hopweave.tasks.questions.stages import BuildGraph, FilterQuestions, SampleQuestions, WriteText
+from hopweave.tasks.questions.stages import FilterQuestions, SampleQuestions, WriteText
 from tests.builds import settings_for
 
 
@@ -27,8 +28,8 @@ def jobs(gallery, tmp_path_factory):
         done.append(job)
         return job.run(job.key()).tables[table]
 
-    arrivals = run(Ingest(*scope, source, run(ReadPhotos(*scope, source), "all")), "arrivals")
-    graphs = run(BuildGraph(*scope, run(Dedupe(*scope, (arrivals,)), "all"), 0), "worlds")
+    arrivals = run(IngestPhotos(*scope, source, run(ReadPhotos(*scope, source), "all")), "arrivals")
+    graphs = run(WeavePhotos(*scope, run(DedupePhotos(*scope, (arrivals,)), "all"), 0), "worlds")
     worlds = run(WriteText(*scope, graphs), "worlds")
     run(FilterQuestions(*scope, worlds, run(SampleQuestions(*scope, worlds), "questions")), "questions")
     return [(job, digests(job)) for job in done]

@@ -7,7 +7,8 @@ from hopweave.articles import IngestedArticle
 from hopweave.services.store import Store
 from hopweave.services.tables import read_table
 from hopweave.settings import Settings, SourceSettings
-from hopweave.tasks.domains.encyclopedia.source import IngestArticles, ReadArticles
+from hopweave.tasks.domains.encyclopedia.ingest import IngestArticles
+from hopweave.tasks.domains.encyclopedia.source import ReadArticles
 
 
 @pytest.fixture

@@ -4,7 +4,8 @@ from hopweave.articles import IngestedArticle
 from hopweave.errors import SourceError
 from hopweave.services.store import Store
 from hopweave.services.tables import write_table
-from hopweave.tasks.domains.encyclopedia.stages import BuildEntries, ChooseArticles
+from hopweave.tasks.domains.encyclopedia.dedupe import ChooseArticles
+from hopweave.tasks.domains.encyclopedia.graph import BuildEntries
 from tests.encyclopedia import article, painting, picture, settings
 
 

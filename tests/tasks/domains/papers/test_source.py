@@ -3,7 +3,8 @@ import pytest
 from hopweave.errors import SourceError
 from hopweave.services.inputs import InputFile
 from hopweave.tasks.domains.listing import list_files
-from hopweave.tasks.domains.papers.source import Arrival, IngestPapers, ReadPapers
+from hopweave.tasks.domains.papers.ingest import IngestedPaper, IngestPapers
+from hopweave.tasks.domains.papers.source import ReadPapers
 from tests.articles import settings
 from tests.sifting import run_job
 
@@ -26,7 +27,7 @@ def reading(folder, path=".", **more):
 
 def ingested(read):
     [entries] = read.run(read.key()).tables.values()
-    return run_job(IngestPapers(read.settings, "paper", "all", read.source, entries), arrivals=Arrival)
+    return run_job(IngestPapers(read.settings, "paper", "all", read.source, entries), arrivals=IngestedPaper)
 
 
 def test_a_source_pins_its_split_lends_its_licence_and_excludes_by_id(folder):

@@ -5,14 +5,13 @@ from hopweave.graphs.examiners import examiner_of
 from hopweave.papers import BibliographyEntry, Exhibit
 from hopweave.prompts.papers.phrases import DISCLAIMER, TEMPLATES
 from hopweave.records import Question, World
-from hopweave.services.tables import to_parquet, to_records
-from hopweave.tasks.domains.papers.dedupe import distinct
-from hopweave.tasks.domains.papers.source import Arrival, ReadPapers, ingest_entry
-from hopweave.tasks.domains.papers.weave import weave_papers
+from hopweave.services.tables import to_parquet, to_records, write_table
+from hopweave.tasks.domains.papers.dedupe import DedupePapers
+from hopweave.tasks.domains.papers.ingest import IngestedPaper
+from hopweave.tasks.dry_run.memory import DryRun
 from hopweave.tasks.upkeep.audit import audit
 from tests.articles import arrival, name_only, paper, random_paper, settings, study, table, woven
-from tests.reading import entries_of
-from tests.stages import build_drafts
+from tests.stages import build_drafts, ingested
 
 PAPERS = [random_paper(seed) for seed in range(6)]
 
@@ -120,6 +119,13 @@ def test_each_table_and_figure_is_in_one_world_or_one_reject():
     ]
 
 
+def distinct(papers):
+    run = DryRun(settings(), "paper")
+    given = write_table(run.store, "papers", papers, IngestedPaper)
+    [deduped] = run.pipeline.run([DedupePapers(settings(), "paper", "all", (given,))])
+    return run.read(deduped.tables.values(), IngestedPaper)
+
+
 def test_a_paper_that_arrives_twice_is_kept_as_jats_in_the_split_that_either_pins():
     pdf, jats = replace(study(), format="pdf"), study()
     assert distinct([arrival(pdf, "test", pinned=True), arrival(jats)]) == [arrival(jats, "test", pinned=True)]
@@ -128,9 +134,7 @@ def test_a_paper_that_arrives_twice_is_kept_as_jats_in_the_split_that_either_pin
 def test_real_articles_give_questions_on_their_own_facts(shared_data):
     path = str(shared_data / "paper/jats-plos/journal.pone.0016976.xml")
     chosen = settings(sources=[{"domain": "paper", "path": path}], papers={"invent": False})
-    [source] = chosen.sources
-    [entry], _ = entries_of(ReadPapers, source, "out")
-    arrivals = [found for found in ingest_entry(entry, source, chosen, name_only) if isinstance(found, Arrival)]
-    worlds, questions, _ = weave_papers(arrivals, chosen, name_only)
+    run, papers = ingested(chosen, "paper")
+    worlds, questions = run.weave(papers)
     assert len(questions) >= 10
     assert audit(lambda: [(worlds, questions)])["paper"].failures == []

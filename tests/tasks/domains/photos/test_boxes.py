@@ -11,7 +11,7 @@ from hopweave.errors import SourceError
 from hopweave.items import Photo
 from hopweave.services.store import Store
 from hopweave.services.tables import write_table
-from hopweave.tasks.domains.photos.extract import Extract
+from hopweave.tasks.domains.photos.extract import ExtractScenes
 from tests.builds import settings_for
 from tests.scenes import photo
 from tests.scripted import ScriptedServer
@@ -43,7 +43,9 @@ def boxes(tmp_path):
             photos.append(replace(photo(number), path=path, width=size[0], height=size[1], annotator=model))
         with ScriptedServer(script) as server:
             source = {"format": "images", "path": "unused", "model": model, "api_base": server.url, **more}
-            job = Extract(settings_for(tmp_path, source), "natural", "all", write_table(store, "photos", photos, Photo))
+            job = ExtractScenes(
+                settings_for(tmp_path, source), "natural", "all", write_table(store, "photos", photos, Photo)
+            )
             kept, _ = run_job(job, photos=Photo)
         return [thing.box for one in kept for thing in one.things]
 

@@ -5,7 +5,7 @@ from hopweave.graphs.content import ContentGraph
 from hopweave.graphs.programs import run
 from hopweave.items import Photo
 from hopweave.services.store import Store
-from hopweave.tasks.domains.photos.confirm import Confirm
+from hopweave.tasks.domains.photos.confirm import ConfirmQuestions
 from hopweave.tasks.domains.photos.ingest import ingest_photo
 from hopweave.tasks.domains.photos.source import ReadPhotos
 from tests.builds import settings_for, write_gallery
@@ -42,7 +42,7 @@ def confirm(tmp_path):
     def look_again(lie):
         with ScriptedServer(Seer(graphs, lie)) as server:
             settings = settings_for(store.root, IMAGES | {"api_base": server.url})
-            return chains, *sift(Confirm, settings, worlds, questions), server.requests
+            return chains, *sift(ConfirmQuestions, settings, worlds, questions), server.requests
 
     return look_again
 
@@ -86,5 +86,5 @@ def test_only_the_photos_that_a_model_annotated_are_looked_at_again():
             return [None] * len(requests)
 
     shard = [(world, [q for q in questions if q.world_id == world.id]) for world in worlds]
-    Confirm(settings_for("o", IMAGES), "natural", "all", None, None).rule(shard, Blind())
+    ConfirmQuestions(settings_for("o", IMAGES), "natural", "all", None, None).rule(shard, Blind())
     assert set() < looked_at <= {photo.path for photo in photos if photo.annotator}

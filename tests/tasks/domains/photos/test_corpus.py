@@ -15,11 +15,10 @@ from hopweave.prompts.photo_corpus.names import Mint
 from hopweave.settings import MODES, Settings
 from hopweave.tasks.dry_run.estimate import estimate
 from hopweave.tasks.dry_run.preview import preview
-from hopweave.tasks.dry_run.rehearsal.photos import PhotoRehearsal
 from hopweave.tasks.upkeep.audit import audit
 from tests.builds import write_gallery
 from tests.scenes import LEFT, RIGHT, photo, random_photo, settings
-from tests.stages import ask, weave_corpus
+from tests.stages import ask, ingested, weave_corpus
 
 OPEN = settings(questions={"open_domain": True})
 PHOTOS = [random_photo(id, "test" if id % 3 == 0 else "train") for id in range(60)] + [photo("sky", ("sky", LEFT))]
@@ -132,7 +131,7 @@ def test_real_photos_give_thirty_questions_in_each_mode(shared_data, tmp_path):
     gqa = shared_data / "natural/gqa"
     source = {"path": str(gqa / "sceneGraphs.json"), "media": str(gqa / "images")}
     chosen = Settings(out=str(tmp_path), sources=[source], questions={"open_domain": True, "count": 400})
-    rehearsal = PhotoRehearsal(chosen, "natural", lambda *_: "")
-    _, questions = rehearsal.weave(rehearsal.items(list(rehearsal.entries())), None)
+    run, photos = ingested(chosen, "natural")
+    _, questions = run.weave(photos)
     counts = Counter(question.mode for question in questions)
     assert min(counts[mode] for mode in MODES) >= 30

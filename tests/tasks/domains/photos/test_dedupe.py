@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hopweave.items import Photo, Thing
-from hopweave.tasks.domains.photos.dedupe import Claim, find_duplicates
-from hopweave.tasks.domains.photos.ingest import Arrival
+from hopweave.tasks.domains.photos.dedupe import PhotoCopy, find_duplicates
+from hopweave.tasks.domains.photos.ingest import IngestedPhoto
 
 
 def claim(id, *, file=None, look=None, pinned=None, things=1, shard=0):
@@ -19,7 +19,7 @@ def claim(id, *, file=None, look=None, pinned=None, things=1, shard=0):
         things=[Thing(id=str(n), name="cup", box=(0, 0, 1, 1)) for n in range(things)],
         relations=[],
     )
-    return Claim.of(Arrival(photo, None if look is None else f"{look:016x}", pinned is not None), (shard, 0))
+    return PhotoCopy.of(IngestedPhoto(photo, None if look is None else f"{look:016x}", pinned is not None), (shard, 0))
 
 
 def kept(*claims):

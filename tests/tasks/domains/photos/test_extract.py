@@ -11,7 +11,7 @@ from hopweave.items import Photo
 from hopweave.prompts.looking import SeenScene
 from hopweave.services.store import Store
 from hopweave.services.tables import write_table
-from hopweave.tasks.domains.photos.extract import Extract, annotation_of
+from hopweave.tasks.domains.photos.extract import ExtractScenes, annotation_of
 from hopweave.tasks.dry_run.preview import preview
 from hopweave.tasks.upkeep.audit_report import audit_dataset
 from tests.builds import rows, settings_for, write_gallery
@@ -62,7 +62,7 @@ def test_a_useless_reply_costs_its_photo_and_annotated_photos_pass_through(galle
     photos = write_table(store, "photos", [replace(photo(1), annotator="openai/seer"), annotated], Photo)
     with ScriptedServer(lambda _: reply) as server:
         settings = settings_for(tmp_path, source("unused", api_base=server.url))
-        kept, rejects = run_job(Extract(settings, "natural", "all", photos), photos=Photo)
+        kept, rejects = run_job(ExtractScenes(settings, "natural", "all", photos), photos=Photo)
     assert (kept, [(reject.unit, reject.id) for reject in rejects]) == ([annotated], [("photo", "1")])
 
 

@@ -4,22 +4,23 @@ import pytest
 
 from hopweave.errors import SettingsError, SourceError
 from hopweave.services import encoder
+from hopweave.tasks.domains.videos import ingest
 from hopweave.tasks.domains.videos.dedupe import distinct
 from hopweave.tasks.domains.videos.source import ReadTracks
-from hopweave.tasks.dry_run.rehearsal import videos
 from hopweave.tasks.preflight import prepare
 from hopweave.tasks.stage_log import StageLog
-from tests.footage import film, shot, unsaved, video_settings, write_activitynet
+from hopweave.videos import Clip
+from tests.footage import film, shot, video_settings, write_activitynet
 from tests.reading import entries_of
+from tests.stages import ingested
 
 TRACK = "WEBVTT\n\n00:00.000 --> 00:02.000\nA man is sitting and holding a cup.\n"
 
 
 def clips_of(path, source=None, **more):
     settings = video_settings(path, source=source, **more)
-    rehearsal = videos.VideoRehearsal(settings, "video", unsaved)
-    clips = rehearsal.items(list(rehearsal.entries()))
-    return clips, [(reject.unit, reject.id, reject.reason) for reject in rehearsal.log.rejects]
+    run, shards = ingested(settings, "video")
+    return run.read(shards.values(), Clip), [(reject.unit, reject.id, reject.reason) for reject in run.rejects]
 
 
 def pairs(folder, names, **source):
@@ -141,7 +142,7 @@ class Believer:
 
 def test_an_encoder_picks_the_frame_and_drops_what_it_does_not_see(tmp_path, monkeypatch):
     path = write_activitynet(tmp_path, {"a": ["A man is sitting and holding a cup.", "He is kneeling."]})
-    monkeypatch.setattr(videos, "load_image_encoder", Believer)
+    monkeypatch.setattr(ingest, "load_image_encoder", Believer)
     (clip,), rejects = clips_of(path, videos={"encoder": "sitting"})
     (frame,) = clip.frames
     assert (frame.image.time, frame.caption.relations, frame.caption.fact_count) == (1.8, [], 1)

@@ -1,8 +1,10 @@
 import sys
 
 from hopweave.tasks.domains.videos import ingest
-from hopweave.tasks.dry_run.rehearsal.videos import VideoRehearsal
-from tests.footage import film, shot, unsaved, video_settings
+from hopweave.tasks.domains.videos.graph import WeaveClips
+from hopweave.videos import Clip
+from tests.footage import film, shot, video_settings
+from tests.stages import ingested
 
 SENTENCES = ["A man is sitting and holding a cup.", "The woman is kneeling.", "He is walking.", "The dog is sleeping."]
 
@@ -34,10 +36,9 @@ def test_the_work_from_a_track_to_its_worlds_grows_in_step_with_its_cues(tmp_pat
         film(folder / "a.mp4", [picture for seed in range(count) for picture in shot(seed, 1)[:1] * 5])
         cues = (f"{n // 60}:{n % 60:02}.0 --> {n // 60}:{n % 60:02}.9\n{SENTENCES[n % 4]}\n\n" for n in range(count))
         (folder / "a.srt").write_text("".join(cues))
-        rehearsal = VideoRehearsal(video_settings(folder), "video", unsaved)
-        clips = rehearsal.items(list(rehearsal.entries()))
-        assert len(clips[0].frames) == count
-        rehearsal.worlds(clips, None)
+        run, clips = ingested(video_settings(folder), "video")
+        assert len(run.read(clips.values(), Clip)[0].frames) == count
+        run.pipeline.map(WeaveClips, clips, 0)
 
     build(8)
     few, some, many = (lines_run(build, count) for count in (20, 60, 100))
