@@ -1,12 +1,14 @@
 """This module prepares a command's options for validation, and words pydantic's errors for the user."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from hopweave.errors import SettingsError
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 def only_given(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -23,13 +25,16 @@ def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def option_error(error: ValidationError, option: Callable[[list[str]], str]) -> SettingsError:
-    """Makes an error with a line per fault. `option` turns the keys that lead to a field into its flag."""
-    lines = []
-    for fault in root_causes(error):
-        message = fault["msg"].removeprefix("Value error, ").replace("Input should", "must")
-        lines.append(f"{option(list(map(str, fault['loc'])))}: {message}")
-    return SettingsError("\n".join(lines))
+def validated(kind: type[Model], values: Mapping[str, Any], option: Callable[[list[str]], str]) -> Model:
+    """Validates settings, or raises with a line per fault. `option` turns the keys to a field into its flag."""
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        lines = []
+        for fault in root_causes(error):
+            message = fault["msg"].removeprefix("Value error, ").replace("Input should", "must")
+            lines.append(f"{option(list(map(str, fault['loc'])))}: {message}")
+        raise SettingsError("\n".join(lines)) from None
 
 
 def root_causes(error: ValidationError) -> list[ErrorDetails]:

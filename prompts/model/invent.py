@@ -32,9 +32,7 @@ async def invent(weave: Weave, builder: RequestBuilder, models: Models) -> World
         answers = list(reply.model_dump().values())
         casts = [LayerNames(kind, list(map(_tidy, names))) for kind, names in zip(types, answers, strict=False)]
         predicates = [_tidy(text).lower().rstrip(".") for text in answers[len(types) :]]
-        ties = [
-            LinkPredicate(predicate, example.inverse) for predicate, example in zip(predicates, examples, strict=True)
-        ]
+        ties = [LinkPredicate(text, example.inverse) for text, example in zip(predicates, examples, strict=True)]
         return {None: _fault(weave.world, casts, ties) or weave.fill(casts, ties)}
 
     return (await with_second_try([None], attempt))[None]

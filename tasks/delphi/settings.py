@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Self, cast
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from hopweave.config import anchored
 from hopweave.errors import SettingsError
@@ -17,7 +17,7 @@ from hopweave.services.sentences import DEFAULT_ENCODER, load_encoder
 from hopweave.services.store import Store
 from hopweave.services.versions import latest_version
 from hopweave.settings import Settings, SourceSettings
-from hopweave.validation import flag, only_given, option_error
+from hopweave.validation import flag, only_given, validated
 
 PANEL = 4
 
@@ -91,11 +91,8 @@ class DelphiSettings(Settings):
 
 def delphi_settings(reviewers: int = 1, **options: Any) -> DelphiSettings:
     """The settings, checked before anything is paid for. People review every split, since all are references."""
-    given = only_given(options)
-    try:
-        settings = DelphiSettings.model_validate(given | {"review": {"splits": SPLITS, "reviewers": reviewers}})
-    except ValidationError as error:
-        raise option_error(error, _option) from None
+    given = only_given(options) | {"review": {"splits": SPLITS, "reviewers": reviewers}}
+    settings = validated(DelphiSettings, given, _option)
     settings = cast("DelphiSettings", anchored(settings, Path.cwd()))
     if not settings.benchmark.exists():
         raise SettingsError(f"{settings.benchmark}: no such file or folder")

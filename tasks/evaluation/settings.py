@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, StringConstraints, ValidationError, ValidationInfo, field_validator, model_validator
+from pydantic import Field, StringConstraints, ValidationInfo, field_validator, model_validator
 
 from hopweave.config import read_toml
 from hopweave.errors import SettingsError
@@ -18,7 +18,7 @@ from hopweave.sections import WORD, Endpoint, Integer, Location, ModelName, Sect
 from hopweave.services.gateway import uncapped
 from hopweave.services.store import is_local
 from hopweave.settings import ModelSettings
-from hopweave.validation import flag, listed, only_given, option_error
+from hopweave.validation import flag, listed, only_given, validated
 
 Words = tuple[Annotated[str, WORD], ...]
 
@@ -96,10 +96,7 @@ class EvaluationSettings(Section):
 def settings_from(options: dict[str, Any], limits: dict[str, Any], config: Path | None = None) -> EvaluationSettings:
     """Validates the options, where None keeps the default. `limits` override the file's `[models]` table."""
     models = (_models_in(config) if config else {}) | only_given(limits)
-    try:
-        return EvaluationSettings.model_validate(only_given(options) | {"models": models})
-    except ValidationError as error:
-        raise option_error(error, _option) from None
+    return validated(EvaluationSettings, only_given(options) | {"models": models}, _option)
 
 
 def _models_in(config: Path) -> dict[str, Any]:

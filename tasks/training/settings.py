@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from hopweave.errors import SettingsError
 from hopweave.exports.destination import check_destination
 from hopweave.exports.selection import FORMS, check_choice
 from hopweave.sections import WORD, Integer, Location, Section
-from hopweave.validation import flag, only_given, option_error
+from hopweave.validation import flag, only_given, validated
 
 Recipe = Literal["sft", "grpo"]
 
@@ -79,10 +79,9 @@ def settings_from(recipe: Recipe, preset: str, **options: Any) -> TrainingSettin
     given = only_given(options)
     if "general_share" in given and "general" not in given:
         raise SettingsError("--general-share: there is no general data to mix in; name it with --general")
-    try:
-        return TrainingSettings.model_validate({"recipe": recipe, "preset": preset, **PRESETS[preset][recipe], **given})
-    except ValidationError as error:
-        raise option_error(error, _option) from None
+    return validated(
+        TrainingSettings, {"recipe": recipe, "preset": preset, **PRESETS[preset][recipe], **given}, _option
+    )
 
 
 def _pair(text: str) -> tuple[str, Any]:
