@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import msgspec
 
@@ -34,12 +34,12 @@ def wrong_type(item: object, domain: str) -> str | None:
     """Says how an item or one of its fields has the wrong type for the domain, if it has."""
     kinds = [*_UNITS[domain], Skipped]
     if type(item) not in kinds:
-        return f"it is a {type(item).__name__}, not {' or '.join(kind.__name__ for kind in kinds)}"
+        return f"its type is {type(item).__name__}, not {' or '.join(kind.__name__ for kind in kinds)}"
     try:
         if isinstance(item, Manuscript):
             _check_manuscript_types(item)
         else:
-            _check_types(item, type(item))
+            check_types(item, type(item))
     except (msgspec.ValidationError, TypeError, UnicodeError) as error:
         return f"{type(item).__name__}: {error}"
     return None
@@ -66,7 +66,7 @@ def repeated(ids: Iterable[str]) -> list[str]:
     return [id for id, count in Counter(ids).items() if count > 1]
 
 
-def _check_types(value: object, kind: object) -> None:
+def check_types(value: object, kind: object) -> None:
     """Records check nothing when they are made, so this stores one and loads it as a later stage would."""
     loaded = msgspec.msgpack.decode(msgspec.msgpack.encode(value), type=kind)
     if not _same_records(value, loaded):
@@ -75,7 +75,7 @@ def _check_types(value: object, kind: object) -> None:
 
 def _same_records(given: object, loaded: object) -> bool:
     if isinstance(loaded, list | tuple):
-        return isinstance(given, list | tuple) and all(map(_same_records, given, loaded))
+        return isinstance(given, Collection) and all(map(_same_records, given, loaded))
     fields = getattr(loaded, "__struct_fields__", None) or getattr(loaded, "__dataclass_fields__", None)
     return not fields or (
         type(given) is type(loaded) and all(_same_records(getattr(given, f), getattr(loaded, f)) for f in fields)
@@ -83,15 +83,15 @@ def _same_records(given: object, loaded: object) -> bool:
 
 
 def _check_manuscript_types(paper: Manuscript) -> None:
-    _check_types((paper.id, paper.title, paper.language, paper.licence), tuple[str, str, str | None, str | None])
-    _check_types((paper.paragraphs, paper.references), tuple[list[Paragraph], list[BibliographyEntry]])
+    check_types((paper.id, paper.title, paper.language, paper.licence), tuple[str, str, str | None, str | None])
+    check_types((paper.paragraphs, paper.references), tuple[list[Paragraph], list[BibliographyEntry]])
     for draft in paper.drafts:
         if not isinstance(draft, ExhibitDraft) or not all(
             one is None or callable(one) for one in (draft.layout, draft.panels)
         ):
             raise TypeError("each of `drafts` must be an ExhibitDraft, whose `layout` and `panels` are functions")
         texts = draft.id, draft.is_table, draft.label, draft.caption, draft.notes
-        _check_types(texts, tuple[str, bool, str | None, str, list[str]])
+        check_types(texts, tuple[str, bool, str | None, str, list[str]])
 
 
 def _faults_in_annotation(photo: Annotation) -> Iterator[str]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import is_dataclass
-from typing import Any
+from typing import Any, get_args, get_origin
 
-from pydantic import BaseModel, Secret, SecretBytes, SecretStr, ValidationError
+from pydantic import AliasChoices, BaseModel, Secret, SecretBytes, SecretStr, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from hopweave.config import explain, suggest
@@ -17,7 +18,7 @@ _SECRET = (Secret, SecretStr, SecretBytes)
 
 def parse_options(model: type[BaseModel], given: Mapping[str, Any]) -> BaseModel:
     """Fills in the model, or raises `SettingsError` with a line for each fault that starts with its key."""
-    fields = {field.alias or name: field for name, field in model.model_fields.items()}
+    fields = {key: field for name, field in model.model_fields.items() for key in _keys(name, field)}
     unknown = [] if model.model_config.get("extra") == "allow" else [key for key in given if key not in fields]
     lines = [
         f"options.{key}: is not a setting here; {suggest(key, fields) if fields else 'this reader takes none'}"
@@ -30,7 +31,7 @@ def parse_options(model: type[BaseModel], given: Mapping[str, Any]) -> BaseModel
     if not lines:
         return options
     # The model's own messages may quote what they were given.
-    secret = [given.get(key) for key, field in fields.items() if "Secret" in repr(field.annotation)]
+    secret = [given.get(key) for key, field in fields.items() if _may_be_secret(field.annotation)]
     raise SettingsError(hide("\n".join(lines), [_text(value) for _, value in _leaves(secret) if value is not None]))
 
 
@@ -52,6 +53,23 @@ def hide(text: str, secrets: Iterable[str]) -> str:
     for secret in sorted(filter(None, secrets), key=len, reverse=True):
         text = text.replace(secret, HIDDEN).replace(repr(secret)[1:-1], HIDDEN)
     return text
+
+
+def _keys(name: str, field: FieldInfo) -> list[str]:
+    """Returns the keys under which a field may be given."""
+    alias = field.validation_alias
+    choices = alias.choices if isinstance(alias, AliasChoices) else [alias or name]
+    return [choice if isinstance(choice, str) else str(choice.path[0]) for choice in choices]
+
+
+def _may_be_secret(kind: object, outer: tuple[object, ...] = ()) -> bool:
+    """Says whether a type is a secret, or has one at any depth. `outer` stops a model that holds itself."""
+    inner = list(get_args(kind))
+    if isinstance(base := get_origin(kind) or kind, type):
+        if issubclass(base, _SECRET):
+            return True
+        inner += [field.annotation for field in getattr(base, "__pydantic_fields__", {}).values()]
+    return kind not in outer and any(_may_be_secret(one, (*outer, kind)) for one in inner)
 
 
 def _text(value: Any) -> str:

@@ -2,13 +2,14 @@
 
 import re
 import traceback
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 from inspect import isabstract
 from pathlib import PurePath
-from typing import Any, get_args, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from pydantic import BaseModel
 
@@ -17,11 +18,15 @@ from hopweave.errors import HopweaveError, ItemError, SettingsError, SourceError
 from hopweave.sections import Section
 from hopweave.settings.sources import SourceSettings
 from hopweave.sources.base import Files, Reader, Skipped
-from hopweave.sources.item_checks import INVALID, faults_in, unit_of, wrong_type
+from hopweave.sources.item_checks import INVALID, check_types, faults_in, unit_of, wrong_type
 from hopweave.sources.options import hide, options_key, parse_options, secrets_in
-from hopweave.sources.papers.base import Manuscript
+from hopweave.sources.papers.base import Manuscript, TableLayout
+from hopweave.sources.videos.base import Track
 
 GROUP = "hopweave.readers"
+TELL_AUTHOR = "; tell the package's author"
+
+Result = TypeVar("Result")
 
 
 class PluginError(SourceError):
@@ -42,8 +47,11 @@ class Plugin(Reader[Any]):
             self._reader = kind(source, self.options)
 
     def find(self, names: Sequence[str], files: Files) -> Iterable[Sequence[str]]:
-        with self._guard("finding its files"):
-            groups = list(self._reader.find(names, files))
+        try:
+            with self._guard("finding its files"):
+                groups = list(self._reader.find(list(names), files))
+        except ItemError as error:
+            raise SourceError(f"{self.source.path}: {self._title} cannot use it: {error}") from None
         for group in groups:
             is_group = isinstance(group, list | tuple) and group
             if not (is_group and all(isinstance(name, str) and name in files for name in group)):
@@ -64,18 +72,29 @@ class Plugin(Reader[Any]):
                     item = Skipped(unit_of(item), getattr(item, "id", None) or names[0], INVALID, fault)
                 yield self._guarded(item, doing)
 
-    def _guarded(self, item: object, doing: str) -> object:
-        """A table or a figure is read later, by a function of the package's, which needs the same guard."""
+    def _guarded(self, item: object, doing: str) -> Any:
+        """Hides the secrets in rejects, and guards the functions by which tables and figures are read later."""
         if isinstance(item, Skipped):
             return Skipped(item.unit, *(hide(text, self._secrets) for text in (item.id, item.reason, item.detail)))
+        if isinstance(item, Track):
+            return replace(item, faults=[self._guarded(fault, doing) for fault in item.faults])
         if not isinstance(item, Manuscript):
             return item
-        guard = self._guard(doing)
         drafts = [
-            replace(one, layout=one.layout and guard(one.layout), panels=one.panels and guard(one.panels))
-            for one in item.drafts
+            replace(
+                draft,
+                layout=draft.layout and partial(self._call, draft.layout, TableLayout, doing),
+                panels=draft.panels and partial(self._call, draft.panels, list[bytes], doing),
+            )
+            for draft in item.drafts
         ]
         return replace(item, drafts=drafts)
+
+    def _call(self, function: Callable[[], Result], kind: object, doing: str) -> Result:
+        with self._guard(doing):
+            result = function()
+            check_types(result, kind)
+        return result
 
     @contextmanager
     def _guard(self, doing: str) -> Iterator[None]:
@@ -91,7 +110,7 @@ class Plugin(Reader[Any]):
             raise self._broken(f"crashed while {doing}: {_described(error)}") from None
 
     def _broken(self, fault: str) -> PluginError:
-        return PluginError(hide(f"{self._title} {fault}; tell the package's author", self._secrets))
+        return PluginError(hide(f"{self._title} {fault}{TELL_AUTHOR}", self._secrets))
 
 
 def entry_points_by_name() -> dict[str, list[EntryPoint]]:
@@ -108,7 +127,14 @@ def package_of(entry_point: EntryPoint) -> str:
 
 def load(source: SourceSettings) -> Plugin:
     """Returns the reader that a source's `format` names, or raises `SettingsError` that starts with the key."""
-    name = str(source.format)
+    kind, package = load_class(str(source.format))
+    if kind.domain != source.domain:
+        raise SettingsError(f'format: "{kind.name}" of {package} is for another domain; set domain = "{kind.domain}"')
+    return Plugin(kind, package, source)
+
+
+def load_class(name: str) -> tuple[type[Reader[Any]], str]:
+    """Imports the reader of that name, and returns it with its package."""
     offers = entry_points_by_name().get(name)
     if not offers:
         raise SettingsError(f'format: no installed package offers "{name}"')
@@ -120,15 +146,13 @@ def load(source: SourceSettings) -> Plugin:
     except (Exception, SystemExit) as error:
         fault: str | None = f"it cannot be imported: {_described(error)}"
     else:
-        fault = fault_in_class(kind) or (None if kind.name == name else f'its `name` is "{kind.name}"')
+        fault = _fault_in_class(kind) or (None if kind.name == name else f'its `name` is "{kind.name}"')
     if fault:
         raise SettingsError(f'format: the reader "{name}" of {package} is broken, as {fault}; update that package')
-    if kind.domain != source.domain:
-        raise SettingsError(f'format: "{name}" of {package} is for another domain; set domain = "{kind.domain}"')
-    return Plugin(kind, package, source)
+    return kind, package
 
 
-def fault_in_class(kind: object) -> str | None:
+def _fault_in_class(kind: object) -> str | None:
     """Says how a class falls short of the protocol, if it does."""
     if not (isinstance(kind, type) and issubclass(kind, Reader)):
         return "it is not a subclass of hopweave.readers.Reader"

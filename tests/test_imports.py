@@ -22,7 +22,7 @@ LAYERS = [
 ]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer}
 FILES = sorted(file.relative_to(ROOT) for folder in DEPTH for file in (ROOT / folder).rglob("*.py"))
-PUBLIC_API = Path("core/__init__.py")
+PUBLIC_API = {Path("core/__init__.py"), Path("core/readers.py")}
 
 
 def imports_of(file):
@@ -39,7 +39,7 @@ def test_no_module_imports_from_a_layer_above_it():
         f"{file} imports {'.'.join(name)}"
         for file in FILES
         for name in imports_of(file)
-        if file != PUBLIC_API and name[0] == "hopweave" and DEPTH.get(name[1], DEPTH["core"]) < DEPTH[file.parts[0]]
+        if file not in PUBLIC_API and name[0] == "hopweave" and DEPTH.get(name[1], DEPTH["core"]) < DEPTH[file.parts[0]]
     ]
     assert upward == []
 
@@ -54,6 +54,7 @@ def test_only_flows_and_deployments_import_prefect():
     [
         ("import hopweave.cli.main", {"prefect", "polars", "pyarrow", "pydantic"}),
         ("from hopweave import *", {"prefect", "polars"}),
+        ("import hopweave.tasks.preflight, hopweave.readers", {"av", "pdfplumber", "mwparserfromhell", "lxml"}),
         (
             "import hopweave.tasks.questions.stages, hopweave.services.pool",
             {"prefect"},

@@ -9,7 +9,7 @@ from msgspec import Struct
 from hopweave.articles import Article
 from hopweave.errors import ItemError
 from hopweave.sources.base import Files, Reader, Skipped, SourceFile
-from hopweave.sources.encyclopedia.files import start_of, suffix_of
+from hopweave.sources.files import start_of, suffix_of
 
 DISAMBIGUATION = "disambiguation page", "it lists other pages, and has no subject of its own"
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")

@@ -11,10 +11,10 @@ from hopweave.settings import Column, Companion, SourceSettings
 from hopweave.sources.base import Files, Skipped
 from hopweave.sources.encyclopedia.base import ArticleReader, PageItem
 from hopweave.sources.encyclopedia.columns import Columns
-from hopweave.sources.encyclopedia.files import read_text, stem_of, suffix_of
 from hopweave.sources.encyclopedia.prose import read_prose
 from hopweave.sources.encyclopedia.tables import Row, rows_in
 from hopweave.sources.encyclopedia.text import distinct, link_to, normal_path, tidy, title_of
+from hopweave.sources.files import read_text, stem_of, suffix_of
 
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
 _SIDE_TABLES: dict[Companion, Column] = {"categories": "categories", "links": "links", "images": "image"}

@@ -12,7 +12,6 @@ from hopweave.articles import Article, ArticleImage
 from hopweave.errors import ItemError
 from hopweave.sources.base import Files, Skipped
 from hopweave.sources.encyclopedia.base import DISAMBIGUATION, ArticleReader, PageItem, Redirect
-from hopweave.sources.encyclopedia.files import read_text, stem_of
 from hopweave.sources.encyclopedia.marks import (
     FORMULA,
     HEADING,
@@ -28,6 +27,7 @@ from hopweave.sources.encyclopedia.markup import CATEGORY, NAMESPACES
 from hopweave.sources.encyclopedia.page import add_field, add_pictures, add_prose, caption_of
 from hopweave.sources.encyclopedia.text import distinct, tidy, title_of
 from hopweave.sources.encyclopedia.visible import remove_hidden
+from hopweave.sources.files import read_text, stem_of
 
 _FURNITURE = frozenset(
     {

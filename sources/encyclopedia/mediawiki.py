@@ -7,10 +7,10 @@ from lxml import etree
 from hopweave.errors import ItemError
 from hopweave.sources.base import Files, Skipped
 from hopweave.sources.encyclopedia.base import ArticleReader, PageItem, Redirect
-from hopweave.sources.encyclopedia.files import unpacked
 from hopweave.sources.encyclopedia.markup import NAMESPACES
 from hopweave.sources.encyclopedia.text import tidy, title_of
 from hopweave.sources.encyclopedia.wikitext import read_page
+from hopweave.sources.files import unpacked
 
 
 class MediaWikiReader(ArticleReader):

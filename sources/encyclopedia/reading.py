@@ -6,9 +6,9 @@ from hopweave.articles import Article
 from hopweave.errors import SourceError
 from hopweave.settings import SourceSettings
 from hopweave.sources.base import Files, Skipped, read_group
-from hopweave.sources.encyclopedia.files import suffix_of
 from hopweave.sources.encyclopedia.joining import join
 from hopweave.sources.encyclopedia.pictures import PictureFiles
+from hopweave.sources.files import suffix_of
 from hopweave.sources.registry import readers_for
 
 

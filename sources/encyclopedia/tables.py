@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from hopweave.errors import ItemError, SourceError
 from hopweave.sources.base import Skipped, SourceFile
-from hopweave.sources.encyclopedia.files import MAX_TABLE_BYTES, read_text, suffix_of
+from hopweave.sources.files import MAX_TABLE_BYTES, read_text, suffix_of
 from hopweave.sources.json_text import cause_of
 from hopweave.sources.sheets import SEPARATORS, find_sheet, heading, split_rows, unfenced
 

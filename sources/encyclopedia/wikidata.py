@@ -11,7 +11,6 @@ from hopweave.articles import Article, ArticleImage, FieldValue
 from hopweave.errors import ItemError
 from hopweave.sources.base import Files, Skipped, SourceFile
 from hopweave.sources.encyclopedia.base import DISAMBIGUATION, JSON_SUFFIXES, ArticleReader, PageItem, Redirect
-from hopweave.sources.encyclopedia.files import Utf8Stream, start_of, unpacked
 from hopweave.sources.encyclopedia.properties import (
     DEPICTS,
     IMAGE,
@@ -24,6 +23,7 @@ from hopweave.sources.encyclopedia.properties import (
     item_of,
 )
 from hopweave.sources.encyclopedia.text import distinct, field_of, tidy, title_of
+from hopweave.sources.files import Utf8Stream, start_of, unpacked
 
 _DISAMBIGUATION_PAGE = "Q4167410"
 _NOT_FACTS = (

@@ -10,11 +10,11 @@ from mwparserfromhell.wikicode import Wikicode
 from hopweave.articles import Article
 from hopweave.sources.base import Files, Skipped
 from hopweave.sources.encyclopedia.base import DISAMBIGUATION, ArticleReader, PageItem, Redirect
-from hopweave.sources.encyclopedia.files import read_text, stem_of
 from hopweave.sources.encyclopedia.marks import GAP, unmarked
 from hopweave.sources.encyclopedia.markup import NAMESPACES, Renderer, name_of, parsed
 from hopweave.sources.encyclopedia.page import add_field, add_pictures, add_prose
 from hopweave.sources.encyclopedia.text import distinct, field_of, title_of
+from hopweave.sources.files import read_text, stem_of
 
 _REDIRECT = re.compile(r"\s*#(?:redirect|weiterleitung|redirection|redirección)\s*:?\s*\[\[:?([^\]|]+)", re.IGNORECASE)
 _DISAMBIGUATION = re.compile(r"(.+ )?disambiguation|disambig|disamb|dab|hndis|geodis|begriffsklärung|homonymie")

@@ -28,6 +28,7 @@ class ReadPapers(ReadJob[ListedPaper]):
     version = 3
     entry_type = ListedPaper
     cost = 50
+    reads_later = True
 
     def id_of(self, entry: ListedPaper) -> str:
         return entry.bundle.main

@@ -1,4 +1,4 @@
-"""Opens a source's files, compressed or not."""
+"""This module opens a source's files, which may be compressed with gzip or bzip2."""
 
 import bz2
 import gzip
@@ -57,6 +57,7 @@ def start_of(file: SourceFile) -> str:
 
 
 def read_text(file: SourceFile, limit: int = MAX_PAGE_BYTES) -> str:
+    """Returns a file's text in any usual encoding. Raises `ItemError` if it is not text, or is over `limit` bytes."""
     with unpacked(file) as stream:
         content = bytearray()
         while chunk := stream.read(2**20):
