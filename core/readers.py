@@ -5,7 +5,7 @@ The names in `__all__` keep working from release to release. Import them from he
 
 from hopweave.articles import Article, ArticleImage, ArticleLink, ArticleParagraph, FieldValue
 from hopweave.errors import ItemError, SourceError
-from hopweave.items import Annotation, Relation, Thing
+from hopweave.items import Annotation, Thing, ThingRelation
 from hopweave.papers import BibliographyEntry, Paragraph
 from hopweave.sources.base import Files, Reader, Skipped, SourceFile
 from hopweave.sources.encyclopedia.base import Redirect
@@ -31,13 +31,13 @@ __all__ = [
     "PluginError",
     "Reader",
     "Redirect",
-    "Relation",
     "Skipped",
     "SourceError",
     "SourceFile",
     "TableCell",
     "TableLayout",
     "Thing",
+    "ThingRelation",
     "Track",
     "check_reader",
     "read_text",

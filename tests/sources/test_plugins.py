@@ -5,7 +5,7 @@ import traceback
 import pytest
 
 from hopweave import SettingsError, SourceError, SourceSettings, load_settings
-from hopweave.readers import ItemError, PluginError, Relation, Skipped
+from hopweave.readers import ItemError, PluginError, Skipped, ThingRelation
 from hopweave.tasks.domains.encyclopedia.source import ReadArticles
 from hopweave.tasks.domains.papers.source import IngestPapers, ReadPapers
 from hopweave.tasks.domains.photos.source import ReadPhotos
@@ -132,7 +132,7 @@ def test_a_package_cannot_replace_a_built_in_reader(load, tmp_path, monkeypatch,
 
 
 def test_an_unsound_item_costs_only_itself(sample, monkeypatch):
-    dangling = photo("a", relations=[Relation(subject="1", predicate="on", object="2")])
+    dangling = photo("a", relations=[ThingRelation(subject="1", predicate="on", object="2")])
     monkeypatch.setattr(Words, "item", lambda _, word: dangling if word == "a" else photo(word))
     (entry,), (reject,) = read(sample)
     assert (entry.name, reject.id, reject.reason) == ("b.jpg", "a", "invalid record")
