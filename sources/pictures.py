@@ -19,7 +19,7 @@ _PREVIEW_SIDE = 160
 
 
 @dataclass(frozen=True)
-class Picture:
+class DecodedImage:
     """`content`, `size` and the small RGB `preview` are upright. `stored_size` and `orientation` are as they came."""
 
     content: bytes
@@ -30,7 +30,7 @@ class Picture:
     orientation: int
 
 
-def decode(content: bytes) -> Picture:
+def decode(content: bytes) -> DecodedImage:
     """Decode a photo to its last pixel, as nothing less shows that it is whole."""
     if len(content) > MAX_PHOTO_BYTES:
         raise ItemError("photo too large", f"the limit is {MAX_PHOTO_BYTES // 2**20} MB")
@@ -46,7 +46,7 @@ def decode(content: bytes) -> Picture:
         raise ItemError("corrupt photo", str(error)) from error
 
 
-def _decode(content: bytes) -> Picture:
+def _decode(content: bytes) -> DecodedImage:
     image: Image.Image = Image.open(BytesIO(content), formats=list(_SUFFIXES))
     stored_size = image.size
     if image.width * image.height > MAX_PHOTO_PIXELS:
@@ -68,7 +68,7 @@ def _decode(content: bytes) -> Picture:
     elif orientation != 1:
         content = _encode(image, format)
     preview = image.convert("RGB").reduce(max(1, min(image.size) // _PREVIEW_SIDE))
-    return Picture(content, _SUFFIXES[format], size, preview, stored_size, int(orientation))
+    return DecodedImage(content, _SUFFIXES[format], size, preview, stored_size, int(orientation))
 
 
 def _encode(image: Image.Image, format: str) -> bytes:

@@ -10,7 +10,7 @@ from hopweave.sources.fields import Record, as_list, broken, is_blank
 
 
 @dataclass(frozen=True)
-class Entry:
+class BenchmarkQuestion:
     """A question as a benchmark gives it. Each of `passages` is a text, and the number of the image that it follows."""
 
     id: str
@@ -25,16 +25,16 @@ class Entry:
     answer_items: Sequence[str] = ()
 
 
-Reader = Callable[[str, Record], Iterator[Entry]]
+RecordParser = Callable[[str, Record], Iterator[BenchmarkQuestion]]
 """Is given each record of a file, with its id."""
 
 
 @dataclass(frozen=True)
-class Layout:
+class BenchmarkLayout:
     """`recognises` sees the names of the fields of a file's first record."""
 
     recognises: Callable[[set[str]], bool]
-    open: Callable[[Path, Images], Reader]
+    open: Callable[[Path, Images], RecordParser]
 
 
 def words(value: object, what: str) -> str:

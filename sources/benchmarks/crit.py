@@ -8,22 +8,22 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hopweave.layouts import CRIT_MARK, CRIT_NAMES, without_remark
-from hopweave.sources.benchmarks.base import Entry, Layout, Reader, lines, words
+from hopweave.sources.benchmarks.base import BenchmarkLayout, BenchmarkQuestion, RecordParser, lines, words
 from hopweave.sources.benchmarks.images import Images
 from hopweave.sources.fields import Record, as_list, broken, identifier, is_blank
 
 
-def _open(file: Path, images: Images) -> Reader:
+def _open(file: Path, images: Images) -> RecordParser:
     domain = next((name for name in CRIT_NAMES if name in file.stem.lower()), "crit")
 
-    def read(id: str, record: Record) -> Iterator[Entry]:
+    def read(id: str, record: Record) -> Iterator[BenchmarkQuestion]:
         shown = [images.named(name) for name in lines(record.get("images"), "images")]
         answer = words(record.get("answer"), "answer")
         # CRIT's loader shows the labels of papers alone.
         given = [] if domain in ("natural", "video") else as_list(record.get("image_labels"))
         passages, headings = _without_headings(_context(record, len(shown)), len(shown))
         labels = {n: words(label, "a label") for n, label in enumerate(given, 1) if not is_blank(label)} | headings
-        yield Entry(
+        yield BenchmarkQuestion(
             id=id,
             domain=domain,
             question=words(record.get("question"), "question"),
@@ -63,4 +63,4 @@ def _context(record: Record, images: int) -> list[tuple[str, int]]:
     ]
 
 
-CRIT = Layout(lambda fields: CRIT_MARK in fields, _open)
+CRIT = BenchmarkLayout(lambda fields: CRIT_MARK in fields, _open)

@@ -7,7 +7,7 @@ from pathlib import Path
 from hopweave.errors import ItemError
 from hopweave.layouts import lettered, with_choices
 from hopweave.records import Image
-from hopweave.sources.benchmarks.base import Entry, Layout, Reader, lines, words
+from hopweave.sources.benchmarks.base import BenchmarkLayout, BenchmarkQuestion, RecordParser, lines, words
 from hopweave.sources.benchmarks.files import records_in
 from hopweave.sources.benchmarks.images import Images
 from hopweave.sources.fields import Record, as_list, broken, is_blank, members, text
@@ -16,17 +16,17 @@ _IMAGE_NUMBER = re.compile(r"\s*Image \d+:\Z")
 _REQUEST = re.compile(r"(.*)(?:\A|\n)Question: .*", re.DOTALL)
 
 
-def _open(file: Path, images: Images) -> Reader:
+def _open(file: Path, images: Images) -> RecordParser:
     prompts = {id: record for other in file.parent.glob("prompts-*.jsonl") for id, record in records_in(other)}
 
-    def read(id: str, record: Record) -> Iterator[Entry]:
+    def read(id: str, record: Record) -> Iterator[BenchmarkQuestion]:
         question, answer = words(record.get("question"), "question"), words(record.get("answer"), "answer")
         context = prompts.get(id, record)
         if not {"image", "images"} & context.keys():
             raise ItemError("no image", "it has no image, and no prompts-*.jsonl beside it has its id")
         given = [context["image"]] if "image" in context else as_list(context["images"])
         choices = lettered(lines(record.get("choices") or record.get("options"), "choices"))
-        yield Entry(
+        yield BenchmarkQuestion(
             id=id,
             domain=text(record.get("source")) or "crystal",
             question=with_choices(question, choices),
@@ -81,4 +81,4 @@ def _recognises(fields: set[str]) -> bool:
     return "reference_steps" in fields or ("question" in fields and bool({"image", "images"} & fields))
 
 
-CRYSTAL = Layout(_recognises, _open)
+CRYSTAL = BenchmarkLayout(_recognises, _open)

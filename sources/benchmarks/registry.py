@@ -11,7 +11,7 @@ from hopweave.callbacks import Save
 from hopweave.errors import ItemError, SourceError
 from hopweave.hashing import digest
 from hopweave.records import Passage, Question, Split, Step, World
-from hopweave.sources.benchmarks.base import Entry, Layout
+from hopweave.sources.benchmarks.base import BenchmarkLayout, BenchmarkQuestion
 from hopweave.sources.benchmarks.crit import CRIT
 from hopweave.sources.benchmarks.crystal import CRYSTAL
 from hopweave.sources.benchmarks.files import READERS, first_fields, records_in
@@ -44,7 +44,7 @@ def read_benchmark(
             continue
         folders = [file.parent, file.parent.parent] if file.parent.name in _SPLITS else [file.parent]
         read = layout.open(file, Images([Path(media).resolve()] if media else folders, save))
-        entries: list[Entry] = []
+        entries: list[BenchmarkQuestion] = []
         # A split that is cut into several files numbers its rows through all of them.
         for id, record in records_in(file, first=counts[file.parent, split]):
             counts[file.parent, split] += 1
@@ -59,7 +59,7 @@ def read_benchmark(
         )
 
 
-def _recognised(path: Path) -> list[tuple[Path, Layout]]:
+def _recognised(path: Path) -> list[tuple[Path, BenchmarkLayout]]:
     if not path.exists():
         raise SourceError(f"{path}: no such file or folder")
     files = [path] if path.is_file() else sorted([*path.glob("*"), *path.glob("*/*")])
@@ -77,7 +77,7 @@ def _may_hold_questions(name: Path) -> bool:
     return name.suffix.lower() in READERS and not any(part.startswith(".") for part in name.parts)
 
 
-def _layout_of(file: Path) -> Layout | None:
+def _layout_of(file: Path) -> BenchmarkLayout | None:
     """A file that is broken is an error even in a folder, or its questions would be left out in silence."""
     fields = first_fields(file)
     return next((layout for layout in LAYOUTS.values() if layout.recognises(fields)), None)
@@ -88,7 +88,9 @@ def _split_of(file: Path) -> Split:
     return next((_SPLITS[name] for name in names if name in _SPLITS), "test")
 
 
-def _worlds(entries: Iterable[Entry], split: Split, uses: Counter[str]) -> Iterable[tuple[World, list[Question]]]:
+def _worlds(
+    entries: Iterable[BenchmarkQuestion], split: Split, uses: Counter[str]
+) -> Iterable[tuple[World, list[Question]]]:
     worlds: dict[str, tuple[World, list[Question]]] = {}
     for entry in entries:
         labels = [image.label for image in entry.images if image.label]
@@ -99,7 +101,7 @@ def _worlds(entries: Iterable[Entry], split: Split, uses: Counter[str]) -> Itera
     return worlds.values()
 
 
-def _world(id: str, entry: Entry, split: Split) -> World:
+def _world(id: str, entry: BenchmarkQuestion, split: Split) -> World:
     passages = [
         Passage(id=f"{id}-p{place}", text=text, after_image=after, origin="source")
         for place, (text, after) in enumerate(sorted(entry.passages, key=lambda passage: passage[1]))
@@ -116,7 +118,7 @@ def _world(id: str, entry: Entry, split: Split) -> World:
     )
 
 
-def _question(id: str, entry: Entry, world: World) -> Question:
+def _question(id: str, entry: BenchmarkQuestion, world: World) -> Question:
     return Question(
         id=id,
         world_id=world.id,

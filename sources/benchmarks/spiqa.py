@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hopweave.sources.benchmarks.base import Entry, Layout, Reader, words
+from hopweave.sources.benchmarks.base import BenchmarkLayout, BenchmarkQuestion, RecordParser, words
 from hopweave.sources.benchmarks.images import Images
 from hopweave.sources.fields import Record, members, text
 
@@ -13,8 +13,8 @@ _LABEL = re.compile(r"-(figure|table)(\w+)-\d+\.png$")
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)%\"][.!?])(?<!Fig\.)(?<!Eq\.)(?<!vs\.)\s+(?=[A-Z])|\n+")
 
 
-def _open(_: Path, images: Images) -> Reader:
-    def read(paper: str, record: Record) -> Iterator[Entry]:
+def _open(_: Path, images: Images) -> RecordParser:
+    def read(paper: str, record: Record) -> Iterator[BenchmarkQuestion]:
         if not (questions := members(record.get("qa"), "qa")):
             return
         named = {name or "": figure for name, figure in members(record.get("all_figures"), "all_figures")}
@@ -23,7 +23,7 @@ def _open(_: Path, images: Images) -> Reader:
         shown = [images.named(files.get(name, f"{paper}/{name}")) for name, _ in figures]
         captions = [(_caption(number, *figure), number) for number, figure in enumerate(figures, 1)]
         for number, (_, asked) in enumerate(questions):
-            yield Entry(
+            yield BenchmarkQuestion(
                 id=f"{paper}-{number}",
                 domain="paper",
                 question=words(asked.get("question"), f"question {number}"),
@@ -55,4 +55,4 @@ def _caption(number: int, name: str, figure: Record) -> str:
     return f"Image {number}{known_as}. {text(figure.get('caption')) or ''}".strip()
 
 
-SPIQA = Layout(lambda fields: "all_figures" in fields, _open)
+SPIQA = BenchmarkLayout(lambda fields: "all_figures" in fields, _open)

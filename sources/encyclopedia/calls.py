@@ -7,7 +7,7 @@ from hopweave.sources.encyclopedia.styles import Appearance
 
 
 @dataclass(frozen=True)
-class Call:
+class TemplateCall:
     """`call[1]` is the first unnamed argument as marked text, and `call["u"]` a named one. A missing one is empty."""
 
     name: str

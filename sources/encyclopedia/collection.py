@@ -12,7 +12,7 @@ from hopweave.sources.base import Files, Skipped
 from hopweave.sources.encyclopedia.base import ArticleReader, PageItem
 from hopweave.sources.encyclopedia.columns import Columns
 from hopweave.sources.encyclopedia.prose import read_prose
-from hopweave.sources.encyclopedia.tables import Row, rows_in
+from hopweave.sources.encyclopedia.tables import CollectionRow, rows_in
 from hopweave.sources.encyclopedia.text import distinct, link_to, normal_path, tidy, title_of
 from hopweave.sources.files import read_text, stem_of, suffix_of
 
@@ -41,13 +41,13 @@ class CollectionReader(ArticleReader):
             for companion, name in sides.items()
         }
         rows = [row for table in (*tables, *side_rows.values()) for row in table]
-        columns.check(row for row in rows if isinstance(row, Row))
+        columns.check(row for row in rows if isinstance(row, CollectionRow))
         yield from (row for row in rows if isinstance(row, Skipped))
         empty = (name for name, table in zip(mains, tables, strict=True) if not table)
         yield from (Skipped("file", name, "broken file", "it has no rows; export it again") for name in empty)
 
         texts = _texts(self.source, files)
-        records = [row for table in tables for row in table if isinstance(row, Row)]
+        records = [row for table in tables for row in table if isinstance(row, CollectionRow)]
         titled = any(columns.raw(row, "title") for row in records)
         articles, origins = [], []
         for row in records:
@@ -58,7 +58,7 @@ class CollectionReader(ArticleReader):
                 yield Skipped("article", row.place, error.reason, error.detail)
         by_name = _by_name(articles)
         for table in side_rows.values():
-            yield from _attach([row for row in table if isinstance(row, Row)], columns, by_name)
+            yield from _attach([row for row in table if isinstance(row, CollectionRow)], columns, by_name)
         for article, row in zip(articles, origins, strict=True):
             # The record may say what its picture shows, and leave the file's name to the table of images.
             if article.pictures and not columns.one(row, "image"):
@@ -86,7 +86,7 @@ def _texts(source: SourceSettings, files: Files) -> dict[str, str]:
     return {_loosely(stem): name for stem, name in texts.items()} | texts
 
 
-def _article(row: Row, columns: Columns, texts: dict[str, str], files: Files, *, titled: bool) -> Article:
+def _article(row: CollectionRow, columns: Columns, texts: dict[str, str], files: Files, *, titled: bool) -> Article:
     id, title = columns.one(row, "id"), columns.one(row, "title")
     if not titled:
         id = title = _loosely(id)
@@ -135,7 +135,7 @@ def _linked_title(target: str, by_name: dict[str, list[Article]]) -> str:
     return known[0].title if known else target
 
 
-def _attach(rows: Sequence[Row], columns: Columns, by_name: dict[str, list[Article]]) -> Iterator[Skipped]:
+def _attach(rows: Sequence[CollectionRow], columns: Columns, by_name: dict[str, list[Article]]) -> Iterator[Skipped]:
     for row in rows:
         name = columns.one(row, "article") or columns.one(row, "id") or columns.one(row, "title")
         match _find(name, by_name):

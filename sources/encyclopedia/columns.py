@@ -8,7 +8,7 @@ from hopweave.articles import ArticleImage, FieldValue
 from hopweave.config import suggest
 from hopweave.errors import SourceError
 from hopweave.settings import Column, SourceSettings
-from hopweave.sources.encyclopedia.tables import Row
+from hopweave.sources.encyclopedia.tables import CollectionRow
 from hopweave.sources.encyclopedia.text import distinct, field_of, tidy
 from hopweave.sources.sheets import heading
 
@@ -37,25 +37,25 @@ class Columns:
     def names(self, *columns: Column) -> list[str]:
         return distinct(name for column in columns for name in self._names[column])
 
-    def check(self, rows: Iterable[Row]) -> None:
+    def check(self, rows: Iterable[CollectionRow]) -> None:
         """A misspelt column would otherwise read as an empty one."""
         present = sorted({name for row in rows for name in row.cells})
         for name in (*self._settings.columns.values(), *self._settings.fields.values()):
             if heading(name) not in present:
                 raise SourceError(f'{self._settings.path} has no column "{name}"; {suggest(name, present)}')
 
-    def raw(self, row: Row, column: Column) -> list[str]:
+    def raw(self, row: CollectionRow, column: Column) -> list[str]:
         return [value for name in self._names[column] for value in row.cells.get(name, ())]
 
-    def one(self, row: Row, column: Column) -> str:
+    def one(self, row: CollectionRow, column: Column) -> str:
         """A record may really be called "Null", so a name is never taken for a blank."""
         values = filter(None, map(_value, self.raw(row, column)))
         return next((value for value in values if column in _NAMES or value.lower() not in _BLANKS), "")
 
-    def many(self, row: Row, column: Column) -> list[str]:
+    def many(self, row: CollectionRow, column: Column) -> list[str]:
         return self._split(self.raw(row, column))
 
-    def claims(self, row: Row) -> list[FieldValue]:
+    def claims(self, row: CollectionRow) -> list[FieldValue]:
         """The columns that `fields` names, or else all those that mean nothing else."""
         fields = {field: heading(name) for field, name in self._settings.fields.items()} or {
             name.removeprefix("fields."): name
@@ -68,7 +68,7 @@ class Columns:
             for value in self._split(map(_with_whole_numbers, row.cells.get(name, ())))
         ]
 
-    def pictures(self, row: Row) -> Iterator[ArticleImage]:
+    def pictures(self, row: CollectionRow) -> Iterator[ArticleImage]:
         """What a row says of a picture holds for its first one only."""
         for index, name in enumerate(self.many(row, "image")):
             yield (
@@ -78,7 +78,7 @@ class Columns:
             for inner in row.nested.get(name, ()):
                 yield from self.pictures(inner)
 
-    def picture(self, name: str, row: Row) -> ArticleImage:
+    def picture(self, name: str, row: CollectionRow) -> ArticleImage:
         return ArticleImage(
             name=name,
             caption=self.one(row, "caption"),

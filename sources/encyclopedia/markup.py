@@ -9,7 +9,7 @@ from mwparserfromhell.wikicode import Wikicode
 
 from hopweave.articles import ArticleImage
 from hopweave.sources.encyclopedia import templates
-from hopweave.sources.encyclopedia.calls import Call
+from hopweave.sources.encyclopedia.calls import TemplateCall
 from hopweave.sources.encyclopedia.marks import (
     ANY_MARK,
     CLOSE,
@@ -75,7 +75,7 @@ def _written_name(template: nodes.Template) -> str:
     return re.sub(r"(?i)^(?:(?:safe)?subst:|template:)+", "", str(template.name).strip())
 
 
-class Renderer:
+class WikitextRenderer:
     """Renders the parts of one page."""
 
     def __init__(self, title: str, namespaces: Mapping[str, int]) -> None:
@@ -134,7 +134,7 @@ class Renderer:
         numbers = [int(key) for key in arguments if key.isdecimal() and len(key) < 10]
         # Each is rendered once at most, since rendering puts pictures and categories aside.
         argument = cache(lambda key: self.render(arguments.get(key)))
-        call = Call(name + colon, min(max(numbers, default=0), _MOST_ARGUMENTS), argument, self._appearance)
+        call = TemplateCall(name + colon, min(max(numbers, default=0), _MOST_ARGUMENTS), argument, self._appearance)
         # The pictures in a template that is not understood are still on the page.
         for number in numbers:
             argument(str(number))

@@ -3,7 +3,7 @@
 import calendar
 import re
 
-from hopweave.sources.encyclopedia.calls import Call
+from hopweave.sources.encyclopedia.calls import TemplateCall
 from hopweave.sources.encyclopedia.marks import ITEM, fraction, raised
 
 _NUMBER = re.compile(r"[-+\u2212]?\.?\d")
@@ -26,7 +26,7 @@ def power_of_ten(exponent: str) -> str:
     return f"\u00d710{raised(exponent)}"
 
 
-def vulgar_fraction(call: Call) -> str | None:
+def vulgar_fraction(call: TemplateCall) -> str | None:
     match call.unnamed:
         case [denominator]:
             return fraction("", "1", denominator)
@@ -37,7 +37,7 @@ def vulgar_fraction(call: Call) -> str | None:
     return None
 
 
-def grouped(call: Call) -> str:
+def grouped(call: TemplateCall) -> str:
     """What `formatnum` shows."""
     if call[2] in ("R", "NOSEP"):
         return call[1].replace(",", "")
@@ -45,7 +45,7 @@ def grouped(call: Call) -> str:
     return f"{number[1]}{int(number[2]):,}{number[3] or ''}" if number else call[1]
 
 
-def value(call: Call) -> str | None:
+def value(call: TemplateCall) -> str | None:
     """What `val` shows: a number or a range, without its uncertainty, and with its power of ten and its unit."""
     number = _joined(call.unnamed) if call[2] in _JOINTS else _number(call[1])
     if exponent := call["e"]:
@@ -55,7 +55,7 @@ def value(call: Call) -> str | None:
     return f"{call['p']}{number}{call['end']}{unit}{call['s']}" if number else None
 
 
-def measure(call: Call) -> str | None:
+def measure(call: TemplateCall) -> str | None:
     """What `convert` shows before its conversion. Each number has a unit or a word such as "to" after it."""
     words = [word.removesuffix("(-)") for word in call.unnamed]
     end = 2
@@ -69,12 +69,12 @@ def measure(call: Call) -> str | None:
     return _joined(words[:end]) + (words[-1] if call["adj"] == "mid" and words[-1].startswith("-") else "")
 
 
-def height(call: Call) -> str | None:
+def height(call: TemplateCall) -> str | None:
     units = ("m", "cm", "ft", "in", "kg", "st", "lb")
     return " ".join(f"{call[unit]} {unit}" for unit in units if call[unit]) or None
 
 
-def date(call: Call) -> str | None:
+def date(call: TemplateCall) -> str | None:
     """The first date of a template such as `death date and age`. An age depends on the day of reading."""
     if "-" in call.name:
         return (call[1] if "age" in call.name else call.first(2, 1)) or None
@@ -87,7 +87,7 @@ def date(call: Call) -> str | None:
     return _date(*iso.groups("")) if iso else year if year and (call.name == "date" or not month) else None
 
 
-def film_dates(call: Call) -> str | None:
+def film_dates(call: TemplateCall) -> str | None:
     """Each date is followed by the place of that release."""
     dates = []
     for at in range(1, call.count + 1, 4):
@@ -98,14 +98,14 @@ def film_dates(call: Call) -> str | None:
     return ITEM.join(dates) or None
 
 
-def as_of(call: Call) -> str | None:
+def as_of(call: TemplateCall) -> str | None:
     if call["alt"] or not (day := _date(call[1], call[2], call[3])):
         return call["alt"] or None
     opening = "" if call["bare"] else "Since" if call["since"] else "As of"
     return " ".join(filter(None, [opening.lower() if call["lc"] else opening, call["pre"], day])) + call["post"]
 
 
-def circa(call: Call) -> str:
+def circa(call: TemplateCall) -> str:
     return " \u2013 ".join(f"c. {year}" for year in call.unnamed) or "c."
 
 

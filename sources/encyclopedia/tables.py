@@ -16,16 +16,16 @@ _JSON = re.compile(r'\s*(\{|\[\s*[\[{\]"])')
 
 
 @dataclass(frozen=True)
-class Row:
+class CollectionRow:
     """`cells` has each column's values. JSON's {"tags": [{"term": "Men"}]} is the column "tags.term"."""
 
     place: str
     cells: dict[str, list[str]]
-    nested: dict[str, list["Row"]]
+    nested: dict[str, list["CollectionRow"]]
     """The objects in each list, for what must stay together, such as a picture and its caption."""
 
 
-def rows_in(file: SourceFile, keys: Collection[str], unheaded: Sequence[str] = ()) -> list[Row | Skipped]:
+def rows_in(file: SourceFile, keys: Collection[str], unheaded: Sequence[str] = ()) -> list[CollectionRow | Skipped]:
     """A CSV's header is the row that has one of `keys`. With none, its columns must be just the `unheaded` ones."""
     try:
         text = unfenced(read_text(file, MAX_TABLE_BYTES))
@@ -58,7 +58,7 @@ def _csv_rows(text: str, keys: Collection[str], unheaded: Sequence[str]) -> list
     raise ValueError(f"it has no column named {' or '.join(keys)}; add one, or name yours in [sources.columns]")
 
 
-def _json_rows(name: str, text: str, keys: Collection[str]) -> Iterator[Row | Skipped]:
+def _json_rows(name: str, text: str, keys: Collection[str]) -> Iterator[CollectionRow | Skipped]:
     try:
         document = _parsed(text)
     except json.JSONDecodeError as error:
@@ -74,7 +74,7 @@ def _json_rows(name: str, text: str, keys: Collection[str]) -> Iterator[Row | Sk
         yield _checked(f"{name}, item {number}", record)
 
 
-def _line_rows(name: str, text: str) -> Iterator[Row | Skipped]:
+def _line_rows(name: str, text: str) -> Iterator[CollectionRow | Skipped]:
     for number, line in enumerate(text.split("\n"), 1):
         try:
             if line.strip():
@@ -88,12 +88,12 @@ def _parsed(text: str) -> object:
     return json.loads(text, parse_float=str, parse_int=str, parse_constant=lambda _: None)
 
 
-def _checked(place: str, record: object) -> Row | Skipped:
+def _checked(place: str, record: object) -> CollectionRow | Skipped:
     return _row(place, record) if isinstance(record, dict) else Skipped("row", place, "broken row", "it is no object")
 
 
-def _row(place: str, record: dict[str, object] | dict[str, str], depth: int = 0) -> Row:
-    row = Row(place, {}, {})
+def _row(place: str, record: dict[str, object] | dict[str, str], depth: int = 0) -> CollectionRow:
+    row = CollectionRow(place, {}, {})
     for key, content in record.items():
         name = heading(key)
         values = row.cells.setdefault(name, [])

@@ -7,7 +7,7 @@ from functools import lru_cache
 from importlib.resources import files
 
 from hopweave.sources.encyclopedia import quantities
-from hopweave.sources.encyclopedia.calls import Call
+from hopweave.sources.encyclopedia.calls import TemplateCall
 from hopweave.sources.encyclopedia.marks import ITEM, LOST, PRONUNCIATION, lowered, mark_link, raised, unmarked
 from hopweave.sources.encyclopedia.text import title_of
 
@@ -18,7 +18,7 @@ COUNTRIES = {
     code: name for name, codes in re.findall(r"(\w[^:;]*):([^;]+)", _DATA["countries"]) for code in codes.split()
 }
 """By the names of their flag templates, such as NOR, in which case matters."""
-_Rule = Callable[[Call], str | None]
+_Rule = Callable[[TemplateCall], str | None]
 
 
 def is_silent(name: str) -> bool:
@@ -26,7 +26,7 @@ def is_silent(name: str) -> bool:
     return _SILENT.fullmatch(name) is not None
 
 
-def shown(call: Call) -> str | None:
+def shown(call: TemplateCall) -> str | None:
     """Its marked text, or None if the template or this use of it is not understood."""
     if call.name in _DATA["fixed"]:
         return str(_DATA["fixed"][call.name])
@@ -40,21 +40,21 @@ def _link(target: str, anchor: str = "") -> str | None:
     return mark_link(title_of(unmarked(target)), anchor or target) if target and LOST not in target else None
 
 
-def _list(call: Call) -> str:
+def _list(call: TemplateCall) -> str:
     return f"\n{ITEM.join(call.unnamed)}\n"
 
 
-def _money(call: Call) -> str | None:
+def _money(call: TemplateCall) -> str | None:
     sign = _CURRENCIES.get(call.first(2, "code").lower() or "usd")
     return sign + amount if sign and (amount := call.first(1, "amount")) else None
 
 
-def _country(call: Call) -> str | None:
+def _country(call: TemplateCall) -> str | None:
     name = COUNTRIES.get(call[1], call[1])
     return _link(name, call["name"] or (name if call.name == "flagcountry" else call[1]))
 
 
-def _ship(call: Call) -> str | None:
+def _ship(call: TemplateCall) -> str | None:
     prefix, name, number = call[1], call[2], call[3]
     if call.name != "ship":
         prefix, name, number = call.name.upper(), call[1], call[2]
@@ -62,7 +62,7 @@ def _ship(call: Call) -> str | None:
     return _link(f"{title} ({number})" if number else title, title)
 
 
-def _coloured(call: Call) -> str | None:
+def _coloured(call: TemplateCall) -> str | None:
     if call.name == "white":
         colour, background, text = "white", "", call[1]
     else:
@@ -73,7 +73,7 @@ def _coloured(call: Call) -> str | None:
     return text if appearance and appearance.shows_text else ""
 
 
-def _chemical(call: Call) -> str | None:
+def _chemical(call: TemplateCall) -> str | None:
     """Symbols alternate with their counts and charges."""
     parts = (
         raised(part) if part.endswith(("+", "-", "\u2212")) else lowered(part) if part.isdecimal() else part
@@ -82,7 +82,7 @@ def _chemical(call: Call) -> str | None:
     return "".join(parts) or None
 
 
-def _author_and_year(call: Call) -> str | None:
+def _author_and_year(call: TemplateCall) -> str | None:
     *authors, year = call.unnamed or [""]
     return f"{' & '.join(authors)} ({year})" if authors else None
 

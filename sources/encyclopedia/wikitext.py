@@ -11,7 +11,7 @@ from hopweave.articles import Article
 from hopweave.sources.base import Files, Skipped
 from hopweave.sources.encyclopedia.base import DISAMBIGUATION, ArticleReader, PageItem, Redirect
 from hopweave.sources.encyclopedia.marks import GAP, unmarked
-from hopweave.sources.encyclopedia.markup import NAMESPACES, Renderer, name_of, parsed
+from hopweave.sources.encyclopedia.markup import NAMESPACES, WikitextRenderer, name_of, parsed
 from hopweave.sources.encyclopedia.page import add_field, add_pictures, add_prose
 from hopweave.sources.encyclopedia.text import distinct, field_of, title_of
 from hopweave.sources.files import read_text, stem_of
@@ -61,12 +61,14 @@ def read_page(title: str, wikitext: str, namespaces: Mapping[str, int]) -> Itera
         if "__DISAMBIG__" in str(code) or any(_DISAMBIGUATION.fullmatch(name_of(each)) for each in templates):
             yield Skipped("article", title, *DISAMBIGUATION)
         else:
-            yield from _read_article(title, code, templates, Renderer(title, namespaces))
+            yield from _read_article(title, code, templates, WikitextRenderer(title, namespaces))
     except (ParserError, RecursionError):
         yield Skipped("article", title, "broken markup", "it is nested too deeply to be parsed")
 
 
-def _read_article(title: str, code: Wikicode, templates: list[Template], renderer: Renderer) -> Iterator[PageItem]:
+def _read_article(
+    title: str, code: Wikicode, templates: list[Template], renderer: WikitextRenderer
+) -> Iterator[PageItem]:
     article = Article(id=title, title=title)
     # A later infobox is about something else, such as a film's soundtrack.
     for template in templates:
@@ -90,7 +92,7 @@ def _read_article(title: str, code: Wikicode, templates: list[Template], rendere
     yield article
 
 
-def _read_infobox(article: Article, infobox: Template, renderer: Renderer) -> Iterator[Skipped]:
+def _read_infobox(article: Article, infobox: Template, renderer: WikitextRenderer) -> Iterator[Skipped]:
     fields = {field_of(str(parameter.name)): parameter.value for parameter in infobox.params}
     # The subject's own picture comes before its flag, its map and its signature.
     for field in sorted(fields, key=lambda field: not re.fullmatch(r"(image|bild)( file| name| skyline)?", field)):

@@ -1,1 +1,1 @@
-"""Readers of scientific papers. `registry` is the way in."""
+"""Readers of scientific papers. `reading` is the way in."""

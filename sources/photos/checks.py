@@ -11,7 +11,7 @@ from hopweave.sources.names import with_slashes
 from hopweave.sources.photos.boxes import Size, clip, scale, turn
 from hopweave.sources.photos.colours import drop_doubtful_colours
 from hopweave.sources.photos.fingerprint import fingerprint
-from hopweave.sources.pictures import MAX_PHOTO_BYTES, MAX_PHOTO_PIXELS, Picture, decode
+from hopweave.sources.pictures import MAX_PHOTO_BYTES, MAX_PHOTO_PIXELS, DecodedImage, decode
 
 __all__ = ["MAX_PHOTO_BYTES", "MAX_PHOTO_PIXELS", "LoadedPhoto", "load_photo", "media_candidates"]
 
@@ -71,7 +71,7 @@ def load_photo(annotation: Annotation, content: bytes, *, check_colours: bool) -
     return LoadedPhoto(picture.content, picture.suffix, *picture.size, things, relations, fingerprint(picture.preview))
 
 
-def _frame(annotation: Annotation, picture: Picture) -> tuple[Size, bool]:
+def _frame(annotation: Annotation, picture: DecodedImage) -> tuple[Size, bool]:
     """The size that the boxes were drawn on, and whether they were drawn by a tool that ignored the EXIF rotation."""
     if annotation.width is None or annotation.height is None:
         sideways = _holds(picture.stored_size, annotation) and not _holds(picture.size, annotation)

@@ -19,7 +19,7 @@ _OTHER_TASKS = ("caption", "num_keypoints", "segments_info")
 _KEPT = ("id", "category_id", "bbox", "iscrowd", "attributes", *fields.ANGLES)
 _CREATIVE_COMMONS = re.compile(r"creativecommons\.org/licenses/([a-z-]+)/(\d\.\d)", re.IGNORECASE)
 
-Table = Mapping[str, Record]
+RowsById = Mapping[str, Record]
 
 
 class CocoReader(JsonReader):
@@ -77,7 +77,7 @@ def _rows(file: SourceFile) -> Iterator[tuple[str, int, object]]:
         document.finish()
 
 
-def _annotation(id: str, group: Iterator[Record], categories: Table, licences: Table) -> Annotation:
+def _annotation(id: str, group: Iterator[Record], categories: RowsById, licences: RowsById) -> Annotation:
     first = next(group)
     if "image" not in first:
         raise ItemError(fields.BROKEN, "it has annotations, but is not among the images")
@@ -86,7 +86,7 @@ def _annotation(id: str, group: Iterator[Record], categories: Table, licences: T
     return assemble(id, image, things, licence=_licence(image.get("license"), licences))
 
 
-def _thing(row: Record, categories: Table) -> Thing:
+def _thing(row: Record, categories: RowsById) -> Thing:
     id = fields.thing_id(row["id"], "an annotation's id")
     what = f"annotation {id}"
     category = fields.identifier(row["category_id"], f"category_id of {what}")
@@ -102,7 +102,7 @@ def _thing(row: Record, categories: Table) -> Thing:
     )
 
 
-def _licence(id: object, licences: Table) -> str | None:
+def _licence(id: object, licences: RowsById) -> str | None:
     """Such as "CC BY-NC 2.0". COCO's own names leave out the version, which only the address gives."""
     if fields.is_blank(id):
         return None

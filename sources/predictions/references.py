@@ -12,7 +12,7 @@ from hopweave.records import Question, Split, Step, World
 from hopweave.replies.objects import answer_from
 from hopweave.scoring.completions import steps_from
 from hopweave.sources.predictions.replies import as_list, steps_in
-from hopweave.sources.predictions.rows import WHOLE, Row, rows_in
+from hopweave.sources.predictions.rows import WHOLE, PredictionRow, rows_in
 
 Reference = tuple[World | None, Question]
 Record = TypeVar("Record", World, Question)
@@ -69,7 +69,7 @@ def _foreign(file: Path) -> Iterator[Reference]:
     return ((None, _question(file, row, row.id or str(place))) for place, row in enumerate(rows_in(file)))
 
 
-def _question(file: Path, row: Row, id: str) -> Question:
+def _question(file: Path, row: PredictionRow, id: str) -> Question:
     def text(name: str) -> str:
         return answer_from(row.fields.get(name)) or ""
 

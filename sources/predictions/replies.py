@@ -14,7 +14,7 @@ from hopweave.errors import SourceError
 from hopweave.replies.objects import answer_from
 from hopweave.replies.thinking import split_thoughts
 from hopweave.scoring.completions import Completion, is_thought, steps_from
-from hopweave.sources.predictions.rows import ID_FIELDS, Row, rows_in
+from hopweave.sources.predictions.rows import ID_FIELDS, PredictionRow, rows_in
 
 Parser = Callable[..., Completion]
 """Takes a reply, and `cut_off=True` if the file says that it reached its limit of tokens."""
@@ -88,7 +88,7 @@ def as_list(value: object) -> object:
     return value
 
 
-def _reply_fields(file: Path, rows: list[Row]) -> list[str]:
+def _reply_fields(file: Path, rows: list[PredictionRow]) -> list[str]:
     """A field that gives way to another in one row does so in all, so a blank never lets the reference's answer in."""
     present = [[name for name in _REPLY_FIELDS if name in row.fields] for row in rows]
     passed_over = {name for names in present for name in names[1:]}

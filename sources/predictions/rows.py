@@ -17,7 +17,7 @@ WHOLE = "prediction"
 _WRAPPERS = ("predictions", "references", "results", "questions", "data", "items", "records")
 
 
-class Row(NamedTuple):
+class PredictionRow(NamedTuple):
     """`place` says where to find it in its file. The fields' names are in lower case, with underscores."""
 
     place: str
@@ -33,7 +33,7 @@ class _Object(dict[str, Any]):
         self.members = members
 
 
-def rows_in(file: Path) -> list[Row]:
+def rows_in(file: Path) -> list[PredictionRow]:
     try:
         text = unfenced(decoded(file.read_bytes()))
         rows = list(_json_rows(text) if starts_as_json(text) else _csv_rows(text))
@@ -48,7 +48,7 @@ def rows_in(file: Path) -> list[Row]:
     return rows
 
 
-def _json_rows(text: str) -> Iterator[Row]:
+def _json_rows(text: str) -> Iterator[PredictionRow]:
     # Numbers stay as they were written, and the NaN that pandas writes for a blank is one.
     decoder = json.JSONDecoder(object_pairs_hook=_Object, parse_float=str, parse_int=str, parse_constant=lambda _: None)
     try:
@@ -58,7 +58,7 @@ def _json_rows(text: str) -> Iterator[Row]:
         raise ValueError(f"line {error.lineno}, column {error.colno} is not valid JSON: {cause_of(error)}") from None
 
 
-def _document_rows(place: str, document: object) -> Iterator[Row]:
+def _document_rows(place: str, document: object) -> Iterator[PredictionRow]:
     if isinstance(document, list):
         yield from (_row(f"item {number}", item) for number, item in enumerate(document, 1))
     elif not isinstance(document, _Object) or {*ID_FIELDS, "answer", WHOLE} & set(map(heading, document)):
@@ -73,14 +73,14 @@ def _document_rows(place: str, document: object) -> Iterator[Row]:
             yield row._replace(id=_id(id))
 
 
-def _row(place: str, record: object) -> Row:
+def _row(place: str, record: object) -> PredictionRow:
     if not isinstance(record, dict):
         raise ValueError(f"{place} should be an object with an id")
     fields = {heading(key): value for key, value in record.items()}
-    return Row(place, next((_id(fields[name]) for name in ID_FIELDS if name in fields), None), fields)
+    return PredictionRow(place, next((_id(fields[name]) for name in ID_FIELDS if name in fields), None), fields)
 
 
-def _csv_rows(text: str) -> Iterator[Row]:
+def _csv_rows(text: str) -> Iterator[PredictionRow]:
     """Rows are numbered as a spreadsheet shows them."""
     if not text.strip():
         return

@@ -12,7 +12,7 @@ _TRUTH = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 """Excel saves TRUE and FALSE in the language of its user."""
 
 
-class Entry(NamedTuple):
+class VerdictRow(NamedTuple):
     """A row, a line or an annotation, with its fields as text. One that was skipped has none."""
 
     place: str
@@ -20,7 +20,7 @@ class Entry(NamedTuple):
     fields: Mapping[str, str]
 
 
-def verdict_of(entry: Entry, reviewer: str = "") -> Verdict | None:
+def verdict_of(entry: VerdictRow, reviewer: str = "") -> Verdict | None:
     """None if it is blank. `reviewer` stands in where it names nobody. Its `content` may be empty.
 
     It raises ValueError if it is filled in wrongly, or in part.

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from hopweave.sources.verdicts.entries import Entry
+from hopweave.sources.verdicts.entries import VerdictRow
 
 
 class _Value(msgspec.Struct):
@@ -36,7 +36,7 @@ class _Task(msgspec.Struct):
     annotations: list[_Annotation] | None = None
 
 
-def task_entries(place: str, raw: object) -> Iterator[Entry]:
+def task_entries(place: str, raw: object) -> Iterator[VerdictRow]:
     """Drafts and predictions are no verdicts."""
     try:
         task = msgspec.convert(raw, _Task, strict=False)
@@ -49,12 +49,12 @@ def task_entries(place: str, raw: object) -> Iterator[Entry]:
         fields |= {name: as_text(task.data.get(name)) for name in ("question_id", "content")}
         fields["reviewer"] = _reviewer(annotation.completed_by)
         fields["created"] = annotation.updated_at or annotation.created_at or ""
-        yield Entry(place, "label-studio", {} if annotation.was_cancelled else fields)
+        yield VerdictRow(place, "label-studio", {} if annotation.was_cancelled else fields)
 
 
-def flat_entry(place: str, fields: Mapping[str, str]) -> Entry:
+def flat_entry(place: str, fields: Mapping[str, str]) -> VerdictRow:
     created = fields.get("updated_at") or fields.get("created_at", "")
-    return Entry(place, "label-studio", {**fields, "reviewer": _reviewer(fields["annotator"]), "created": created})
+    return VerdictRow(place, "label-studio", {**fields, "reviewer": _reviewer(fields["annotator"]), "created": created})
 
 
 def as_text(value: object) -> str:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from hopweave.sources.json_text import cause_of, documents_in, starts_as_json
 from hopweave.sources.sheets import decoded, unfenced
-from hopweave.sources.verdicts.entries import Entry
+from hopweave.sources.verdicts.entries import VerdictRow
 from hopweave.sources.verdicts.label_studio import as_text, flat_entry, task_entries
 from hopweave.sources.verdicts.sheet import sheet_entries
 
 
-def read_entries(content: bytes) -> Iterator[Entry]:
+def read_entries(content: bytes) -> Iterator[VerdictRow]:
     """It raises ValueError for a file that cannot be read any further."""
     text = unfenced(decoded(content))
     if not text.strip():
@@ -26,7 +26,7 @@ def read_entries(content: bytes) -> Iterator[Entry]:
             yield from _entries(f"line {line}", value)
 
 
-def _entries(place: str, item: object) -> Iterator[Entry]:
+def _entries(place: str, item: object) -> Iterator[VerdictRow]:
     if not isinstance(item, dict) or not {"data", "question_id"} & item.keys():
         raise ValueError(f"{place} is neither a Label Studio task nor a verdict")
     if "data" in item:
@@ -37,7 +37,7 @@ def _entries(place: str, item: object) -> Iterator[Entry]:
         yield flat_entry(place, fields)
     else:
         # The dataset's own files have this form, and keep the way by which each verdict first came.
-        yield Entry(place, item["via"] if item.get("via") in ("csv", "label-studio") else "page", fields)
+        yield VerdictRow(place, item["via"] if item.get("via") in ("csv", "label-studio") else "page", fields)
 
 
 def _values(text: str) -> Iterator[tuple[int, object]]:

@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 
 from hopweave.sources.sheets import Sheet, possible_sheets
-from hopweave.sources.verdicts.entries import Entry
+from hopweave.sources.verdicts.entries import VerdictRow
 from hopweave.sources.verdicts.label_studio import flat_entry
 from hopweave.verdicts import CRITERIA, FORMULA
 
 _NEEDED = ("question_id", *CRITERIA)
 
 
-def sheet_entries(text: str) -> Iterator[Entry]:
+def sheet_entries(text: str) -> Iterator[VerdictRow]:
     """Rows are numbered as a spreadsheet shows them."""
     for number, cells in _sheet(text).records(used=(*_NEEDED, "correction", "reviewer")):
         fields = {name: _unguarded(cell) for name, cell in cells.items()}
-        yield flat_entry(f"row {number}", fields) if "annotator" in fields else Entry(f"row {number}", "csv", fields)
+        yield (
+            flat_entry(f"row {number}", fields) if "annotator" in fields else VerdictRow(f"row {number}", "csv", fields)
+        )
 
 
 def _sheet(text: str) -> Sheet:

@@ -13,7 +13,7 @@ _SKIN, _HAIR, _INK = "#e8b88f", "#4a2c14", "#222222"
 _SKIES = ("#bfe3ff", "#fdf0d5", "#dde3ea")
 
 
-class Figure(NamedTuple):
+class CartoonPerson(NamedTuple):
     """Someone who stands at `x`, wears a shirt or a dress of a colour, and holds something."""
 
     x: int
@@ -22,7 +22,7 @@ class Figure(NamedTuple):
     in_dress: bool
 
 
-def draw_scene(scenery: int, figures: Iterable[Figure]) -> Image.Image:
+def draw_scene(scenery: int, figures: Iterable[CartoonPerson]) -> Image.Image:
     """The figures on a lawn. Each number gives other hills and another sky."""
     picture = Image.new("RGB", (_WIDTH, _HEIGHT), _SKIES[scenery % len(_SKIES)])
     pen, rng = ImageDraw.Draw(picture), seeded("scenery", scenery)
@@ -36,7 +36,7 @@ def draw_scene(scenery: int, figures: Iterable[Figure]) -> Image.Image:
     return picture
 
 
-def _draw_figure(pen: ImageDraw.ImageDraw, figure: Figure) -> None:
+def _draw_figure(pen: ImageDraw.ImageDraw, figure: CartoonPerson) -> None:
     x = figure.x
     for side in (-11, 11):
         pen.line((x + side, 215, x + side, 295), _SKIN if figure.in_dress else _INK, 13)

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from hopweave.settings import SourceSettings
-from hopweave.sources.videos.cartoon import Figure, draw_scene
+from hopweave.sources.videos.cartoon import CartoonPerson, draw_scene
 
 SHOT_SECONDS = 2
 _RATE = 5
@@ -39,8 +39,8 @@ def write_demo_videos(folder: Path) -> SourceSettings:
         for step in range(len(script.held) * SHOT_SECONDS * _RATE):
             his, hers = script.held[step // (SHOT_SECONDS * _RATE)]
             figures = (
-                Figure(120 + step, script.shirt, his, in_dress=False),
-                Figure(330 - step, script.dress, hers, True),
+                CartoonPerson(120 + step, script.shirt, his, in_dress=False),
+                CartoonPerson(330 - step, script.dress, hers, True),
             )
             pictures.append(draw_scene(scenery, figures))
         write_video(folder / script.video, pictures, _RATE)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any, BinaryIO
 
 from hopweave.config import anchored
@@ -22,13 +21,6 @@ from hopweave.tasks.domains.listing import openable
 from hopweave.tasks.domains.read import ReadJob
 from hopweave.tasks.stage_log import StageLog
 
-# Each is imported on first use, because every reader of another package imports this module.
-_READ_JOBS = {
-    "natural": "photos.source:ReadPhotos",
-    "video": "videos.source:ReadTracks",
-    "paper": "papers.source:ReadPapers",
-    "encyclopedia": "encyclopedia.source:ReadArticles",
-}
 _DAMAGES: dict[str, Callable[[bytes], bytes]] = {
     "empty": lambda content: b"",
     "cut after a third": lambda content: content[: len(content) // 3],
@@ -57,13 +49,16 @@ def check_reader(format: str, path: str | os.PathLike[str], **keys: Any) -> list
     Example:
         >>> photos = check_reader("voc", "tests/sample", options={"keep_difficult": False})
     """
+    # Every reader of another package imports this module, and a build should not wait for what only the check needs.
+    from hopweave.tasks.domains.registry import pipeline_of
+
     if domain_of(format):
         raise SettingsError(f'format: "{format}" is built in; give your reader another name')
     kind, _ = plugins.load_class(format)
     given = SourceSettings(domain=kind.domain, format=format, path=os.fspath(path), **keys)
     settings = anchored(Settings(sources=(given,)), Path.cwd())
     (source,) = settings.sources
-    job = resolve_name(f"hopweave.tasks.domains.{_READ_JOBS[source.domain]}")(settings, source.domain, "", source)
+    (job,) = pipeline_of(source.domain).read_jobs(settings, source.domain)
     opened: dict[str, SourceFile] = {}
     files = {name: _watched(name, file, opened) for name, file in openable(job.listing.files).items()}
     results = _read(job, files)

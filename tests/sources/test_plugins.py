@@ -7,7 +7,8 @@ import pytest
 from hopweave import SettingsError, SourceError, SourceSettings, load_settings
 from hopweave.readers import ItemError, PluginError, Skipped, ThingRelation
 from hopweave.tasks.domains.encyclopedia.source import ReadArticles
-from hopweave.tasks.domains.papers.source import IngestPapers, ReadPapers
+from hopweave.tasks.domains.papers.ingest import IngestPapers
+from hopweave.tasks.domains.papers.source import ReadPapers
 from hopweave.tasks.domains.photos.source import ReadPhotos
 from hopweave.tasks.domains.videos.source import ReadTracks
 from tests.builds import settings_for

@@ -7,11 +7,11 @@ from dataclasses import replace
 from hopweave.sources.papers.latex import siunitx
 from hopweave.sources.papers.latex.columns import Column, read_columns
 from hopweave.sources.papers.latex.dialects import columns_of
-from hopweave.sources.papers.latex.inline import Renderer
+from hopweave.sources.papers.latex.inline import LatexRenderer
 from hopweave.sources.papers.latex.lengths import points
 from hopweave.sources.papers.latex.outline import FLOATS, SECTIONS, TABULARS
 from hopweave.sources.papers.latex.palette import BLACK, Colour, Palette
-from hopweave.sources.papers.latex.rows import Row, Slot, Tabular, split_rows
+from hopweave.sources.papers.latex.rows import Tabular, TabularCell, TabularRow, split_rows
 from hopweave.sources.papers.latex.style import Style
 from hopweave.sources.papers.latex.syntax import DELETED, SILENT, TRANSPARENT, Command, Group, Node, walk
 from hopweave.sources.papers.text import LOST, SEAM, plain
@@ -102,7 +102,7 @@ class Printer:
         rules = [row.rules for row in rows]
         return Tabular(group.name, nodes, group.source, group.arguments, columns=columns, rows=printed, rules=rules)
 
-    def _row(self, row: Row, columns: Sequence[Column], style: Style) -> list[Slot]:
+    def _row(self, row: TabularRow, columns: Sequence[Column], style: Style) -> list[TabularCell]:
         slots, place, fill = [], 0, self._fill(row.cells[0], "rowcolor")
         for cell in row.cells:
             column, width = columns[place] if place < len(columns) else Column(), 1.0
@@ -112,7 +112,9 @@ class Printer:
                 cell = [part for node in cell for part in (spanning.last.nodes if node is spanning else [node])]
             before = column.decorations[0]
             paper = self._fill(cell, "cellcolor") or fill or self._fill(before, "columncolor") or style.paper
-            slots.append(Slot(self._cell(cell, column, replace(style, paper=paper)), column, abs(round(width)) or None))
+            slots.append(
+                TabularCell(self._cell(cell, column, replace(style, paper=paper)), column, abs(round(width)) or None)
+            )
             place += slots[-1].width or 1
         return slots
 
@@ -132,7 +134,7 @@ def _find(nodes: Sequence[Node], name: str) -> Command | None:
 
 
 def _text(nodes: Sequence[Node]) -> str:
-    return plain(Renderer().text(nodes))
+    return plain(LatexRenderer().text(nodes))
 
 
 def _known(decoration: Sequence[Node]) -> Sequence[Node]:

@@ -12,7 +12,7 @@ from hopweave.sources.base import Files
 from hopweave.sources.papers import pictures
 from hopweave.sources.papers.base import ExhibitDraft, TableLayout
 from hopweave.sources.papers.files import read_whole
-from hopweave.sources.papers.latex.inline import Renderer
+from hopweave.sources.papers.latex.inline import LatexRenderer
 from hopweave.sources.papers.latex.outline import TABULARS, Float
 from hopweave.sources.papers.latex.rows import Tabular
 from hopweave.sources.papers.latex.scanning import argument_of
@@ -27,7 +27,7 @@ def picture_folders(text: str, main: str) -> list[str]:
     return [posixpath.join(posixpath.dirname(main), folder) for folder in ["", *extra]]
 
 
-def draft_of(float: Float, renderer: Renderer, folders: Sequence[str], files: Files) -> ExhibitDraft:
+def draft_of(float: Float, renderer: LatexRenderer, folders: Sequence[str], files: Files) -> ExhibitDraft:
     inside = list(walk(float.parts, TABULARS))
     tabulars = [node for node in inside if isinstance(node, Tabular)]
     paths = [
@@ -64,13 +64,13 @@ def _undecided(is_table: bool) -> NoReturn:
     raise ItemError(reason, "all or part of it is under a conditional whose outcome the paper's files do not state")
 
 
-def _layout(tabulars: Sequence[Tabular], renderer: Renderer) -> TableLayout:
+def _layout(tabulars: Sequence[Tabular], renderer: LatexRenderer) -> TableLayout:
     if len(tabulars) > 1:
         raise ItemError("uncertain table", f"it is made of {len(tabulars)} separate grids")
     return read_tabular(tabulars[0], renderer)
 
 
-def _notes(group: Group, renderer: Renderer) -> list[str]:
+def _notes(group: Group, renderer: LatexRenderer) -> list[str]:
     notes = [""]
     for node in group.nodes:
         if isinstance(node, Command) and node.name == "item":

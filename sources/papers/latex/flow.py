@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hopweave.papers import Paragraph
-from hopweave.sources.papers.latex.inline import REFERENCES, Renderer
+from hopweave.sources.papers.latex.inline import REFERENCES, LatexRenderer
 from hopweave.sources.papers.latex.meanings import is_standard
 from hopweave.sources.papers.latex.outline import DISPLAYS, FLOATS, SECTIONS, TABULARS
 from hopweave.sources.papers.latex.syntax import Command, Group, Node, walk
@@ -15,7 +15,7 @@ _RUN_IN_HEADINGS = {"paragraph", "subparagraph"}
 _UNOPENED = FLOATS | DISPLAYS | TABULARS | {"$", "math", "thebibliography", "keywords", "keyword", "IEEEkeywords"}
 
 
-def paragraphs(nodes: Sequence[Node], renderer: Renderer) -> Iterator[Paragraph]:
+def paragraphs(nodes: Sequence[Node], renderer: LatexRenderer) -> Iterator[Paragraph]:
     section = ""
     current: list[Node] = []
     for node in [*_flatten(nodes), _BREAK]:
@@ -62,7 +62,7 @@ def _heading(title: str) -> Command:
     return Command("section", [Group("{", [title], title)], title)
 
 
-def _about(nodes: Sequence[Node], renderer: Renderer) -> Iterator[str]:
+def _about(nodes: Sequence[Node], renderer: LatexRenderer) -> Iterator[str]:
     for node in walk(nodes, FLOATS | {"footnote"}):
         if isinstance(node, Command) and node.name in REFERENCES:
             targets = (renderer.targets.get(key.strip()) for key in node.last.source.split(","))

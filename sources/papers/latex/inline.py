@@ -17,7 +17,7 @@ _TEXT_IN_MATH = ("text", "mbox", "hbox")
 
 
 @dataclass(frozen=True)
-class Renderer:
+class LatexRenderer:
     targets: Mapping[str, Target] = field(default_factory=dict)
     citations: Citations = field(default_factory=Citations)
 
@@ -125,4 +125,4 @@ class Renderer:
 
 def plain_text(source: str) -> str:
     """A scrap of LaTeX that refers to nothing, such as an author's name."""
-    return name(Renderer().text(parse(source)) if re.search(r"[\\$~`]|--", source) else re.sub("[{}]", "", source))
+    return name(LatexRenderer().text(parse(source)) if re.search(r"[\\$~`]|--", source) else re.sub("[{}]", "", source))

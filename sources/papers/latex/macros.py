@@ -11,7 +11,7 @@ from hopweave.sources.papers.latex.conditions import Conditions
 from hopweave.sources.papers.latex.definitions import Definer
 from hopweave.sources.papers.latex.meanings import UNDECIDED, Macro, Meanings
 from hopweave.sources.papers.latex.source import FILE_END, FILE_START
-from hopweave.sources.papers.latex.stream import COMMAND, Budget, Stream, name_of
+from hopweave.sources.papers.latex.stream import COMMAND, CharacterBudget, Stream, name_of
 from hopweave.sources.papers.latex.undecided import by_mode, stand_in
 from hopweave.sources.papers.text import LOST
 
@@ -43,7 +43,7 @@ def _packages() -> Meanings:
 class _Work:
     """What all the expanders of one document share."""
 
-    budget: Budget = field(default_factory=Budget)
+    budget: CharacterBudget = field(default_factory=CharacterBudget)
     expansions: int = 0
     has_begun: bool = False
 

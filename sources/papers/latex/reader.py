@@ -13,7 +13,7 @@ from hopweave.sources.papers.latex.appearance import Printer
 from hopweave.sources.papers.latex.bibliography import read_citations
 from hopweave.sources.papers.latex.exhibits import draft_of, picture_folders
 from hopweave.sources.papers.latex.flow import paragraphs
-from hopweave.sources.papers.latex.inline import Renderer
+from hopweave.sources.papers.latex.inline import LatexRenderer
 from hopweave.sources.papers.latex.macros import expand
 from hopweave.sources.papers.latex.outline import Outline
 from hopweave.sources.papers.latex.scanning import argument_of, uses_of
@@ -63,7 +63,7 @@ class LatexReader(Reader[Manuscript]):
             parse("".join(uses_of({name: SIGNATURES[name] for name in _SETTINGS.split()}, preamble)) + body)
         )
         outline = Outline(nodes)
-        renderer = Renderer(outline.targets, read_citations(text, main, files))
+        renderer = LatexRenderer(outline.targets, read_citations(text, main, files))
         folders = picture_folders(text, main)
         title = renderer.text(printer.printed(parse(argument_of("(?:icml)?title", text) or "")))
         # Past the title, a DOI is another work's.

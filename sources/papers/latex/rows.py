@@ -12,13 +12,13 @@ _RULES = FULL_RULES | PARTIAL_RULES | {"toprule", "bottomrule", "hdashline", "ad
 
 
 @dataclass
-class Row:
+class TabularRow:
     cells: list[list[Node]] = field(default_factory=lambda: [[]])
     rules: list[Command] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Slot:
+class TabularCell:
     """A printed cell. A \\multicolumn has its own `column`, and its `width` is None if that is no number."""
 
     nodes: Sequence[Node]
@@ -31,27 +31,27 @@ class Tabular(Group):
     """A tabular environment as it is printed. `rules` has those above each row."""
 
     columns: Sequence[Column]
-    rows: Sequence[Sequence[Slot]]
+    rows: Sequence[Sequence[TabularCell]]
     rules: Sequence[Sequence[Command]]
 
 
-def split_rows(nodes: Sequence[Node]) -> list[Row]:
+def split_rows(nodes: Sequence[Node]) -> list[TabularRow]:
     """A long table's head and last foot are given once, without what it repeats on each page."""
-    rows = [Row()]
-    parts: dict[str, list[Row]] = {}
+    rows = [TabularRow()]
+    parts: dict[str, list[TabularRow]] = {}
     for node in nodes:
         if not isinstance(node, Command):
             rows[-1].cells[-1].append(node)
         elif node.source == "&":
             rows[-1].cells.append([])
         elif node.name in ("\\", "tabularnewline", "cr"):
-            rows.append(Row())
+            rows.append(TabularRow())
         elif node.name == "kill":
             rows[-1].cells = [[]]
         elif node.name in _RULES:
             rows[-1].rules.append(node)
         elif node.name in ("endfirsthead", "endhead", "endfoot", "endlastfoot"):
-            parts[node.name], rows = rows, [Row()]
+            parts[node.name], rows = rows, [TabularRow()]
         else:
             rows[-1].cells[-1].append(node)
     return [*parts.get("endfirsthead", parts.get("endhead", [])), *rows, *parts.get("endlastfoot", [])]

@@ -8,7 +8,7 @@ from itertools import accumulate
 from hopweave.errors import ItemError
 from hopweave.sources.papers.base import TableCell
 from hopweave.sources.papers.latex.columns import Column
-from hopweave.sources.papers.latex.inline import Renderer
+from hopweave.sources.papers.latex.inline import LatexRenderer
 from hopweave.sources.papers.latex.lengths import points
 from hopweave.sources.papers.latex.rows import Tabular
 from hopweave.sources.papers.latex.syntax import parse
@@ -28,7 +28,9 @@ class _Separator:
     prefix: str = ""
 
 
-def join_columns(rows: Sequence[Sequence[TableCell]], tabular: Tabular, renderer: Renderer) -> list[list[TableCell]]:
+def join_columns(
+    rows: Sequence[Sequence[TableCell]], tabular: Tabular, renderer: LatexRenderer
+) -> list[list[TableCell]]:
     columns = tabular.columns
     separators = [_read(left, right, renderer) for left, right in zip(columns, [*columns[1:], None], strict=False)]
     # Where the whole row would become one cell, as in r@{ = }l, the separator stands between a label and its value.
@@ -55,7 +57,7 @@ def join_columns(rows: Sequence[Sequence[TableCell]], tabular: Tabular, renderer
     return joined
 
 
-def _read(left: Column, right: Column | None, renderer: Renderer) -> _Separator:
+def _read(left: Column, right: Column | None, renderer: LatexRenderer) -> _Separator:
     if left.separator is None:
         return _Separator()
     parts, start = [], 0

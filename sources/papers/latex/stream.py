@@ -19,7 +19,7 @@ def name_of(command: re.Match[str]) -> str:
 
 
 @dataclass
-class Budget:
+class CharacterBudget:
     """The characters that may still be written, or read a second time."""
 
     left: int = 4 * MAX_TEXT
@@ -38,7 +38,7 @@ class _Frame:
 
 
 class Stream:
-    def __init__(self, text: str, budget: Budget, depth: int = 0) -> None:
+    def __init__(self, text: str, budget: CharacterBudget, depth: int = 0) -> None:
         self._frames = [_Frame(text, depth)]
         self.budget = budget
         self.depth = depth

@@ -8,10 +8,10 @@ from hopweave.errors import ItemError
 from hopweave.sources.papers.base import TableCell, TableLayout
 from hopweave.sources.papers.grid import MAX_PLACES, too_large
 from hopweave.sources.papers.latex.dialects import check_readable
-from hopweave.sources.papers.latex.inline import Renderer
+from hopweave.sources.papers.latex.inline import LatexRenderer
 from hopweave.sources.papers.latex.lengths import points
 from hopweave.sources.papers.latex.outline import TABULARS
-from hopweave.sources.papers.latex.rows import FULL_RULES, PARTIAL_RULES, Slot, Tabular
+from hopweave.sources.papers.latex.rows import FULL_RULES, PARTIAL_RULES, Tabular, TabularCell
 from hopweave.sources.papers.latex.separators import join_columns
 from hopweave.sources.papers.latex.syntax import Command, walk
 from hopweave.sources.papers.text import LOST, plain
@@ -21,7 +21,7 @@ _MAX_HEADER_ROWS = 3
 Places = dict[tuple[int, int], TableCell]
 
 
-def read_tabular(tabular: Tabular, renderer: Renderer) -> TableLayout:
+def read_tabular(tabular: Tabular, renderer: LatexRenderer) -> TableLayout:
     check_readable(tabular)
     written = [[_entry(slot, renderer) for slot in row] for row in tabular.rows]
     if sum(entry.columns for row in written for entry in row) > MAX_PLACES:
@@ -35,7 +35,7 @@ def read_tabular(tabular: Tabular, renderer: Renderer) -> TableLayout:
     return TableLayout(_join_multirows(rows, rules), first_rule if is_header else None, rules=rules)
 
 
-def _entry(slot: Slot, renderer: Renderer) -> TableCell:
+def _entry(slot: TabularCell, renderer: LatexRenderer) -> TableCell:
     commands = {node.name: node for node in walk(slot.nodes, TABULARS) if isinstance(node, Command)}
     height = points(commands["multirow"].sources[1]) if "multirow" in commands else 1
     if height is None or slot.width is None:

@@ -6,10 +6,10 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
 from hopweave.sources.papers.labels import LABEL
-from hopweave.sources.papers.pdf.geometry import Page, Run
+from hopweave.sources.papers.pdf.geometry import Page, TextRun
 from hopweave.sources.papers.wording import CONTINUED
 
-Block = list[Run]
+Block = list[TextRun]
 
 _MARGIN = 0.13
 _MAX_LEADING = 1.65
@@ -21,7 +21,7 @@ _SPACED_OUT = re.compile(r"^(T A B L E|F I G U R E)\b")
 def without_furniture(pages: Sequence[Page]) -> list[Page]:
     """Furniture is what recurs at one height in the margins, and a top or bottom line with the page's number."""
 
-    def key(line: Run) -> tuple[str, int]:
+    def key(line: TextRun) -> tuple[str, int]:
         return re.sub(r"\d+", "#", line.text), round(line.top / 4)
 
     seen = Counter(each for page in pages for each in {key(line) for line in page.lines if _in_margin(line, page)})
@@ -41,7 +41,7 @@ def without_furniture(pages: Sequence[Page]) -> list[Page]:
     return cleaned
 
 
-def blocks_of(lines: Iterable[Run]) -> list[Block]:
+def blocks_of(lines: Iterable[TextRun]) -> list[Block]:
     blocks: list[Block] = []
     for line in lines:
         if blocks and _follows(blocks[-1], line):
@@ -51,18 +51,18 @@ def blocks_of(lines: Iterable[Run]) -> list[Block]:
     return blocks
 
 
-def label_of(line: Run) -> re.Match[str] | None:
+def label_of(line: TextRun) -> re.Match[str] | None:
     """The label, if the line starts like a caption. "Table 2 shows" does not, unless its label is bold."""
     text = _SPACED_OUT.sub(lambda word: word[0].replace(" ", ""), line.text)
     label = LABEL.match(text, series.end() if (series := _SERIES.match(text)) else 0)
     return label if label and (_AFTER_LABEL.match(text, label.end()) or _starts_bold(line)) else None
 
 
-def _starts_bold(line: Run) -> bool:
+def _starts_bold(line: TextRun) -> bool:
     return any(word.is_bold for word in line.words[:1])
 
 
-def is_prose(line: Run) -> bool:
+def is_prose(line: TextRun) -> bool:
     return sum(bool(re.search(r"[^\W\d]{2}", word.text)) for word in line.words) >= 6
 
 
@@ -78,11 +78,11 @@ def unwrap(lines: Iterable[str], vocabulary: Container[str]) -> str:
     return text
 
 
-def _in_margin(line: Run, page: Page) -> bool:
+def _in_margin(line: TextRun, page: Page) -> bool:
     return not _MARGIN < line.middle / page.box.bottom < 1 - _MARGIN
 
 
-def _follows(block: Block, line: Run) -> bool:
+def _follows(block: Block, line: TextRun) -> bool:
     last = block[-1]
     if abs(last.size - line.size) > 0.6 or (label_of(line) and (label_of(block[0]) or _starts_bold(line))):
         return False

@@ -12,7 +12,7 @@ from hopweave.sources.papers.wording import says_continued
 
 
 @dataclass
-class Caption:
+class PageCaption:
     """`box` also covers the caption's translation, which some journals print right under it."""
 
     id: str
@@ -26,8 +26,8 @@ class Caption:
         return says_continued(self.text)
 
 
-def find_captions(blocks: Sequence[Block], page: Page, vocabulary: Container[str]) -> list[Caption]:
-    captions: list[Caption] = []
+def find_captions(blocks: Sequence[Block], page: Page, vocabulary: Container[str]) -> list[PageCaption]:
+    captions: list[PageCaption] = []
     for block in blocks:
         if not (label := label_of(block[0])):
             continue
@@ -47,14 +47,14 @@ def find_captions(blocks: Sequence[Block], page: Page, vocabulary: Container[str
     return captions
 
 
-def turned_captions(page: Page) -> Iterable[Caption]:
+def turned_captions(page: Page) -> Iterable[PageCaption]:
     """The captions of tables that are set on their side."""
     labels = ((label_of(line), line) for line in page.turned)
     return (_caption(label, "", line) for label, line in labels if label and is_table(label["kind"]))
 
 
-def _caption(label: re.Match[str], text: str, box: Box) -> Caption:
+def _caption(label: re.Match[str], text: str, box: Box) -> PageCaption:
     """What comes before the label, as in "Supplementary Table 1", numbers a series of its own."""
     series = label.string[: label.start()].lower().split()
     id = "-".join([*series, "table" if is_table(label["kind"]) else "figure", label["number"]])
-    return Caption(id, label.string[: label.end()], is_table(label["kind"]), text, box)
+    return PageCaption(id, label.string[: label.end()], is_table(label["kind"]), text, box)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hopweave.sources.papers.pdf.geometry import Box, Run, around
+from hopweave.sources.papers.pdf.geometry import Box, TextRun, around
 from hopweave.sources.papers.pdf.ruling import Line, is_value, uncertain
 from hopweave.sources.papers.text import plain
 
@@ -14,7 +14,7 @@ _HALVES = re.compile(r"\W?\d[\d, ]*(?:[.,]\|\d|\|[.,]\d)|[-+\u2212\u2013]\|\d|.*
 
 def find_columns(body: Sequence[Line], header: Sequence[Line]) -> list[Box]:
     """The fullest lines go first, so that a cell that spans columns cannot fuse them."""
-    members: list[list[Run]] = []
+    members: list[list[TextRun]] = []
     for line in sorted((line for line in body if len(line) > 1), key=len, reverse=True):
         extents = [around(column) for column in members]
         for piece in line:
@@ -53,7 +53,7 @@ def place(piece: Box, columns: Sequence[Box]) -> range:
     return range(after - (to_left < 2 * to_right), after + (to_right < 2 * to_left))
 
 
-def _join_words(members: Sequence[list[Run]], body: Sequence[Line], headings: Sequence[Box]) -> list[list[Run]]:
+def _join_words(members: Sequence[list[TextRun]], body: Sequence[Line], headings: Sequence[Box]) -> list[list[TextRun]]:
     """The spaces of a justified line may be as wide as the gap between columns. Other lines then run across them."""
     joined = list(members[:1])
     for column in members[1:]:

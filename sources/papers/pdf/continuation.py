@@ -9,8 +9,8 @@ from hopweave.errors import ItemError
 from hopweave.sources.papers.labels import is_table
 from hopweave.sources.papers.pdf.blocks import is_prose, label_of
 from hopweave.sources.papers.pdf.columns import span_of
-from hopweave.sources.papers.pdf.geometry import Box, Page, Run, around, levels_of
-from hopweave.sources.papers.pdf.parts import Part, Table
+from hopweave.sources.papers.pdf.geometry import Box, Page, TextRun, around, levels_of
+from hopweave.sources.papers.pdf.parts import JoinedTable, TablePart
 from hopweave.sources.papers.pdf.regions import region_from
 from hopweave.sources.papers.pdf.ruling import Line, is_value, pieces_of, ruling_of, uncertain
 from hopweave.sources.papers.pdf.tables import divide
@@ -33,7 +33,7 @@ class _Pattern:
     has_values: bool
 
     @classmethod
-    def of(cls, part: Part) -> "_Pattern":
+    def of(cls, part: TablePart) -> "_Pattern":
         head, body, columns = divide(ruling_of(part.page, part.region))
         return cls(columns, [piece.text for piece in head[0]], any(is_value(p) for line in body for p in line[1:]))
 
@@ -55,7 +55,7 @@ def _lines_up(piece: Box, column: Box, shift: float) -> bool:
     return min(abs(piece.left - shift - column.left), abs(piece.centre - shift - column.centre)) < 2
 
 
-def complete(table: Table, pages: Sequence[Page], taken: Sequence[list[Box]]) -> None:
+def complete(table: JoinedTable, pages: Sequence[Page], taken: Sequence[list[Box]]) -> None:
     """Adds the parts that have no caption, or notes that some of the table is missing.
 
     `taken` holds, page by page, the places of the captions and exhibits. The parts that are found are added to it.
@@ -72,7 +72,7 @@ def complete(table: Table, pages: Sequence[Page], taken: Sequence[list[Box]]) ->
                 page, line = rows
                 if (region := region_from(page, line)) is None:
                     raise uncertain(f"it goes on outside its rules on page {page.number + 1}")
-                table.parts.insert(index + 1, Part(page, region))
+                table.parts.insert(index + 1, TablePart(page, region))
                 taken[page.number].append(region)
         if _says_it_goes_on(table.parts[-1]):
             raise uncertain("it is marked as continued, and the rest of it was not found")
@@ -80,12 +80,14 @@ def complete(table: Table, pages: Sequence[Page], taken: Sequence[list[Box]]) ->
         table.fault = error.args[1]
 
 
-def _says_it_goes_on(part: Part) -> bool:
+def _says_it_goes_on(part: TablePart) -> bool:
     lines = (line for line in (*part.page.lines, *part.page.furniture) if line.shares_x(part.region))
     return any(-24 < line.middle - part.region.bottom < 48 and GOES_ON.fullmatch(line.text) for line in lines)
 
 
-def _find_rows(part: Part, step: int, pages: Sequence[Page], taken: Sequence[list[Box]]) -> tuple[Page, Box] | None:
+def _find_rows(
+    part: TablePart, step: int, pages: Sequence[Page], taken: Sequence[list[Box]]
+) -> tuple[Page, Box] | None:
     """The first line that looks like more of the table, at the start of the next column or the end of the last."""
     page, region, pattern = part.page, part.region, _Pattern.of(part)
     edge = region.bottom if step == _DOWN else region.top
@@ -113,18 +115,18 @@ def _find_rows(part: Part, step: int, pages: Sequence[Page], taken: Sequence[lis
     return None
 
 
-def _first_lines(page: Page, lines: Sequence[Run], step: int, taken: Sequence[Box]) -> Iterator[Line]:
+def _first_lines(page: Page, lines: Sequence[TextRun], step: int, taken: Sequence[Box]) -> Iterator[Line]:
     """The first of these lines, or the last, up to a caption or an exhibit."""
     levels = levels_of(lines)[::step][:_LOOKED_AT]
     for level in takewhile(lambda level: not any(label_of(line) or _is_in(line, taken) for line in level), levels):
         yield pieces_of([word for line in level for word in line.words], page.posts)
 
 
-def _is_in(line: Run, boxes: Sequence[Box]) -> bool:
+def _is_in(line: TextRun, boxes: Sequence[Box]) -> bool:
     return any(box.holds(line) for box in boxes)
 
 
-def _next_columns(part: Part, step: int, pages: Sequence[Page]) -> Iterator[tuple[Page, Box]]:
+def _next_columns(part: TablePart, step: int, pages: Sequence[Page]) -> Iterator[tuple[Page, Box]]:
     """The places in which a table could go on: the other column of its page, and the next page."""
     page, region = part.page, part.region
     middle = page.box.centre

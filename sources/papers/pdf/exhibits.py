@@ -6,10 +6,10 @@ from functools import partial
 from hopweave.errors import ItemError
 from hopweave.sources.papers.base import ExhibitDraft
 from hopweave.sources.papers.pdf.blocks import Block, blocks_of, is_prose, label_of, unwrap
-from hopweave.sources.papers.pdf.captions import Caption, find_captions, turned_captions
+from hopweave.sources.papers.pdf.captions import PageCaption, find_captions, turned_captions
 from hopweave.sources.papers.pdf.continuation import GOES_ON, complete
 from hopweave.sources.papers.pdf.geometry import Box, Page, around
-from hopweave.sources.papers.pdf.parts import Table, add_part
+from hopweave.sources.papers.pdf.parts import JoinedTable, add_part
 from hopweave.sources.papers.pdf.regions import figure_region, table_region
 from hopweave.sources.papers.text import RAISED, SYMBOLS
 
@@ -22,7 +22,7 @@ def find_drafts(
     pages: Sequence[Page], body_size: float, vocabulary: Container[str], crop: Crop
 ) -> tuple[list[ExhibitDraft], list[list[Box]]]:
     """The drafts, and the parts of each page that they take up."""
-    tables: list[Table] = []
+    tables: list[JoinedTable] = []
     drafts: list[list[ExhibitDraft]] = []
     taken: list[list[Box]] = []
     for page in pages:
@@ -33,7 +33,9 @@ def find_drafts(
             region = table_region(page, caption.box, boxes)
             add_part(tables, caption, page, region)
             boxes += [region, *map(around, _notes(page, region, body_size))] if region else []
-        tables += (Table(caption, page.number, fault="it is set on its side") for caption in turned_captions(page))
+        tables += (
+            JoinedTable(caption, page.number, fault="it is set on its side") for caption in turned_captions(page)
+        )
         prose = [around(block) for block in blocks if _is_text(block, body_size)]
         drafts.append(list(_figures(page, captions, prose, boxes, crop)))
 
@@ -49,12 +51,12 @@ def find_drafts(
     return [draft for page in drafts for draft in page], taken
 
 
-def _draft(caption: Caption) -> Callable[..., ExhibitDraft]:
+def _draft(caption: PageCaption) -> Callable[..., ExhibitDraft]:
     return partial(ExhibitDraft, id=caption.id, is_table=caption.is_table, label=caption.label, caption=caption.text)
 
 
 def _figures(
-    page: Page, captions: Sequence[Caption], prose: Sequence[Box], taken: list[Box], crop: Crop
+    page: Page, captions: Sequence[PageCaption], prose: Sequence[Box], taken: list[Box], crop: Crop
 ) -> Iterator[ExhibitDraft]:
     """A page's figures, whose places are added to `taken`. A second caption with one number is a translation."""
     seen = set()

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from hopweave.papers import Paragraph
 from hopweave.sources.papers.pdf.blocks import Block, blocks_of, is_prose, unwrap
-from hopweave.sources.papers.pdf.geometry import Page, Run, around
+from hopweave.sources.papers.pdf.geometry import Page, TextRun, around
 from hopweave.sources.papers.text import RAISED, plain
 
 _REFERENCES = re.compile(
@@ -65,7 +65,7 @@ def _is_heading(block: Block, text: str, body_size: float) -> bool:
     return stands_out and len(block) <= 3 and len(text) < 200 and bool(re.search(r"[^\W\d]{3}", text))
 
 
-def _split(block: Block) -> Iterator[list[Run]]:
+def _split(block: Block) -> Iterator[list[TextRun]]:
     """A paragraph starts where a sentence has ended, and either the new line is indented or the last fell short."""
     box, start = around(block), 0
     for index in range(1, len(block)):

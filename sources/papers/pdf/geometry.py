@@ -48,18 +48,18 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Run(Box):
+class TextRun(Box):
     """Some text: a word, or several with `words` as its parts."""
 
     text: str
     size: float
     is_bold: bool = False
-    words: Sequence["Run"] = ()
+    words: Sequence["TextRun"] = ()
     font: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Glyph(Run):
+class Glyph(TextRun):
     """One character. `string` counts the page's text-showing operators, and tells which of them drew it."""
 
     baseline: float
@@ -79,14 +79,14 @@ class Page:
 
     number: int
     box: Box
-    lines: Sequence[Run]
+    lines: Sequence[TextRun]
     rules: Sequence[Box]
     posts: Sequence[Box]
     shades: Sequence[Box]
     graphics: Sequence[Box]
-    symbols: Sequence[Run] = ()
-    turned: Sequence[Run] = ()
-    furniture: Sequence[Run] = ()
+    symbols: Sequence[TextRun] = ()
+    turned: Sequence[TextRun] = ()
+    furniture: Sequence[TextRun] = ()
     text: str = ""
 
 
@@ -95,17 +95,17 @@ def around(boxes: Iterable[Box]) -> Box:
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
-def join(words: Sequence[Run]) -> Run:
+def join(words: Sequence[TextRun]) -> TextRun:
     box = around(words)
     size = sorted(word.size for word in words)[len(words) // 2]
     text = " ".join(word.text for word in words)
     is_bold = all(word.is_bold for word in words)
-    return Run(box.left, box.top, box.right, box.bottom, text, size, is_bold, words, words[0].font)
+    return TextRun(box.left, box.top, box.right, box.bottom, text, size, is_bold, words, words[0].font)
 
 
-def levels_of(runs: Iterable[Run]) -> list[list[Run]]:
+def levels_of(runs: Iterable[TextRun]) -> list[list[TextRun]]:
     """The runs that stand side by side, from the top down."""
-    levels: list[list[Run]] = []
+    levels: list[list[TextRun]] = []
     for run in sorted(runs, key=lambda run: run.middle):
         if not levels or run.middle - levels[-1][0].middle > 0.3 * run.size:
             levels.append([])

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise, product
 
-from hopweave.sources.papers.pdf.geometry import Glyph, Run, around, join
+from hopweave.sources.papers.pdf.geometry import Glyph, TextRun, around, join
 from hopweave.sources.papers.text import LOST, lowered, raised
 
 # Distances are in ems.
@@ -78,7 +78,7 @@ def _copies(glyph: Glyph, other: Glyph, offsets: Container[float]) -> bool:
     return max(across, down) <= _OVERPRINT * glyph.size and across <= share * glyph.width
 
 
-def lines_of(glyphs: Iterable[Glyph]) -> Iterator[Run]:
+def lines_of(glyphs: Iterable[Glyph]) -> Iterator[TextRun]:
     """Lines follow the order of drawing, which keeps neighbouring columns apart however narrow the gutter is."""
     line: list[Glyph] = []
     for glyph in glyphs:
@@ -89,12 +89,12 @@ def lines_of(glyphs: Iterable[Glyph]) -> Iterator[Run]:
     yield from _line(line)
 
 
-def _continues(last: Run, glyph: Run) -> bool:
+def _continues(last: TextRun, glyph: TextRun) -> bool:
     em = max(last.size, glyph.size)
     return abs(last.middle - glyph.middle) < 0.65 * em and -em < glyph.left - last.right < _LINE_GAP * em
 
 
-def _line(glyphs: Sequence[Glyph]) -> Iterator[Run]:
+def _line(glyphs: Sequence[Glyph]) -> Iterator[TextRun]:
     inked = [glyph for glyph in glyphs if glyph.text.strip()]
     if not inked:
         return
@@ -113,7 +113,7 @@ def _line(glyphs: Sequence[Glyph]) -> Iterator[Run]:
     yield join([_word(word, base) for word in words])
 
 
-def _word(glyphs: Sequence[Glyph], base: Glyph) -> Run:
+def _word(glyphs: Sequence[Glyph], base: Glyph) -> TextRun:
     # A label that is centred on two rows is drawn in one go with the first of them.
     letters = [glyph for glyph in glyphs if glyph.text.isalnum() and glyph.size > _SCRIPT_SIZE * base.size]
     if letters and all(abs(glyph.baseline - base.baseline) > 0.3 * base.size for glyph in letters):
@@ -123,10 +123,10 @@ def _word(glyphs: Sequence[Glyph], base: Glyph) -> Run:
         piece = _spell(list(run))
         text += raised(piece) if shift > 0 else lowered(piece) if shift < 0 else piece
     box = around(glyphs)
-    return Run(box.left, base.top, box.right, base.bottom, text, base.size, glyphs[0].is_bold, font=glyphs[0].font)
+    return TextRun(box.left, base.top, box.right, base.bottom, text, base.size, glyphs[0].is_bold, font=glyphs[0].font)
 
 
-def shift_of(glyph: Run, base: Run) -> int:
+def shift_of(glyph: TextRun, base: TextRun) -> int:
     """1 for a superscript, -1 for a subscript, and else 0."""
     if glyph.size > _SCRIPT_SIZE * base.size:
         return 0
@@ -134,7 +134,7 @@ def shift_of(glyph: Run, base: Run) -> int:
     return 1 if rise > _SCRIPT_RISE else -1 if rise < 0 else 0
 
 
-def _spell(glyphs: list[Run]) -> str:
+def _spell(glyphs: list[TextRun]) -> str:
     """TeX draws an accent as a character of its own, over its letter."""
     texts = [glyph.text for glyph in glyphs]
     for index, (first, second) in enumerate(pairwise(glyphs)):

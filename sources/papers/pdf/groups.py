@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from hopweave.sources.papers.pdf.geometry import Run, around
-from hopweave.sources.papers.pdf.ruling import MAX_WRAP_LEADING, Ruling, is_value, uncertain
-from hopweave.sources.papers.pdf.slots import Slot
+from hopweave.sources.papers.pdf.geometry import TextRun, around
+from hopweave.sources.papers.pdf.ruling import MAX_WRAP_LEADING, RuledText, is_value, uncertain
+from hopweave.sources.papers.pdf.slots import PlacedText
 from hopweave.sources.papers.pdf.wraps import LABELS, Cells, has_values, middle_of, stops_short
 
 _NAMES = range(1, 2)
 
 
-def centred_label(band: Sequence[Cells], ruling: Ruling) -> list[Run]:
+def centred_label(band: Sequence[Cells], ruling: RuledText) -> list[TextRun]:
     """The lines of a wrapped label that is centred on all the rows between two rules, if there is one."""
     label = [line[LABELS] for line in band if LABELS in line]
     rows = [line for line in band if has_values(line)]
@@ -26,7 +26,7 @@ def centred_label(band: Sequence[Cells], ruling: Ruling) -> list[Run]:
     return label if is_one_text and stands_apart and offset < label[0].size / 2 else []
 
 
-def join_labels(slots: Sequence[Slot], ruling: Ruling, *, has_groups: bool) -> list[Slot]:
+def join_labels(slots: Sequence[PlacedText], ruling: RuledText, *, has_groups: bool) -> list[PlacedText]:
     """A group's label may be wrapped so that its lines stand beside several of the group's rows."""
     labels = sorted((slot for slot in slots if slot.columns == LABELS), key=lambda slot: slot.rows.start)
     named = {slot.rows.start for slot in slots if slot.columns == _NAMES and not is_value(slot.pieces[0])}
@@ -38,7 +38,7 @@ def join_labels(slots: Sequence[Slot], ruling: Ruling, *, has_groups: bool) -> l
         runs_on = stops_short(upper) or (has_groups and lower.text.islower() and last.pieces[0].text[0].isupper())
         is_next = label.rows.start == last.rows.stop and runs_on and {last.rows.start, label.rows.start} <= named
         if label.rows.start < last.rows.stop or (is_next and not ruling.rule_between(upper, lower)):
-            joined[-1] = Slot(range(last.rows.start, label.rows.stop), LABELS, last.pieces + label.pieces)
+            joined[-1] = PlacedText(range(last.rows.start, label.rows.stop), LABELS, last.pieces + label.pieces)
         else:
             joined.append(label)
     return [*joined, *(slot for slot in slots if slot.columns != LABELS)]
@@ -50,7 +50,7 @@ def has_one_label(band: Sequence[Cells]) -> bool:
     return sum(LABELS in line for line in band) == 1 and all(_NAMES in row for row in rows)
 
 
-def stretch_labels(slots: list[Slot], band: range, *, labels_each_band: bool) -> list[Slot]:
+def stretch_labels(slots: list[PlacedText], band: range, *, labels_each_band: bool) -> list[PlacedText]:
     """A label that is alone in its column, and centred between two rules, is the label of every row between them.
 
     Where each band has one label, it need not be centred: its author may have miscounted the rows.
@@ -67,7 +67,7 @@ def stretch_labels(slots: list[Slot], band: range, *, labels_each_band: bool) ->
     return slots
 
 
-def with_labels_on_top(slots: list[Slot]) -> list[Slot]:
+def with_labels_on_top(slots: list[PlacedText]) -> list[PlacedText]:
     """Where groups are labelled on their first rows, a label that is wrapped down the next rows does not span them."""
     labels = [slot for slot in slots if slot.columns.start == 0]
     middles = {slot.rows.start: slot.pieces[0].middle for slot in slots if slot.columns == _NAMES}

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from hopweave.sources.papers.pdf.columns import place
-from hopweave.sources.papers.pdf.geometry import Box, Run, around, join
-from hopweave.sources.papers.pdf.ruling import MAX_WRAP_LEADING, Line, Ruling, is_value, uncertain
-from hopweave.sources.papers.pdf.slots import Slot
+from hopweave.sources.papers.pdf.geometry import Box, TextRun, around, join
+from hopweave.sources.papers.pdf.ruling import MAX_WRAP_LEADING, Line, RuledText, is_value, uncertain
+from hopweave.sources.papers.pdf.slots import PlacedText
 
 _MAX_LINES = 7
 _ALIGNED = 1.0
 
 
-def header_length(ruling: Ruling) -> int:
+def header_length(ruling: RuledText) -> int:
     """How many lines lie above the first full rule, or above a later one if finer headings stand between the two."""
     lines = ruling.lines
     full = [rule for rule in ruling.rules if ruling.is_full(rule)]
@@ -33,7 +33,7 @@ def _goes_on(line: Line) -> bool:
     return all(piece.text[0].islower() or (piece.text[0] == "(" and not is_value(piece)) for piece in line)
 
 
-def read_header(lines: Sequence[Line], columns: Sequence[Box], ruling: Ruling) -> list[Slot]:
+def read_header(lines: Sequence[Line], columns: Sequence[Box], ruling: RuledText) -> list[PlacedText]:
     stacks = _stack([[part for piece in line for part in _unfuse(piece, columns)] for line in lines], ruling)
     boxes = [around(stack) for stack in stacks]
     spans = [_span(box, boxes, columns, ruling, stack[0].size) for box, stack in zip(boxes, stacks, strict=True)]
@@ -46,13 +46,13 @@ def read_header(lines: Sequence[Line], columns: Sequence[Box], ruling: Ruling) -
         under = [other for other in range(index + 1, len(spans)) if set(spans[other]) & set(span)]
         if any(boxes[other].middle - boxes[index].middle < stack[0].size / 2 for other in under):
             raise uncertain("two headings stand over one column")
-        slots.append(Slot(range(level, min((levels[other] for other in under), default=height)), span, stack))
+        slots.append(PlacedText(range(level, min((levels[other] for other in under), default=height)), span, stack))
     if not set(range(1, len(columns))) <= {column for span in spans for column in span}:
         raise uncertain("a column has no heading")
     return slots
 
 
-def _unfuse(piece: Run, columns: Sequence[Box]) -> Iterator[Run]:
+def _unfuse(piece: TextRun, columns: Sequence[Box]) -> Iterator[TextRun]:
     """Two headings may all but touch. Each then starts exactly where its column does."""
     starts = [index for index, word in enumerate(piece.words) if any(_starts(word, column) for column in columns)]
     cuts = starts if starts[:1] == [0] else [0]
@@ -64,9 +64,9 @@ def _starts(box: Box, column: Box) -> bool:
     return abs(box.left - column.left) < _ALIGNED
 
 
-def _stack(lines: Sequence[Line], ruling: Ruling) -> list[list[Run]]:
+def _stack(lines: Sequence[Line], ruling: RuledText) -> list[list[TextRun]]:
     """The lines of a wrapped heading are close, aligned, and alone above one another."""
-    stacks: list[list[Run]] = []
+    stacks: list[list[TextRun]] = []
     for line in lines:
         for piece in line:
             above = [
@@ -87,7 +87,7 @@ def _stack(lines: Sequence[Line], ruling: Ruling) -> list[list[Run]]:
     return stacks
 
 
-def _span(box: Box, boxes: Sequence[Box], columns: Sequence[Box], ruling: Ruling, em: float) -> range:
+def _span(box: Box, boxes: Sequence[Box], columns: Sequence[Box], ruling: RuledText, em: float) -> range:
     core = place(box, columns)
     lower = [other for other in boxes if other.top > box.bottom - em / 2]
     beside = [other for other in boxes if other is not box and other.shares_y(box.grown(-em / 4))]

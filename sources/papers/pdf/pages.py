@@ -12,9 +12,9 @@ from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
 from hopweave.errors import ItemError
 from hopweave.sources.papers.pdf.fractions import with_fractions
-from hopweave.sources.papers.pdf.geometry import RULE_THICKNESS, Box, Glyph, Page, Run, around, mend
+from hopweave.sources.papers.pdf.geometry import RULE_THICKNESS, Box, Glyph, Page, TextRun, around, mend
 from hopweave.sources.papers.pdf.glyphs import lines_of, misleading_fonts, read_glyph, without_overprints
-from hopweave.sources.papers.pdf.sheets import Sheet, read_sheet
+from hopweave.sources.papers.pdf.sheets import PageContents, read_sheet
 from hopweave.sources.papers.pdf.strokes import strike_out, with_drawn_signs
 from hopweave.sources.papers.pdf.visibility import blank_out
 from hopweave.sources.papers.pictures import MAX_SIDE, encode
@@ -73,7 +73,7 @@ def _count_pages(content: bytes) -> int:
     return count
 
 
-def _is_scan(sheet: Sheet) -> bool:
+def _is_scan(sheet: PageContents) -> bool:
     """A page that is one picture is a scan even if it has text, since that text was recognised and may be wrong."""
     page = sheet.box
     covered = any(box.width > 0.9 * page.width and box.height > 0.9 * page.height for box in sheet.pictures)
@@ -81,7 +81,7 @@ def _is_scan(sheet: Sheet) -> bool:
     return covered or readable < _MIN_CHARACTERS_A_PAGE
 
 
-def _page(number: int, sheet: Sheet, misleading: set[str]) -> Page:
+def _page(number: int, sheet: PageContents, misleading: set[str]) -> Page:
     glyphs = [
         glyph if text == glyph.text else replace(glyph, text=text)
         for glyph in sheet.glyphs
@@ -110,11 +110,11 @@ def _page(number: int, sheet: Sheet, misleading: set[str]) -> Page:
     )
 
 
-def _turned(glyphs: Sequence[Glyph]) -> list[Run]:
+def _turned(glyphs: Sequence[Glyph]) -> list[TextRun]:
     """The lines of text on its side, without their spaces."""
     lines = []
     for _, group in groupby(glyphs, key=lambda glyph: round(glyph.centre)):
         box = around(line := list(group))
         text = "".join(glyph.text.strip() for glyph in line)
-        lines.append(Run(box.left, box.top, box.right, box.bottom, text, box.width))
+        lines.append(TextRun(box.left, box.top, box.right, box.bottom, text, box.width))
     return [line for line in lines if line.text]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from hopweave.sources.papers.base import TableCell, TableLayout
-from hopweave.sources.papers.pdf.captions import Caption
+from hopweave.sources.papers.pdf.captions import PageCaption
 from hopweave.sources.papers.pdf.geometry import Box, Page
 from hopweave.sources.papers.pdf.ruling import uncertain
 from hopweave.sources.papers.pdf.tables import read_table
@@ -14,7 +14,7 @@ _Rows = Sequence[Sequence[TableCell]]
 
 
 @dataclass(frozen=True)
-class Part:
+class TablePart:
     """The ruled region of a page that holds a table or some of it, and the caption beside it if it has one."""
 
     page: Page
@@ -23,12 +23,12 @@ class Part:
 
 
 @dataclass
-class Table:
+class JoinedTable:
     """A table's parts in order. `fault` says why they cannot be taken for the whole of it."""
 
-    caption: Caption
+    caption: PageCaption
     first_page: int
-    parts: list[Part] = field(default_factory=list)
+    parts: list[TablePart] = field(default_factory=list)
     fault: str | None = None
 
     def read(self, vocabulary: Container[str]) -> TableLayout:
@@ -48,19 +48,19 @@ class Table:
         return TableLayout(rows, height, first.lost_columns)
 
 
-def add_part(tables: list[Table], caption: Caption, page: Page, region: Box | None) -> None:
+def add_part(tables: list[JoinedTable], caption: PageCaption, page: Page, region: Box | None) -> None:
     """Files a caption and its region under the table that it continues, or else under a new one."""
     table = next((table for table in reversed(tables) if table.caption.id == caption.id), None)
     is_near = table and table.parts and page.number - table.parts[-1].page.number <= 1
     if table is None or not (caption.is_continued or is_near):
-        tables.append(table := Table(caption, page.number))
+        tables.append(table := JoinedTable(caption, page.number))
         if caption.is_continued:
             table.fault = "it is the continuation of a table whose start was not found"
     elif region is None and not caption.is_continued:
         # It is the caption in another language, or a sentence that starts with the label.
         return
     if region:
-        table.parts.append(Part(page, region, caption.box))
+        table.parts.append(TablePart(page, region, caption.box))
     else:
         table.fault = table.fault or f"no text between rules lies beside its caption on page {page.number + 1}"
 

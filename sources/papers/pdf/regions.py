@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 
 from hopweave.sources.papers.pdf.blocks import is_prose, label_of
-from hopweave.sources.papers.pdf.geometry import Box, Page, Run, around
+from hopweave.sources.papers.pdf.geometry import Box, Page, TextRun, around
 
 OVERLAP = 3.5
 """How far a table's top rule may reach into its caption. LaTeX sets it right on the baseline."""
@@ -80,7 +80,7 @@ def _ruled(page: Page, rules: Sequence[Box]) -> Box | None:
     return region
 
 
-def _ends_table(lines: Sequence[Run], band: Box) -> bool:
+def _ends_table(lines: Sequence[TextRun], band: Box) -> bool:
     if not lines:
         return band.bottom - band.top > _MAX_GAP
     if any(label_of(line) or line.left < band.left - 12 or line.right > band.right + 12 for line in lines):
@@ -89,11 +89,11 @@ def _ends_table(lines: Sequence[Run], band: Box) -> bool:
     return sum(not _has_gaps(line) and all(is_prose(o) for o in lines if o.shares_y(line)) for line in prose) > 2
 
 
-def _has_columns(lines: Sequence[Run]) -> bool:
+def _has_columns(lines: Sequence[TextRun]) -> bool:
     return any(
         _has_gaps(line) or any(line.shares_y(other) and line.right < other.left for other in lines) for line in lines
     )
 
 
-def _has_gaps(line: Run) -> bool:
+def _has_gaps(line: TextRun) -> bool:
     return any(after.left - before.right > line.size for before, after in zip(line.words, line.words[1:], strict=False))

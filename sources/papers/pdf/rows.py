@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from hopweave.sources.papers.pdf.columns import place
-from hopweave.sources.papers.pdf.geometry import Box, Run, around
+from hopweave.sources.papers.pdf.geometry import Box, TextRun, around
 from hopweave.sources.papers.pdf.groups import (
     centred_label,
     has_one_label,
@@ -14,23 +14,23 @@ from hopweave.sources.papers.pdf.groups import (
     stretch_labels,
     with_labels_on_top,
 )
-from hopweave.sources.papers.pdf.ruling import Line, Ruling, is_value, piece_of, uncertain
-from hopweave.sources.papers.pdf.slots import Slot
+from hopweave.sources.papers.pdf.ruling import Line, RuledText, is_value, piece_of, uncertain
+from hopweave.sources.papers.pdf.slots import PlacedText
 from hopweave.sources.papers.pdf.wraps import LABELS, Cells, Wraps, ends_of, has_values, is_tail, middle_of
 
-Row = dict[range, list[Run]]
+BodyRow = dict[range, list[TextRun]]
 
 _MIN_LEADING = 0.8
 _BEFORE_COMMA = re.compile(r"\W?\d+ ?,")
 
 
-def read_body(lines: Sequence[Line], columns: Sequence[Box], ruling: Ruling, start: int) -> list[Slot]:
+def read_body(lines: Sequence[Line], columns: Sequence[Box], ruling: RuledText, start: int) -> list[PlacedText]:
     bands = [[_cells(line, columns) for line in band] for band in _bands(lines, ruling)]
     wraps = Wraps(bands, columns, ruling)
     rules_each_row = len(bands) > 2 and all(_is_one_row(band, wraps) for band in bands)
     has_groups = any(has_values(line) and LABELS not in line for band in bands for line in band)
     labels_each_band = len(bands) > 1 and all(map(has_one_label, bands))
-    slots: list[Slot] = []
+    slots: list[PlacedText] = []
     for band in bands:
         label = centred_label(band, ruling) if len(bands) > 1 and not rules_each_row else []
         rest = [{span: piece for span, piece in line.items() if piece not in label} for line in band]
@@ -38,18 +38,18 @@ def read_body(lines: Sequence[Line], columns: Sequence[Box], ruling: Ruling, sta
         rows = [_merge(group) for group in (groups if rules_each_row else wraps.join(_with_tails(groups)))]
         places = range(start, start + len(rows))
         found = [
-            Slot(range(index, index + 1), _widened(span, row, len(columns)), pieces)
+            PlacedText(range(index, index + 1), _widened(span, row, len(columns)), pieces)
             for index, row in enumerate(rows, start)
             for span, pieces in row.items()
         ]
-        found += [Slot(places, LABELS, label)] if label else []
+        found += [PlacedText(places, LABELS, label)] if label else []
         found = join_labels([*found, *_spanning(floating, rows, start)], ruling, has_groups=has_groups)
         slots += stretch_labels(found, places, labels_each_band=labels_each_band) if len(bands) > 1 else found
         start += len(rows)
     return with_labels_on_top(slots)
 
 
-def _bands(lines: Sequence[Line], ruling: Ruling) -> list[list[Line]]:
+def _bands(lines: Sequence[Line], ruling: RuledText) -> list[list[Line]]:
     bands = [[lines[0]]]
     for upper, lower in pairwise(lines):
         if any(ruling.is_full(rule) and upper[0].middle < rule.middle < lower[0].middle for rule in ruling.rules):
@@ -148,8 +148,8 @@ def _with_tails(groups: Sequence[list[Cells]]) -> list[list[Cells]]:
     return rows
 
 
-def _merge(lines: Sequence[Cells]) -> Row:
-    row: Row = {}
+def _merge(lines: Sequence[Cells]) -> BodyRow:
+    row: BodyRow = {}
     for line in lines:
         for span, piece in line.items():
             row.setdefault(span, []).append(piece)
@@ -158,15 +158,15 @@ def _merge(lines: Sequence[Cells]) -> Row:
     return row
 
 
-def _widened(span: range, row: Row, width: int) -> range:
+def _widened(span: range, row: BodyRow, width: int) -> range:
     """Words alone in the middle of a row are a heading for the rows below."""
     is_heading = len(row) == 1 and span != LABELS and not is_value(row[span][0])
     return range(width) if is_heading else span
 
 
-def _spanning(floating: Sequence[Cells], rows: Sequence[Row], start: int) -> Iterator[Slot]:
+def _spanning(floating: Sequence[Cells], rows: Sequence[BodyRow], start: int) -> Iterator[PlacedText]:
     middles = [around(piece for pieces in row.values() for piece in pieces).middle for row in rows]
     for line in floating:
         for span, piece in line.items():
             below = start + sum(middle < piece.middle for middle in middles)
-            yield Slot(range(below - 1, below + 1), span, [piece])
+            yield PlacedText(range(below - 1, below + 1), span, [piece])

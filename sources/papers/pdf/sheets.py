@@ -18,7 +18,7 @@ _MAX_MARK = 16
 
 
 @dataclass(frozen=True)
-class Sheet:
+class PageContents:
     """`strokes` are the visible lines that might strike text out, and `marks` the drawings of a glyph's size."""
 
     box: Box
@@ -30,7 +30,7 @@ class Sheet:
     text: str
 
 
-def read_sheet(parsed: Any, drawn: pypdfium2.PdfPage) -> Sheet:
+def read_sheet(parsed: Any, drawn: pypdfium2.PdfPage) -> PageContents:
     x, y = _origin(parsed, drawn)
 
     def place(thing: dict[str, Any]) -> Box:
@@ -49,7 +49,7 @@ def read_sheet(parsed: Any, drawn: pypdfium2.PdfPage) -> Sheet:
     others = [box for box in boxes if _is_small(box) and not _is_flat(box)]
     # A picture may have a blank margin.
     inks = (rendering.ink_in(box) for box in pictures if _is_small(box) and box.height > RULE_THICKNESS)
-    sheet = Sheet(
+    sheet = PageContents(
         box=Box(0, 0, *drawn.get_size()),
         glyphs=[glyph for glyph in glyphs if glyph.size > 0],
         shapes=shapes,

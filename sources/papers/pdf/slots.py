@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from hopweave.sources.papers.pdf.geometry import Run
+from hopweave.sources.papers.pdf.geometry import TextRun
 
 
 @dataclass
-class Slot:
+class PlacedText:
     rows: range
     columns: range
-    pieces: list[Run]
+    pieces: list[TextRun]

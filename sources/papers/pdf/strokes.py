@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from hopweave.sources.papers.pdf.geometry import Box, Glyph, Run, around
+from hopweave.sources.papers.pdf.geometry import Box, Glyph, TextRun, around
 from hopweave.sources.papers.text import LOST
 
 _MAX_RISE = 16
@@ -49,12 +49,12 @@ def strike_out(glyphs: Sequence[Glyph], strokes: Sequence[Box]) -> tuple[list[Gl
     return [replace(glyph, is_hidden=True) if id(glyph) in deleted else glyph for glyph in glyphs], used
 
 
-def with_drawn_signs(glyphs: Sequence[Glyph], marks: Sequence[Box]) -> tuple[list[Glyph], list[Run]]:
+def with_drawn_signs(glyphs: Sequence[Glyph], marks: Sequence[Box]) -> tuple[list[Glyph], list[TextRun]]:
     """The glyphs with the drawn signs in their places, and the drawings that stand apart on a line of text."""
     baselines = Baselines([glyph for glyph in glyphs if not glyph.is_hidden])
     before: dict[int, list[Glyph]] = defaultdict(list)
     after: dict[int, list[Glyph]] = defaultdict(list)
-    symbols: list[Run] = []
+    symbols: list[TextRun] = []
     for parts in _drawings(marks, baselines):
         box = around(parts)
         line = baselines.beside(box, -0.15, 0.8)

@@ -9,14 +9,14 @@ from hopweave.sources.papers.pdf.columns import find_columns, span_of
 from hopweave.sources.papers.pdf.geometry import Box, Page
 from hopweave.sources.papers.pdf.header import header_length, read_header
 from hopweave.sources.papers.pdf.rows import read_body
-from hopweave.sources.papers.pdf.ruling import Line, Ruling, is_value, ruling_of, uncertain
-from hopweave.sources.papers.pdf.slots import Slot
+from hopweave.sources.papers.pdf.ruling import Line, RuledText, is_value, ruling_of, uncertain
+from hopweave.sources.papers.pdf.slots import PlacedText
 from hopweave.sources.papers.text import LOST
 
-Grid = dict[tuple[int, int], Slot]
+Grid = dict[tuple[int, int], PlacedText]
 
 
-def divide(ruling: Ruling) -> tuple[list[Line], list[Line], list[Box]]:
+def divide(ruling: RuledText) -> tuple[list[Line], list[Line], list[Box]]:
     """A table's header lines, its body lines, and its columns."""
     length = header_length(ruling)
     head, body = ruling.lines[:length], ruling.lines[length:]
@@ -46,7 +46,7 @@ def read_table(page: Page, region: Box, vocabulary: Container[str]) -> TableLayo
     return TableLayout(rows, header_rows, [column + 1 for column in range(len(columns)) if column not in kept])
 
 
-def _check_print(page: Page, ruling: Ruling) -> None:
+def _check_print(page: Page, ruling: RuledText) -> None:
     if any(ruling.box.holds(line) and line.size < 2 * ruling.lines[0][0].size for line in page.turned):
         raise uncertain("some of its text is set on its side")
     for line in ruling.lines:
@@ -62,7 +62,7 @@ def _check_print(page: Page, ruling: Ruling) -> None:
                 raise uncertain("a line runs through a row, which may be deleted")
 
 
-def _check_folding(headings: Sequence[Slot]) -> None:
+def _check_folding(headings: Sequence[PlacedText]) -> None:
     """A long, narrow table may be set as two halves side by side. Each half's columns then hold only some rows."""
     texts = [
         [p.text for slot in headings if c in slot.columns for p in slot.pieces]
@@ -84,7 +84,7 @@ def _drawn_columns(page: Page, body: Sequence[Line], columns: Sequence[Box]) -> 
     }
 
 
-def _grid(slots: Sequence[Slot]) -> Grid:
+def _grid(slots: Sequence[PlacedText]) -> Grid:
     grid = {(row, column): slot for slot in slots for row in slot.rows for column in slot.columns}
     if len(grid) < sum(len(slot.rows) * len(slot.columns) for slot in slots):
         raise uncertain("two cells overlap")

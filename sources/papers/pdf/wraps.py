@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, starmap
 
-from hopweave.sources.papers.pdf.geometry import Box, Run, around
-from hopweave.sources.papers.pdf.ruling import MAX_WRAP_LEADING, Ruling, is_value, uncertain
+from hopweave.sources.papers.pdf.geometry import Box, TextRun, around
+from hopweave.sources.papers.pdf.ruling import MAX_WRAP_LEADING, RuledText, is_value, uncertain
 from hopweave.sources.papers.wording import is_aside, is_dangling, starts_small
 
-Cells = dict[range, Run]
+Cells = dict[range, TextRun]
 """A line's text by the columns that it lies in."""
 LABELS = range(1)
 
@@ -25,7 +25,7 @@ def middle_of(line: Cells) -> float:
     return around(line.values()).middle
 
 
-def stops_short(piece: Run) -> bool:
+def stops_short(piece: TextRun) -> bool:
     return is_dangling(piece.text) and not is_value(piece)
 
 
@@ -53,7 +53,7 @@ def ends_of(row: Sequence[Cells], end: int) -> Cells:
 class Wraps:
     """Judges lines by the habits of their table: how far apart its rows are, how its cells start, and how they wrap."""
 
-    def __init__(self, bands: Sequence[Sequence[Cells]], columns: Sequence[Box], ruling: Ruling) -> None:
+    def __init__(self, bands: Sequence[Sequence[Cells]], columns: Sequence[Box], ruling: RuledText) -> None:
         self._columns, self._ruling = columns, ruling
         self._is_sectioned = _is_sectioned(bands)
         # The columns whose cells may start with a small letter.
@@ -79,7 +79,7 @@ class Wraps:
         is_complete = len(lower) == len(self._columns) and (len(lower) > 2 or len(upper) == 2)
         return is_complete and not any(self.runs_on(span, upper[span], lower[span]) for span in upper if span in lower)
 
-    def runs_on(self, span: range, upper: Run, lower: Run) -> bool:
+    def runs_on(self, span: range, upper: TextRun, lower: TextRun) -> bool:
         is_small = starts_small(lower.text) and span not in self._small
         return stops_short(upper) or is_small or is_aside(upper.text, lower.text)
 
@@ -127,12 +127,12 @@ class Wraps:
         labels_go_on = all(self.runs_on(*pair) or self._fills(*pair, 1) for pair in pairs if pair[0] == LABELS)
         return _RUNS_ON * (any(running) and labels_go_on) + _CLOSE * is_close + _FULL * is_full
 
-    def _may_wrap(self, upper: Run, lower: Run) -> bool:
+    def _may_wrap(self, upper: TextRun, lower: TextRun) -> bool:
         reach = max(MAX_WRAP_LEADING * lower.size, self.pitch + 0.1 * lower.size)
         is_alike = upper.is_bold == lower.is_bold and not upper.text.endswith(":")
         return is_alike and lower.middle - upper.middle <= reach and not self._ruling.rule_between(upper, lower)
 
-    def _fills(self, span: range, upper: Run, lower: Run, share: float) -> bool:
+    def _fills(self, span: range, upper: TextRun, lower: TextRun, share: float) -> bool:
         """Whether the next word would not have fitted in this share of the column."""
         room = around(self._columns[span.start : span.stop]).width * share
         is_long = len(upper.words) > 1 or upper.width > max(0.6 * room, 4 * upper.size)

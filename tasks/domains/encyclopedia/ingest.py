@@ -12,7 +12,7 @@ from hopweave.settings import Settings, SourceSettings
 from hopweave.sources.base import Skipped, SourceFile
 from hopweave.sources.encyclopedia.pictures import store_picture
 from hopweave.splits import split_of
-from hopweave.tasks.domains.encyclopedia.source import ListedArticle
+from hopweave.tasks.domains.encyclopedia.source import FoundArticle
 from hopweave.tasks.domains.jobs import IngestJob
 from hopweave.tasks.job import Workspace
 
@@ -27,7 +27,7 @@ class IngestArticles(IngestJob):
 
     def work(self, space: Workspace) -> None:
         arrivals = []
-        for listed in space.read(self.listed, ListedArticle):
+        for listed in space.read(self.listed, FoundArticle):
             for found in ingest_article(listed, self.source, self.settings, space.write_media):
                 if isinstance(found, Skipped):
                     space.reject(found.unit, found.id, found.error)
@@ -38,7 +38,7 @@ class IngestArticles(IngestJob):
 
 
 def ingest_article(
-    listed: ListedArticle, source: SourceSettings, settings: Settings, save: Save
+    listed: FoundArticle, source: SourceSettings, settings: Settings, save: Save
 ) -> Iterator[IngestedArticle | Skipped]:
     article = listed.article
     if not {article.id.casefold(), article.title.casefold()}.isdisjoint(map(str.casefold, source.exclude)):

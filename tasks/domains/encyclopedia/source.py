@@ -15,7 +15,7 @@ from hopweave.tasks.domains.read import ReadJob
 from hopweave.tasks.stage_log import StageLog
 
 
-class ListedArticle(Struct):
+class FoundArticle(Struct):
     """An article whose pictures are not yet opened. `files[i]` is `article.pictures[i]`."""
 
     article: Article
@@ -23,14 +23,14 @@ class ListedArticle(Struct):
 
 
 @dataclass(frozen=True)
-class ReadArticles(ReadJob[ListedArticle]):
+class ReadArticles(ReadJob[FoundArticle]):
     version = 3
-    entry_type = ListedArticle
+    entry_type = FoundArticle
 
-    def id_of(self, entry: ListedArticle) -> str:
+    def id_of(self, entry: FoundArticle) -> str:
         return entry.article.id
 
-    def entries(self, log: StageLog) -> Iterator[ListedArticle]:
+    def entries(self, log: StageLog) -> Iterator[FoundArticle]:
         log.keep(article=0, picture=0)
         files, picked = self.listing.files, self.listing.picked
         if picked:
@@ -42,4 +42,4 @@ class ReadArticles(ReadJob[ListedArticle]):
                 log.reject(found.unit, found.id, found.error)
             else:
                 log.keep(article=1, picture=len(found.pictures))
-                yield ListedArticle(found, [files[picture.name] for picture in found.pictures])
+                yield FoundArticle(found, [files[picture.name] for picture in found.pictures])
