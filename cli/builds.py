@@ -69,7 +69,7 @@ def build(
         show_estimate(predict(settings, domains))
         return
     if preview:
-        show_preview(make_preview(settings, preview, domains), asked=preview)
+        show_preview(make_preview(settings, preview, domains=domains), asked=preview)
         return
     with terminal.progress() as listener:
         report = launch(settings, domains, accepted, listener=listener, verbose=verbose)

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
         World,
     )
     from hopweave.services.dataset import Dataset, open_dataset
+    from hopweave.services.samples import Sample
     from hopweave.settings import Settings, SourceSettings
+    from hopweave.tasks.dry_run.preview import preview
     from hopweave.tasks.preflight import load_settings
 
 __all__ = [
@@ -44,6 +46,7 @@ __all__ = [
     "Passage",
     "Question",
     "Reject",
+    "Sample",
     "Settings",
     "SettingsError",
     "Sight",
@@ -55,6 +58,7 @@ __all__ = [
     "build",
     "load_settings",
     "open_dataset",
+    "preview",
 ]
 
 _HOMES = {
@@ -76,7 +80,9 @@ _HOMES = {
         "World",
     ),
     "services.dataset": ("Dataset", "open_dataset"),
+    "services.samples": ("Sample",),
     "settings": ("Settings", "SourceSettings"),
+    "tasks.dry_run.preview": ("preview",),
     "tasks.preflight": ("load_settings",),
 }
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from hopweave.errors import DamageError
 from hopweave.hashing import digest_bytes
 from hopweave.manifest import Manifest, TableFile
 from hopweave.records import Document, Image, Question, Reject, World
+from hopweave.services.samples import Sample
 from hopweave.services.store import Store, open_store
 from hopweave.services.tables import REBUILD, read_table, read_verified, to_frame, to_parquet
 from hopweave.services.versions import all_versions, find_version
@@ -67,23 +69,17 @@ class Dataset:
         for worlds, questions in zip(self._worlds, self._questions, strict=True):
             yield read_table(self.store, worlds, World), read_table(self.store, questions, Question)
 
-    def samples(self) -> Iterator[tuple[World, Question]]:
+    def samples(self) -> Iterator[Sample]:
         """Every question with its world, as typed records."""
+        read_image = partial(_read_image, self.store)
         for worlds, questions in self.shards():
             by_id = {world.id: world for world in worlds}
             for question in questions:
-                yield by_id[question.world_id], question
+                yield Sample(by_id[question.world_id], question, read_image)
 
     def image(self, image: Image | str) -> bytes:
         """The file of an image, given as its record or its `path`."""
-        path = image if isinstance(image, str) else image.path
-        try:
-            content = self.store.read(path)
-        except FileNotFoundError:
-            raise DamageError(f"{self.store.locate(path)} is missing; {REBUILD}") from None
-        if not _is_named_after(path, content):
-            raise DamageError(f"{self.store.locate(path)} is damaged; delete it and {REBUILD}")
-        return content
+        return _read_image(self.store, image if isinstance(image, str) else image.path)
 
     def missing_images(self) -> list[str]:
         """The paths of the images that a world or the corpus shows and the dataset lacks."""
@@ -131,6 +127,16 @@ def images_of(store: Store, worlds: Iterable[TableFile], corpus: Iterable[TableF
     for file in (file for file in corpus if file.rows):
         found.update(to_frame(read_verified(store, file), ["path", "id"]).select("path", "id").rows())
     return found
+
+
+def _read_image(store: Store, path: str) -> bytes:
+    try:
+        content = store.read(path)
+    except FileNotFoundError:
+        raise DamageError(f"{store.locate(path)} is missing; {REBUILD}") from None
+    if not _is_named_after(path, content):
+        raise DamageError(f"{store.locate(path)} is damaged; delete it and {REBUILD}")
+    return content
 
 
 def _is_named_after(path: str, content: bytes) -> bool:

@@ -43,6 +43,19 @@ def review_files(
         yield "review.csv", sheet(rows)
 
 
+def sample_html(world: World, question: Question, read: Callable[[str], bytes]) -> str:
+    """Returns one sample with its evidence in view, as a fragment of HTML for a notebook."""
+    pictures, boxes = DataUrls(read), boxes_of(world, question)
+    return _render(
+        "notebook.html.j2",
+        world=world,
+        question=question,
+        images=[pictures.whole(image.path) for image in world.images],
+        quotes=quotes_of(world, question),
+        marked={number: pictures.marked(world.images[number - 1], boxes[number]) for number in boxes},
+    )
+
+
 def _labels(world: World, question: Question) -> dict[str, str]:
     """Gives a sample's columns. A letter before each hash keeps a spreadsheet from reading 12e345 as a number."""
     return {

@@ -1,5 +1,6 @@
 """A preview makes a few finished samples in memory, from the first items of the sources."""
 
+import os
 import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,25 +13,35 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from hopweave.errors import SettingsError
-from hopweave.records import Question, Reject, World
+from hopweave.records import Reject, World
 from hopweave.requests import Models
 from hopweave.services.gateway import Gateway
+from hopweave.services.samples import Sample, SampleList
 from hopweave.services.store import Store
 from hopweave.settings import Settings
 from hopweave.tasks.domains.registry import pipeline_of
 from hopweave.tasks.dry_run.memory import DryRun, find_items
+from hopweave.tasks.preflight import prepare
 from hopweave.tasks.publishing.funnel import nothing_left
 from hopweave.tasks.stage_log import StageLog
 
 PAID_PARTS = 4
 """With a model as the writer, a preview pays for this part of a batch at a time, and gives up early if none passes."""
 
-Sample = tuple[World, Question]
 Value = TypeVar("Value")
 
 
-def preview(settings: Settings, count: int, domains: Sequence[str] = ()) -> list[Sample]:
-    """Returns up to `count` samples, from each domain in turn. Their images are left in a temporary folder."""
+def preview(
+    settings: Settings | str | os.PathLike[str] = "hopweave.toml", count: int = 3, *, domains: Sequence[str] = ()
+) -> SampleList:
+    """Returns up to `count` finished samples, from each domain in turn, and publishes nothing.
+
+    A model writer is asked, and its replies are cached in `out`. No other model is. The samples' images are left in a
+    temporary folder. If a domain yields no question, `SourceError` says why.
+    """
+    if count < 1:
+        raise SettingsError(f"count: must be at least 1, and is {count}")
+    settings = prepare(settings, domains)
     domains = domains or settings.domains
     for source in (source for source in settings.sources if source.model and source.domain in domains):
         raise SettingsError(
@@ -40,7 +51,7 @@ def preview(settings: Settings, count: int, domains: Sequence[str] = ()) -> list
     folder = cache(lambda: Path(tempfile.mkdtemp(prefix="hopweave-preview-")))
     with Gateway(settings.out, settings) if settings.writer.is_model else nullcontext() as models:
         streams = [_samples(settings.without_domain_models(), domain, count, models, folder) for domain in domains]
-        return list(islice(_in_turn(streams), count))
+        return SampleList(islice(_in_turn(streams), count))
 
 
 def _samples(
@@ -62,7 +73,7 @@ def _samples(
         ordered = sorted(questions, key=lambda question: question.id)
         # The worlds take turns, so that the first few samples are not all alike.
         for world, question in _in_turn([[(w, q) for q in ordered if q.world_id == w.id] for w in worlds]):
-            yield _with_files(world, run.store, folder()), question
+            yield Sample(_with_files(world, run.store, folder()), question, _read_file)
     if not found:
         raise nothing_left(f"the {pipeline.unit}s yield no questions", log.rejects + rejects)
 
@@ -75,6 +86,10 @@ def _in_turn(streams: Sequence[Iterable[Value]]) -> Iterator[Value]:
         for value in islice(stream, 1):
             yield value
             waiting.append(stream)
+
+
+def _read_file(path: str) -> bytes:
+    return Path(path).read_bytes()
 
 
 def _with_files(world: World, store: Store, folder: Path) -> World:
