@@ -22,7 +22,7 @@ from hopweave.tasks.questions.filter import filter_questions
 from hopweave.tasks.questions.sample import sample_questions
 from hopweave.tasks.questions.text import write_text
 from hopweave.tasks.stage_log import StageLog
-from tests.graphs import brute
+from tests.graphs.kinds import brute_chain as brute
 
 seconds: Counter[str] = Counter()
 

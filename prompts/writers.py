@@ -6,23 +6,25 @@ from random import Random
 from typing import Protocol
 
 from hopweave.errors import ItemError
-from hopweave.graphs.content import ContentGraph
-from hopweave.graphs.programs import Chain
+from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.weaving.weave import Weave
 from hopweave.prompts.grammar.invent import invent
 from hopweave.prompts.grammar.passages import write_passages
-from hopweave.prompts.grammar.questions import word_question, word_steps
 from hopweave.records import Step, World
 from hopweave.settings import BUILTIN
 
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    """A chain in words, with who wrote it and its world."""
+    """A program in words, with who wrote it and its world."""
 
     question: str
     steps: list[Step]
     writer: str
+
+
+Drafts = Sequence[tuple[Trace, Wording]]
+"""The chains of one world, each in the grammar's words."""
 
 
 class Writer(Protocol):
@@ -34,10 +36,8 @@ class Writer(Protocol):
     def write(self, worlds: Sequence[tuple[World, str, Random]]) -> Sequence[World | ItemError]:
         """Each world with passages in the given style."""
 
-    def word(
-        self, worlds: Sequence[tuple[ContentGraph, list[Chain], Random]]
-    ) -> Sequence[Sequence[Wording | ItemError]]:
-        """The wording of each chain of each world."""
+    def reword(self, worlds: Sequence[Drafts]) -> Sequence[Sequence[Wording | ItemError]]:
+        """The final wording of each chain of each world."""
 
 
 class BuiltinWriter:
@@ -55,13 +55,8 @@ class BuiltinWriter:
     def write(self, worlds: Sequence[tuple[World, str, Random]]) -> list[World]:
         return [write_passages(*item) for item in worlds]
 
-    def word(self, worlds: Sequence[tuple[ContentGraph, list[Chain], Random]]) -> list[list[Wording]]:
-        return [[word_chain(graph, chain, rng) for chain in chains] for graph, chains, rng in worlds]
-
-
-def word_chain(graph: ContentGraph, chain: Chain, rng: Random) -> Wording:
-    """A chain in the grammar's words."""
-    return Wording(word_question(graph, chain, rng), word_steps(graph, chain), credit(graph.world.writer, BUILTIN))
+    def reword(self, worlds: Sequence[Drafts]) -> list[list[Wording]]:
+        return [[wording for _, wording in drafts] for drafts in worlds]
 
 
 def credit(earlier: str, writer: str) -> str:

@@ -6,7 +6,6 @@ from hopweave.services.tables import write_table
 from hopweave.tasks.domains.papers import graph as paper_graph
 from hopweave.tasks.domains.photos import corpus, graph
 from hopweave.tasks.dry_run.memory import DryRun, find_items
-from hopweave.tasks.questions import ask as asking
 from hopweave.tasks.questions import filter, sample, text
 from hopweave.tasks.stage_log import StageLog
 
@@ -41,4 +40,4 @@ build_drafts = _logged(paper_graph.build_drafts, "graph", 5, "paper")
 write_text = _logged(text.write_text, "text", 2)
 sample_questions = _logged(sample.sample_questions, "sample", 2)
 filter_questions = _logged(filter.filter_questions, "filter", 3)
-ask = _logged(asking.ask, "ask", 3, "encyclopedia")
+ask = _logged(sample.ask_corpus, "ask", 2, "encyclopedia")

@@ -22,7 +22,7 @@ from hopweave.errors import HopweaveError, SettingsError
 from hopweave.exports.viewer import samples
 from hopweave.exports.viewer.guard import guard
 from hopweave.exports.viewer.index import DatasetIndex, NotFoundError, QuestionSearch, RejectSearch, Shard
-from hopweave.graphs.examiners import Entries, examiners
+from hopweave.graphs.proof.prove import Entries, graphs_of
 from hopweave.identity import content_digest, context_digest
 from hopweave.records import Question, World
 from hopweave.services.dataset import Dataset
@@ -64,7 +64,7 @@ class _Api:
     def __init__(self, index: DatasetIndex, review_queue: ReviewQueue, audit: Auditor) -> None:
         self._index, self._dataset, self._review_queue = index, index.dataset, review_queue
         entries = self._dataset.entries
-        self._examiner_of = examiners(entries)
+        self._graph_of = graphs_of(entries)
         self._audit = cache(
             lambda domain: audit(lambda: index.first_shards(domain, _AUDITED_QUESTIONS), entries).get(domain)
         )
@@ -90,7 +90,7 @@ class _Api:
         return _json(samples.shown(world, question, lambda number, _: f"{address}&number={number}"))
 
     def evidence(self, request: Request) -> Response:
-        return _json(samples.evidence(*self._index.sample(_query(request, _Named).id), self._examiner_of))
+        return _json(samples.evidence(*self._index.sample(_query(request, _Named).id), self._graph_of))
 
     def image(self, request: Request) -> Response:
         """An image is named by its place in a sample, so no request holds a path."""

@@ -9,7 +9,8 @@ from msgspec.structs import asdict
 from hopweave.domains import Feature, capabilities_of
 from hopweave.errors import DatasetError, ItemError
 from hopweave.exports.viewer.diagram import diagram_of
-from hopweave.graphs.examiners import Examiner
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.proof.prove import prove
 from hopweave.identity import content_digest, context_digest
 from hopweave.records import Image, Question, World
 from hopweave.services.dataset import Dataset
@@ -31,11 +32,11 @@ def shown(world: World, question: Question, address_of: Callable[[int, Image], s
     }
 
 
-def evidence(world: World, question: Question, examiner_of: Callable[[World], Examiner]) -> dict[str, Any]:
+def evidence(world: World, question: Question, graph_of: Callable[[World], Graph]) -> dict[str, Any]:
     return asdict(question) | {
         "content": content_digest(context_digest(world), question),
         "diagram": diagram_of(world, question),
-        "proof": _proof(world, question, examiner_of),
+        "proof": _proof(world, question, graph_of),
     }
 
 
@@ -47,14 +48,14 @@ def picture(dataset: Dataset, image: Image) -> tuple[bytes, str]:
     return dataset.image(image), _MEDIA_TYPES[path.suffix]
 
 
-def _proof(world: World, question: Question, examiner_of: Callable[[World], Examiner]) -> dict[str, Any]:
+def _proof(world: World, question: Question, graph_of: Callable[[World], Graph]) -> dict[str, Any]:
     """Proves the question again, so that the page never vouches for a row on the row's own word."""
     if question.answer_origin == "review":
         return {"status": "corrected"}
     if not question.program:
         return {"status": "unproven", "detail": "It has no program to run."}
     try:
-        return {"status": "proven", "guess_rate": examiner_of(world).prove(question)}
+        return {"status": "proven", "guess_rate": prove(graph_of(world), world, question).guess_rate}
     except ItemError as error:
         return {"status": "failed", "detail": str(error)}
     except KeyError as error:

@@ -10,7 +10,7 @@ import msgspec
 from hopweave.exports.viewer import samples
 from hopweave.exports.viewer.index import DatasetIndex
 from hopweave.exports.viewer.routes import STATIC
-from hopweave.graphs.examiners import examiners
+from hopweave.graphs.proof.prove import graphs_of
 from hopweave.records import Image
 from hopweave.services.dataset import Dataset
 
@@ -37,7 +37,7 @@ def write_sample(dataset: Dataset, question_id: str, file: Path) -> None:
         return f"data:{media_type};base64,{b64encode(content).decode()}"
 
     world, question = DatasetIndex(dataset).sample(question_id)
-    evidence = samples.evidence(world, question, examiners(dataset.entries))
+    evidence = samples.evidence(world, question, graphs_of(dataset.entries))
     parts = {"shown": samples.shown(world, question, embed), "evidence": evidence}
     # With no "<", no text can end the element that holds it.
     sample = msgspec.json.encode(parts).decode().replace("<", r"\u003c")

@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from hopweave.articles import ArticleImage
-from hopweave.graphs.corpus.programs import MAX_SET
 from hopweave.graphs.encyclopedia.directory import Directory
 from hopweave.graphs.encyclopedia.fields import FieldEntity
 from hopweave.graphs.encyclopedia.names import bare, key
 from hopweave.graphs.encyclopedia.subjects import EVERYDAY, all_lacking, all_subjects, is_name, subjects_in, tells
+from hopweave.graphs.operations.filter import MAX_SET
 from hopweave.graphs.words import words
 from hopweave.records import Origin
 

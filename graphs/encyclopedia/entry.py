@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hopweave.articles import ArticleImage
-from hopweave.graphs.corpus.looks import DEPICTS
+from hopweave.graphs.descriptions import DEPICTS
 from hopweave.graphs.encyclopedia.depictions import Depiction
 from hopweave.hashing import digest
 from hopweave.records import Fact, Image, Node, Origin, Passage, Split, World

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from hopweave.graphs.papers.content import PaperGraph
 from hopweave.graphs.papers.labels import names
 from hopweave.graphs.papers.prose import Echoes, cites_figure, ranks, sentences
+from hopweave.graphs.papers.tables import Tables
 from hopweave.papers import BibliographyEntry, Exhibit, Paper, Paragraph
 
 _MIN_PARAGRAPH = 60
@@ -14,12 +14,12 @@ _MIN_PARAGRAPH = 60
 class Context:
     """The text of a paper about a world's exhibits, without the sentences that repeat what those show."""
 
-    def __init__(self, paper: Paper, graph: PaperGraph) -> None:
+    def __init__(self, paper: Paper, tables: Tables) -> None:
         self._paper = paper
-        self._labels = [label for label in graph.labels() if len(label) > 1 and any(map(str.isalpha, label))]
-        self._cited = set(graph.labels())
-        cells = {fact.id: fact for crossing in graph.cells.values() for fact in crossing.values()}
-        self._echoes = Echoes(graph, cells.values())
+        self._labels = [label for label in tables.labels() if len(label) > 1 and any(map(str.isalpha, label))]
+        self._cited = set(tables.labels())
+        cells = {fact.id: fact for crossing in tables.cells.values() for fact in crossing.values()}
+        self._echoes = Echoes(tables, cells.values())
 
     def legend(self, exhibit: Exhibit) -> list[str]:
         """Its caption and its notes."""

@@ -1,11 +1,12 @@
 """Numbers as papers print them: 94.2%, 0.942, 20·4, 1,392 and 2,5."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from hopweave.errors import ItemError
 from hopweave.grading import essence
 
 _PLAIN = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d\u02d7", "-") | {"·": "."})
@@ -45,6 +46,14 @@ def quantity(cell: str) -> Quantity | None:
     if match is None or (value := _value(match[2])) is None:
         return None
     return Quantity(-value if match[1] == "-" else value, match[3], bool(match[4]))
+
+
+def like_quantities(cells: Sequence[str]) -> list[Quantity]:
+    """Raises ItemError unless the cells are all numbers, of one unit."""
+    found = list(filter(None, map(quantity, cells)))
+    if len(found) < len(cells) or len({number.unit for number in found}) > 1:
+        raise ItemError("not unique", "the values are not numbers of one unit")
+    return found
 
 
 def numerals(text: str) -> Iterator[Numeral]:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from hopweave.graphs import words
-from hopweave.graphs.papers.content import PaperGraph
 from hopweave.graphs.papers.labels import CITATION, names
 from hopweave.graphs.papers.numbers import numerals
+from hopweave.graphs.papers.tables import Tables
 from hopweave.records import Fact
 
 _ABBREVIATIONS = ("al", "e.g", "i.e", "vs", "cf", "Fig", "Figs", "Eq", "Tab", "No", "Dr", "St", "spp", "ref")
@@ -43,8 +43,8 @@ def cites_figure(sentence: str) -> bool:
 class Echoes:
     """Tells whether a sentence repeats any of some cells."""
 
-    def __init__(self, graph: PaperGraph, cells: Iterable[Fact]) -> None:
-        self._graph = graph
+    def __init__(self, tables: Tables, cells: Iterable[Fact]) -> None:
+        self._tables = tables
         self._numbers: defaultdict[Decimal, list[Fact]] = defaultdict(list)
         self._words: list[Fact] = []
         for cell in cells:
@@ -63,7 +63,7 @@ class Echoes:
         return any(names(sentence, str(cell.value)) and self._names_row(sentence, cell) for cell in self._words)
 
     def _names_row(self, sentence: str, cell: Fact) -> bool:
-        return any(names(sentence, label) for label in self._graph.labels_of(cell.subject))
+        return any(names(sentence, label) for label in self._tables.labels_of(cell.subject))
 
 
 def ranks(sentence: str, labels: Iterable[str]) -> bool:

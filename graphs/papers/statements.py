@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hopweave.graphs.papers.content import LABEL, MARK, PaperGraph
 from hopweave.graphs.papers.labels import CITATION, names, pattern_of
 from hopweave.graphs.papers.lines import MARKED
 from hopweave.graphs.papers.prose import sentences
+from hopweave.graphs.papers.tables import LABEL, MARK, Tables
 from hopweave.papers import BibliographyEntry
 from hopweave.records import Fact, Node, Origin, World
 
@@ -43,13 +43,13 @@ class Statement(NamedTuple):
 
 
 def find_statements(
-    graph: PaperGraph, legends: Sequence[int], references: Sequence[BibliographyEntry]
+    tables: Tables, legends: Sequence[int], references: Sequence[BibliographyEntry]
 ) -> Iterator[Statement]:
     """`legends[n - 1]` is the index of the passage with image n's caption and notes. References come last."""
-    texts = [passage.text for passage in graph.world.passages]
-    labels = graph.labels()
+    texts = [passage.text for passage in tables.world.passages]
+    labels = tables.labels()
     for image, index in enumerate(legends, 1):
-        marks = [mark for shown, _, predicate, mark in graph.bearers if (shown, predicate) == (image, MARKED)]
+        marks = [mark for shown, _, predicate, mark in tables.bearers if (shown, predicate) == (image, MARKED)]
         yield from _notes(texts[index], index, dict.fromkeys(marks), image)
     if references:
         listed = texts.pop()

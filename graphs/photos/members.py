@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from hopweave.graphs import geometry
-from hopweave.graphs.corpus.describing import PLAIN_KINDS, describe
-from hopweave.graphs.corpus.index import Picture
-from hopweave.graphs.corpus.proof import CorpusProver
+from hopweave.graphs.graph import Graph, Picture
 from hopweave.graphs.photos.pointers import Album, Pointer
+from hopweave.graphs.sampling.describing import PLAIN_KINDS, describe
 from hopweave.graphs.view import box_of
 from hopweave.graphs.weaving.scene import Scene
 from hopweave.records import Node, Split, World
@@ -51,17 +50,18 @@ def bare_entry(scene: Scene, domain: str) -> World:
     )
 
 
-def choose_members(scenes: Sequence[Scene], seed: int) -> Iterator[Member]:
-    album, prover = Album(scene.view for scene in scenes), CorpusProver(bare_entry(scene, "") for scene in scenes)
+def choose_members(scenes: Sequence[Scene], domain: str, seed: int) -> Iterator[Member]:
+    album, graph = Album(scene.view for scene in scenes), Graph(bare_entry(scene, domain) for scene in scenes)
+    pictures = {picture.image.id: picture for picture in graph.pictures}
     for scene in scenes:
         shows = {id: _shown(scene, thing) for id, thing in scene.view.nameable.items()}
         things = sorted(scene.view.nameable.values(), key=lambda thing: not shows[thing.id])
-        picture = prover.corpus.pictures[scene.photo.image_id]
+        picture = pictures[scene.photo.image_id]
         spared = next(
             (
                 names
                 for thing in things
-                for names in _looks_beside(thing, picture, prover, seed)
+                for names in _looks_beside(thing, picture, graph, seed)
                 if album.point(scene, thing, names)
             ),
             [],
@@ -71,10 +71,10 @@ def choose_members(scenes: Sequence[Scene], seed: int) -> Iterator[Member]:
             yield Member(pointer, scene.photo.image_id, scene.photo.split, shows[pointer.thing.id], bool(spared))
 
 
-def _looks_beside(thing: Node, picture: Picture, prover: CorpusProver, seed: int) -> Iterator[list[str]]:
+def _looks_beside(thing: Node, picture: Picture, graph: Graph, seed: int) -> Iterator[list[str]]:
     """The names in each look that finds the photo without the thing."""
     rest = Picture(picture.image, picture.entry, [other for other in picture.things if other.id != thing.id])
-    return ([str(sight.name) for sight in look] for look in describe(prover, rest, seed))
+    return ([str(sight.name) for sight in look] for look in describe(graph, rest, seed))
 
 
 def _shown(scene: Scene, thing: Node) -> frozenset[str]:

@@ -13,8 +13,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, cycle
 from math import ceil
 
-from hopweave.graphs.corpus.describing import PLAIN_KINDS
 from hopweave.graphs.photos.members import Member
+from hopweave.graphs.sampling.describing import PLAIN_KINDS
 from hopweave.graphs.weaving.weave import Weave
 from hopweave.hashing import digest, seeded
 from hopweave.records import World

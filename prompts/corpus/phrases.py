@@ -8,9 +8,9 @@ from random import Random
 from tomllib import loads
 
 from hopweave.graphs import lexicon
-from hopweave.graphs.corpus.looks import DEPICTS, POSITION
-from hopweave.graphs.corpus.programs import Link
+from hopweave.graphs.descriptions import DEPICTS, POSITION
 from hopweave.graphs.encyclopedia import subjects
+from hopweave.graphs.graph import Link
 from hopweave.graphs.words import indefinite, listed
 from hopweave.prompts.grammar.names import mention
 from hopweave.prompts.grammar.vocabulary import relation_of
@@ -93,7 +93,7 @@ def clause_of(hop: Operation, noun: str, rng: Random) -> Clause:
 
 def name_of(node: Node, link: Link) -> str:
     """How a sentence refers to a node that has a name of its own."""
-    if is_invented(link.statement.fact) and node.image is None:
+    if is_invented(link.fact) and node.image is None:
         return mention(node)
     if node.type in _WORKS:
         return f"“{node.name}”"

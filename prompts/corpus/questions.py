@@ -1,22 +1,23 @@
-"""Words a program as a question.
+"""This module builds the sentences of a question that uses no image numbers.
 
 A description grows only at its end, so each clause can attach to just one noun. Where the next clause would have to
 hold a long description in its middle, the sentence ends and the next one refers back to it.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
 from hopweave.errors import ItemError
-from hopweave.graphs.corpus.looks import DEPICTS
-from hopweave.graphs.corpus.programs import COUNT, Branch, Link, Trace
+from hopweave.graphs.graph import Link
+from hopweave.graphs.programs.trace import Branch, Trace
 from hopweave.graphs.words import indefinite
-from hopweave.prompts.corpus.phrases import DATA, Clause, clause_of, is_invented, name_of, said, shown
+from hopweave.prompts.corpus.phrases import DATA, Clause, clause_of, is_invented, name_of, shown
 from hopweave.prompts.grammar.names import ENTITY_NOUNS
 from hopweave.prompts.grammar.vocabulary import load, pools
 from hopweave.records import Operation, Split
 
-_POOLS = {
+POOLS = {
     name: pools(templates)
     for table in (load("questions")["reads"], DATA["leads"], DATA["asks"], DATA["looks"])
     for name, templates in table.items()
@@ -25,39 +26,11 @@ _MOST_CLAUSES = 2
 _THING = "thing"
 
 
-def word_question(trace: Trace, split: Split, rng: Random) -> str:
-    """Raises ItemError if the program cannot be put plainly."""
-    draft = _Draft(split, rng)
-    if trace.mode == "intersection":
-        return draft.meeting(trace)
-    (branch,), last = trace.branches, trace.ending[0]
-    path = branch.path(trace.ends[0].id)
-    *clauses, final = draft.clauses(branch, path)
-    draft.begin(branch, path, [*clauses, final][0])
-    for clause in clauses:
-        draft.extend(clause)
-    if trace.mode == "v2t":
-        draft.make_room(final)
-        return draft.ask_name([final], [draft.phrase])
-    if trace.mode == "image_set":
-        draft.make_room(final)
-        every = {_THING: "everything", "person": "everyone"}.get(final.noun, f"every {final.noun}")
-        draft.say("set", f"{every} {final.relative(draft.phrase)}")
-        (sight,) = last.look
-        return draft.end(
-            "count" if trace.ending[-1] == COUNT else "list", said(str(sight.attribute), str(sight.value), plural=True)
-        )
-    draft.extend(final)
-    pool = str(last.attribute) if last.attribute in _POOLS else "attribute"
-    kind = str(last.type if last.attribute == DEPICTS else last.attribute)
-    return draft.end(pool, draft.phrase, kind=DATA["kinds"].get(kind, kind))
-
-
-class _Draft:
+class QuestionDraft:
     """The sentences so far, and the description that is being built."""
 
-    def __init__(self, split: Split, rng: Random) -> None:
-        self._split, self._rng = split, rng
+    def __init__(self, trace: Trace, split: Split, rng: Random) -> None:
+        self._trace, self._split, self._rng = trace, split, rng
         self._sentences: list[str] = []
         self._nouns: list[str] = []
         """The nouns of the description, innermost first. It has none if it is a name or refers back."""
@@ -67,10 +40,31 @@ class _Draft:
         """The noun that the sentence before was about, and that this one refers back to."""
         self.phrase = ""
 
-    def clauses(self, branch: Branch, path: list[Link]) -> list[Clause]:
+    def up_to_last_hop(self) -> Clause:
+        """Describes where a program's one branch leads before its last hop, and gives the clause of that hop."""
+        (branch,) = self._trace.branches
+        path = self._trace.path(branch.last, self._trace.ends(branch)[0])
+        clauses = self.clauses(branch.hops, path)
+        self.begin(branch, path, clauses[0])
+        return self.extend_to_last(clauses)
+
+    def extend_to_last(self, clauses: list[Clause]) -> Clause:
+        """Adds all of the clauses but the last, which it makes room for and gives back."""
+        for clause in clauses[:-1]:
+            self.extend(clause)
+        self.make_room(clauses[-1])
+        return clauses[-1]
+
+    def say_set(self, final: Clause) -> None:
+        """Ends the sentence on everything that the last hop leads to."""
+        every = {_THING: "everything", "person": "everyone"}.get(final.noun, f"every {final.noun}")
+        self.say("set", f"{every} {final.relative(self.phrase)}")
+        self._nouns = []
+
+    def clauses(self, hops: Sequence[Operation], path: list[Link]) -> list[Clause]:
         return [
             replace(clause_of(hop, _noun(hop, link), self._rng), other=hop.other)
-            for hop, link in zip(branch.hops, path, strict=True)
+            for hop, link in zip(hops, path, strict=True)
         ]
 
     def begin(self, branch: Branch, path: list[Link], first: Clause) -> None:
@@ -97,12 +91,17 @@ class _Draft:
             self._close(f"the {noun} you just found" if noun in (*inner, self._last) else f"this {noun}")
             self._last = noun
 
-    def meeting(self, trace: Trace) -> str:
+    def meeting(self) -> str:
+        """Words two branches, and asks what they have in common."""
+        trace = self._trace
         if len(trace.branches) != 2:
             raise ItemError("hard to word", "it has more than two branches")
-        paths = [branch.path(trace.ends[0].id) for branch in trace.branches]
-        worded = [self.clauses(branch, path) for branch, path in zip(trace.branches, paths, strict=True)]
-        singles = [next(n for n, step in enumerate(one.reached[1:]) if len(step) > 1) for one in trace.branches]
+        paths = [trace.path(branch.last, trace.ends(branch)[0]) for branch in trace.branches]
+        worded = [self.clauses(branch.hops, path) for branch, path in zip(trace.branches, paths, strict=True)]
+        singles = [
+            next(n for n, step in enumerate(trace.results[one.first + 1 : one.last + 1]) if len(step.nodes) > 1)
+            for one in trace.branches
+        ]
         # Each sentence finds one thing, and if their nouns differ, those tell them apart.
         nouns = [
             cs[n - 1].noun if n else _pictured(one) for one, cs, n in zip(trace.branches, worded, singles, strict=True)
@@ -165,7 +164,7 @@ class _Draft:
         self.phrase, self._nouns, self._within = self._within + reference, [], ""
 
     def _pick(self, pool: str) -> str:
-        return str(self._rng.choice(_POOLS[pool][self._split]))
+        return str(self._rng.choice(POOLS[pool][self._split]))
 
 
 def _pictured(branch: Branch) -> str:
@@ -177,4 +176,4 @@ def _noun(hop: Operation, link: Link) -> str:
     """What to call a hop's result, without saying more than the hop's type does."""
     if hop.type is None:
         return _THING
-    return ENTITY_NOUNS.get(hop.type, hop.type) if is_invented(link.statement.fact) else hop.type
+    return ENTITY_NOUNS.get(hop.type, hop.type) if is_invented(link.fact) else hop.type

@@ -6,7 +6,7 @@ from random import Random
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
-from hopweave.graphs.content import ContentGraph
+from hopweave.graphs.graph import Graph
 from hopweave.graphs.words import sentences, term, words
 from hopweave.prompts.grammar.passages import spread
 from hopweave.prompts.model.reading import FactReader, triple
@@ -20,7 +20,7 @@ class PassageDraft:
     """The passages of one world, while they are being written."""
 
     def __init__(self, world: World, style: str, rng: Random, builder: RequestBuilder) -> None:
-        graph = ContentGraph(world)
+        graph = Graph(world)
         self.reader = FactReader(graph, builder, "text")
         self.facts = {number: facts for number, facts in enumerate(spread(world, graph.nodes, rng)) if facts}
         self._world = world

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from hopweave.errors import ItemError
 from hopweave.graphs import geometry, lexicon
-from hopweave.graphs.programs import Chain
+from hopweave.graphs.programs.chain import Chain, choices
 from hopweave.graphs.videos.vocabulary import SAME_AS
 from hopweave.graphs.words import term, words
 from hopweave.prompts.model.reading import OTHER, FactReader
@@ -32,7 +32,7 @@ def evident_fault(reader: FactReader, chain: Chain, draft: str, question: str) -
     if start not in reader.named(question):
         return ItemError("dropped hop", f"it must start from {reader.labels[start.id]}")
     telling = [term(node.name) for node in reader.graph.world.nodes if node.image is None or node in chain.nodes]
-    telling += [f" image {number} " for number in reader.graph.views]
+    telling += [f" image {number} " for number in range(1, len(reader.graph.pictures) + 1)]
     for name in telling:
         if asked.count(name) > drafted.count(name) and (name != term(start.name) or start.image):
             return ItemError("names an intermediate", f'it must not say "{name.strip()}"')
@@ -42,7 +42,7 @@ def evident_fault(reader: FactReader, chain: Chain, draft: str, question: str) -
     hints = [word for word in (*visual_terms(reader.graph.world), *types) if word not in places]
     if hint := next((word for word in hints if word in asked and word not in drafted), None):
         return ItemError("leaked attribute", f'it must not say "{hint.strip()}"')
-    kept = [*reader.graph.choices(chain.attribute)]
+    kept = [*choices(reader.graph, chain.attribute)]
     kept += [lexicon.TYPE_NOUNS[hop.type].split()[-1] for hop in chain.hops if hop.type in _LOOKED_FOR and hop.type]
     if lost := next((word for word in kept if term(word) not in asked), None):
         return ItemError("changed hop", f'it must keep the word "{lost}"')
@@ -83,7 +83,7 @@ def request(reader: FactReader, questions: Sequence[str], builder: RequestBuilde
 
 
 def _relations(reader: FactReader) -> list[str]:
-    followed = {*geometry.SPATIAL, SAME_AS}.union(*(view.relations for view in reader.graph.views.values()))
+    followed = {*geometry.SPATIAL, SAME_AS}.union(*(picture.view.relations for picture in reader.graph.pictures))
     looks = {fact.predicate for fact in reader.graph.world.facts} & followed
     return [*reader.predicates, *sorted(looks)]
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
-from hopweave.graphs.content import ContentGraph
+from hopweave.graphs.graph import Graph
 from hopweave.graphs.words import sentences, term, words
 from hopweave.prompts.grammar.names import mention
 from hopweave.prompts.grammar.vocabulary import relation_of
@@ -29,7 +29,7 @@ def triple(fact: Fact) -> Triple:
 class FactReader:
     """Finds which facts of one world a text states."""
 
-    def __init__(self, graph: ContentGraph, builder: RequestBuilder, stage: str) -> None:
+    def __init__(self, graph: Graph, builder: RequestBuilder, stage: str) -> None:
         self.graph = graph
         self._builder = builder
         self._stage = stage

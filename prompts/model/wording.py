@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
-from hopweave.graphs.content import ContentGraph
-from hopweave.graphs.programs import Chain
+from hopweave.graphs.programs.chain import Chain
 from hopweave.graphs.words import term, words
 from hopweave.prompts.model import questions
 from hopweave.prompts.model.reading import FactReader
 from hopweave.prompts.model.request_builder import RequestBuilder, form, with_second_try
 from hopweave.prompts.model.visual import visual_terms
-from hopweave.prompts.writers import Wording, credit
+from hopweave.prompts.writers import Drafts, Wording, credit
 from hopweave.records import Step
 from hopweave.requests import Models, Request
 
@@ -26,16 +25,15 @@ _FILLER = frozenset(("the", "a", "an", "is", "are", "has", "have", "from", "in",
 class Batch:
     """Chains of one world that are worded in one request. The model rewrites the grammar's drafts."""
 
-    def __init__(
-        self, graph: ContentGraph, chains: Sequence[Chain], drafts: Sequence[Wording], builder: RequestBuilder
-    ) -> None:
+    def __init__(self, drafts: Drafts, builder: RequestBuilder) -> None:
+        graph = drafts[0][0].graph
         self.reader = FactReader(graph, builder, "sample")
-        self._chains = chains
-        self._drafts = drafts
+        self._chains = [Chain.of(trace) for trace, _ in drafts]
+        self._drafts = [wording for _, wording in drafts]
         self._builder = builder
         self._facts = {fact.id: fact for fact in graph.world.facts}
-        self._steps = {step.text: step for draft in drafts for step in draft.steps}
-        self.keys: list[Key] = [*range(len(chains)), *self._steps]
+        self._steps = {step.text: step for draft in self._drafts for step in draft.steps}
+        self.keys: list[Key] = [*range(len(drafts)), *self._steps]
 
     async def word(self, models: Models) -> list[Wording | ItemError]:
         """Each chain's wording, or the fault in its question or in one of its steps."""

@@ -6,15 +6,13 @@ from random import Random
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
-from hopweave.graphs.content import ContentGraph
-from hopweave.graphs.programs import Chain
 from hopweave.graphs.weaving.weave import Weave
 from hopweave.prompts.grammar.passages import write_passages
 from hopweave.prompts.model.invent import invent
 from hopweave.prompts.model.passages import PassageDraft
 from hopweave.prompts.model.request_builder import RequestBuilder
 from hopweave.prompts.model.wording import Batch
-from hopweave.prompts.writers import BuiltinWriter, Wording, credit, word_chain
+from hopweave.prompts.writers import BuiltinWriter, Drafts, Wording, credit
 from hopweave.records import World
 from hopweave.requests import Models
 from hopweave.settings import BUILTIN
@@ -53,21 +51,17 @@ class ModelWriter:
 
         return self._models.map(one, worlds)
 
-    def word(self, worlds: Sequence[tuple[ContentGraph, list[Chain], Random]]) -> list[list[Wording | ItemError]]:
-        async def one(item: tuple[ContentGraph, list[Chain], Random]) -> list[Wording | ItemError]:
+    def reword(self, worlds: Sequence[Drafts]) -> list[list[Wording | ItemError]]:
+        async def one(drafts: Drafts) -> list[Wording | ItemError]:
             wordings: list[Wording | ItemError] = []
-            for batch, drafts in batches(*item, self._builder):
-                for result, draft in zip(await batch.word(self._models), drafts, strict=True):
+            for batch in batches(drafts):
+                for result, (_, draft) in zip(await Batch(batch, self._builder).word(self._models), batch, strict=True):
                     wordings.append(draft if self._fallback and isinstance(result, ItemError) else result)
             return wordings
 
         return self._models.map(one, worlds)
 
 
-def batches(
-    graph: ContentGraph, chains: list[Chain], rng: Random, builder: RequestBuilder
-) -> list[tuple[Batch, list[Wording]]]:
-    """A world's chains in batches, each with the grammar's drafts."""
-    drafts = [word_chain(graph, chain, rng) for chain in chains]
-    parts = [slice(start, start + BATCH_QUESTIONS) for start in range(0, len(chains), BATCH_QUESTIONS)]
-    return [(Batch(graph, chains[part], drafts[part], builder), drafts[part]) for part in parts]
+def batches(drafts: Drafts) -> list[Drafts]:
+    """A world's chains, cut into those that go in one request."""
+    return [drafts[start : start + BATCH_QUESTIONS] for start in range(0, len(drafts), BATCH_QUESTIONS)]

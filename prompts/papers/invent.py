@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hopweave.graphs.papers.content import LABEL, PaperGraph
+from hopweave.graphs.graph import Graph
 from hopweave.graphs.papers.lines import LABELLED, ROW
 from hopweave.graphs.papers.statements import Entity, Statement, with_statements
+from hopweave.graphs.papers.tables import LABEL, Tables
 from hopweave.prompts.grammar.names import Namer, capitalised, mention
 from hopweave.prompts.grammar.vocabulary import RELATIONS
 from hopweave.prompts.papers.phrases import DEEDS, DEEDS_TO_SEVERAL, DISCLAIMER
@@ -35,9 +36,9 @@ class _Sentence(NamedTuple):
 
 
 def invent_bridges(world: World, max_hops: int, rng: Random) -> World:
-    graph, namer = PaperGraph(world), Namer(world.split, rng)
+    tables, namer = Tables(Graph(world)), Namer(world.split, rng)
     levels = [[Entity(kind, namer.name(kind)) for _ in range(LANES)] for kind in _LEVELS[:max_hops]]
-    told = list(_about_rows(graph, levels[0], rng))
+    told = list(_about_rows(tables, levels[0], rng))
     if not told:
         return world
     for lower, upper in pairwise(levels):
@@ -53,11 +54,11 @@ def invent_bridges(world: World, max_hops: int, rng: Random) -> World:
     return with_statements(replace(world, passages=[*world.passages, passage]), statements, "invented")
 
 
-def _about_rows(graph: PaperGraph, people: Sequence[Entity], rng: Random) -> Iterator[_Sentence]:
+def _about_rows(tables: Tables, people: Sequence[Entity], rng: Random) -> Iterator[_Sentence]:
     """Each table has deeds of its own, so that a person and a deed settle one label."""
     deeds, deeds_to_several = rng.sample(DEEDS, len(DEEDS)), rng.sample(DEEDS_TO_SEVERAL, len(DEEDS_TO_SEVERAL))
-    for (image, kind), lines in graph.lines.items():
-        labels = [Entity(LABEL, line.name) for line in lines if kind == ROW and _can_point_at(graph, line)]
+    for (image, kind), lines in tables.lines.items():
+        labels = [Entity(LABEL, line.name) for line in lines if kind == ROW and _can_point_at(tables, line)]
         if len(labels) < 2:
             continue
         # People beyond the rows would repeat a row, which makes it the best guess.
@@ -66,18 +67,18 @@ def _about_rows(graph: PaperGraph, people: Sequence[Entity], rng: Random) -> Ite
             yield from (_deed(person, deed, [label]) for person, label in zip(lanes, dealt, strict=True))
         del deeds[-CROSSINGS:]
         # Rows that another table also has let a question step across to it.
-        elsewhere = {label for shown, way, _, label in graph.bearers if way == ROW and shown != image}
+        elsewhere = {label for shown, way, _, label in tables.bearers if way == ROW and shown != image}
         shared = [label for label in labels if label.name in elsewhere]
         if len(listed := shared if len(shared) >= LANES else labels) >= LANES:
             deed, size = deeds_to_several.pop(), min(_MAX_LISTED, len(listed) // 2)
             yield from (_deed(person, deed, rng.sample(listed, rng.randint(2, size))) for person in people)
 
 
-def _can_point_at(graph: PaperGraph, row: Node) -> bool:
+def _can_point_at(tables: Tables, row: Node) -> bool:
     """A name needs a letter, since the row “5” could be the fifth."""
-    bearers = graph.bearers.get((row.image, ROW, LABELLED, row.name), ())
+    bearers = tables.bearers.get((row.image, ROW, LABELLED, row.name), ())
     legible = len(row.name) <= _MAX_NAME and any(map(str.isalpha, row.name))
-    return legible and len(bearers) == 1 and bool(graph.cells[row.id])
+    return legible and len(bearers) == 1 and bool(tables.cells[row.id])
 
 
 def _deed(person: Entity, deed: str, labels: Sequence[Entity]) -> _Sentence:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel, ConfigDict
 
-from hopweave.graphs.papers.content import LABEL, PaperGraph
 from hopweave.graphs.papers.labels import names
 from hopweave.graphs.papers.prose import sentences
 from hopweave.graphs.papers.statements import DESCRIBES, Entity, Statement
+from hopweave.graphs.papers.tables import LABEL, Tables
 from hopweave.papers import Cell
 
 _MIN_DESCRIPTION_WORDS = 2
@@ -40,18 +40,18 @@ class Values(_Reply):
     values: list[Value]
 
 
-def verified(reply: Descriptions, graph: PaperGraph) -> Iterator[Statement]:
+def verified(reply: Descriptions, tables: Tables) -> Iterator[Statement]:
     """The descriptions that stand, letter for letter, in a sentence that also names their label."""
-    labels = set(graph.labels())
-    spans = [(index, span) for index, passage in enumerate(graph.world.passages) for span in sentences(passage.text)]
+    labels = set(tables.labels())
+    spans = [(index, span) for index, passage in enumerate(tables.world.passages) for span in sentences(passage.text)]
     for found in reply.descriptions:
         if found.label not in labels or len(found.words.split()) < _MIN_DESCRIPTION_WORDS:
             continue
-        holding = [place for place in spans if found.words in graph.world.passages[place[0]].text[slice(*place[1])]]
+        holding = [place for place in spans if found.words in tables.world.passages[place[0]].text[slice(*place[1])]]
         # Words that stand in two sentences may describe two things.
         if len(holding) == 1 and not names(found.words, found.label):
             [(index, span)] = holding
-            if names(graph.world.passages[index].text[slice(*span)], found.label):
+            if names(tables.world.passages[index].text[slice(*span)], found.label):
                 yield Statement(Entity("description", found.words), DESCRIBES, Entity(LABEL, found.label), index, span)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hopweave.graphs import lexicon
+from hopweave.graphs.programs.operator import operator_of
 from hopweave.records import Question, Sight
 from hopweave.scoring.grounded.index import PhraseIndex
 from hopweave.scoring.grounded.marks import Sentence
@@ -34,7 +35,7 @@ class Look:
 
 def looks_of(index: PhraseIndex, question: Question) -> Iterator[tuple[int, Look]]:
     """Each `find` has a step that waits for no other and cites an image, and they come in the same order."""
-    finds = [operation.look for operation in question.program if operation.op == "find" and operation.look]
+    finds = [operation.look for operation in question.program if operator_of(operation.op).describes and operation.look]
     for place, step in enumerate(question.steps if finds else ()):
         if step.depends_on or (step.fact_id and index.facts[step.fact_id].seen_in == "text"):
             continue

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from hopweave.errors import DatasetError
 from hopweave.graphs.papers.lines import LABELLED, MARKED
+from hopweave.graphs.programs.operator import operator_of
 from hopweave.records import Question, World
 from hopweave.scoring.grounded.index import PhraseIndex
 from hopweave.scoring.grounded.looks import looks_of
@@ -41,7 +42,7 @@ class Reference:
         for look in self.looks.values():
             self.wanted |= look.facts
             self.nodes |= look.nodes
-        self.counts = any(operation.op in ("filter", "count") for operation in question.program)
+        self.counts = any(operator_of(operation.op).counts for operation in question.program)
         self.asked = {fact.predicate for fact in self.facts if fact and fact.object is None}
         self.conclusions = {
             place: self._conclusion(place) for place, fact in enumerate(self.facts) if not (fact or place in self.looks)

@@ -51,7 +51,6 @@ class Pipeline:
     graph_job: ClassVar[type[GraphJob]]
     corpus_job: ClassVar[type[CorpusJob]]
     text_job: ClassVar[type[WriteText]] = WriteText
-    sample_job: ClassVar[type[SampleQuestions]] = SampleQuestions
 
     def __init__(self, settings: Settings, domain: str, run_jobs: RunJobs, *, is_whole: bool = True) -> None:
         """`is_whole` is false if the pipeline will be given only the first items of the sources."""
@@ -139,7 +138,7 @@ class Pipeline:
     def _ask_worlds(self, items: Shards, round: int) -> list[Outcome]:
         graphs = self.map(self.graph_job, {f"round{round}/{shard}": file for shard, file in items.items()}, round)
         worlds = self.map(self.text_job, graphs)
-        questions = self.map(self.sample_job, worlds, round)
+        questions = self.map(SampleQuestions, worlds, round)
         return self.run([FilterQuestions(*self._scope, shard, worlds[shard], questions[shard]) for shard in worlds])
 
     def _ask_corpus(self, items: Shards) -> list[Outcome]:

@@ -7,15 +7,14 @@ from copy import copy
 from random import Random
 
 from hopweave.errors import ItemError, NotSentError
-from hopweave.graphs.content import ContentGraph
-from hopweave.graphs.programs import Chain
 from hopweave.graphs.weaving.weave import Weave
 from hopweave.prompts.model import invent, questions
 from hopweave.prompts.model.passages import PassageDraft
 from hopweave.prompts.model.request_builder import RequestBuilder
+from hopweave.prompts.model.wording import Batch
 from hopweave.prompts.model.writer import batches
 from hopweave.prompts.templates import Prompts
-from hopweave.prompts.writers import BuiltinWriter, Wording
+from hopweave.prompts.writers import BuiltinWriter, Drafts, Wording
 from hopweave.records import World
 from hopweave.requests import Item, Reply, Request, Result
 from hopweave.settings import Settings
@@ -62,15 +61,15 @@ class Recorder(BuiltinWriter):
             self._note(draft.request(list(draft.facts), {}), draft.reader.request(texts))
         return written
 
-    def word(self, worlds: Sequence[tuple[ContentGraph, list[Chain], Random]]) -> list[list[Wording]]:
-        for graph, chains, rng in worlds:
-            for batch, drafts in batches(graph, chains, copy(rng), self._builder):
-                self._note(
-                    batch.request(batch.keys, {}),
-                    questions.request(batch.reader, [wording.question for wording in drafts], self._builder),
-                    batch.reader.request([str(key) for key in batch.keys if str(key).startswith("From the text")]),
-                )
-        return super().word(worlds)
+    def reword(self, worlds: Sequence[Drafts]) -> list[list[Wording]]:
+        for drafts in (part for world in worlds for part in batches(world)):
+            batch = Batch(drafts, self._builder)
+            self._note(
+                batch.request(batch.keys, {}),
+                questions.request(batch.reader, [wording.question for _, wording in drafts], self._builder),
+                batch.reader.request([str(key) for key in batch.keys if str(key).startswith("From the text")]),
+            )
+        return super().reword(worlds)
 
     def _note(self, *requests: Request) -> None:
         self._requests.update(dict.fromkeys(requests))

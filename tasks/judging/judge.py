@@ -9,6 +9,8 @@ from typing import get_args
 
 from msgspec.structs import replace
 
+from hopweave.domains import CAPABILITIES
+from hopweave.graphs.kinds.base import kind_of
 from hopweave.prompts.judging import PROMPTS, Attempt, show_world
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Evidence, Question, Vote, World
@@ -81,8 +83,8 @@ def _trials(world: World, questions: Sequence[Question], settings: Settings) -> 
 
 def _is_singled_out(question: Question, shown: Evidence, settings: Settings) -> bool:
     """Gold evidence has no decoys, so the modality that holds the answer would give it without the other."""
-    holder = "text" if question.mode in ("v2t", "intersection") else "images"
-    return shown == holder and settings.is_open(question.domain)
+    features = CAPABILITIES[question.domain].corpus
+    return settings.is_open(question.domain) and shown == kind_of(features, question.program).answer_in
 
 
 async def _hold(models: Models, trial: _Trial) -> Tries:

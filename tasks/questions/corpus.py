@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hopweave.manifest import TableFile
 from hopweave.records import Document, Image, Question, World
 from hopweave.tasks.job import Job, Outcome, Workspace
-from hopweave.tasks.questions import ask
+from hopweave.tasks.questions import sample
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class AskCorpus(Job):
     """One job for the whole corpus, since any entry can spoil a proof. It writes its tables in shards."""
 
     stage = "ask"
-    version = ask.VERSION
+    version = sample.VERSION
 
     entries: tuple[TableFile, ...]
 
@@ -56,7 +56,7 @@ class AskCorpus(Job):
 
     def work(self, space: Workspace) -> None:
         entries = [entry for file in self.entries for entry in space.read(file, World)]
-        worlds, questions = ask.ask(entries, self.settings, self.domain, space)
+        worlds, questions = sample.ask_corpus(entries, self.settings, space)
         about: defaultdict[str, list[Question]] = defaultdict(list)
         for question in questions:
             about[question.world_id].append(question)

@@ -1,4 +1,4 @@
-"""Filter: keeps the questions that pass the proof, repeat no other and leave their world's answers balanced."""
+"""This stage keeps the questions that pass the proof, repeat no other and leave their world's answers balanced."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
-from hopweave.graphs.examiners import examiner_of
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.proof.prove import prove
 from hopweave.records import Question, World
 from hopweave.settings import Settings
 from hopweave.tasks.stage_log import StageLog
@@ -37,12 +38,12 @@ def filter_questions(
 
 
 def _judge(world: World, questions: list[Question], most_per_answer: int, log: StageLog) -> Iterator[Question]:
-    examiner = examiner_of(world)
+    graph = Graph(world)
     asked: set[object] = set()
     answers: Counter[str] = Counter()
     for question in questions:
         try:
-            guess_rate = examiner.prove(question)
+            guess_rate = prove(graph, world, question).guess_rate
             forms = {question.question.casefold(), tuple(question.program)}
             if forms & asked:
                 raise ItemError("duplicate", "its world has this wording or this program already")

@@ -1,65 +1,42 @@
-"""Sample questions: finds chains in each world, and has the writer word them."""
+"""This stage asks the questions of each world, or of a whole corpus."""
 
-from random import Random
+from collections.abc import Sequence
 
-from hopweave.graphs import lexicon
-from hopweave.graphs.content import ContentGraph
-from hopweave.graphs.programs import Chain
-from hopweave.graphs.proof import Prover
-from hopweave.graphs.sampling import sample_chains
-from hopweave.hashing import digest, seeded
-from hopweave.prompts.writers import Wording
+from hopweave.graphs.graph import Graph
 from hopweave.records import Question, World
 from hopweave.requests import Models
 from hopweave.settings import Settings
-from hopweave.tasks.questions.in_context import ask_other_modes, chain_quota
+from hopweave.tasks.questions.driver import QuestionDriver
 from hopweave.tasks.questions.writing import writer_for
 from hopweave.tasks.stage_log import StageLog
 
-VERSION = 3
+VERSION = 7
 
 
 def sample_questions(
-    worlds: list[World], settings: Settings, log: StageLog, models: Models | None = None
+    worlds: Sequence[World], settings: Settings, log: StageLog, models: Models | None = None, round: int = 0
 ) -> list[Question]:
-    """Returns candidates for the filter, and rejects each chain whose wording could not be trusted."""
-    sampled = [chains_of(world, settings) for world in worlds]
-    questions = []
-    for world, (_, chains, _), wordings in zip(
-        worlds, sampled, writer_for(settings, models).word(sampled), strict=True
-    ):
-        context = digest([image.id for image in world.images], [passage.text for passage in world.passages])
-        for chain, result in zip(chains, wordings, strict=True):
-            if isinstance(result, Wording):
-                questions.append(_question(world, context, chain, result))
-            else:
-                log.reject("question", digest(context, chain.program), result)
-        questions += ask_other_modes(world, context, settings, log)
-    return questions
-
-
-def chains_of(world: World, settings: Settings) -> tuple[ContentGraph, list[Chain], Random]:
-    """A world's graph, the chains to ask about it, and its generator."""
-    prover, rng = Prover(world), seeded(world.id, "sample")
-    quota = chain_quota(world, settings)
-    return prover.graph, sample_chains(prover, settings.questions.hops, quota, rng) if quota else [], rng
-
-
-def _question(world: World, context: str, chain: Chain, wording: Wording) -> Question:
-    """The id is a hash of what a reader is shown and should answer, so it lasts exactly as long as those do."""
-    return Question(
-        id=digest(context, wording.question, chain.answer),
-        world_id=world.id,
-        domain=world.domain,
-        split=world.split,
-        mode="t2v",
-        hops=len(chain.hops),
-        question=wording.question,
-        answer=chain.answer,
-        answer_items=[chain.answer],
-        aliases=list(lexicon.aliases(chain.attribute, chain.answer)),
-        steps=wording.steps,
-        program=chain.program,
-        guess_rate=1.0,  # until the proof has found it
-        writer=wording.writer,
+    """Returns candidates for the filter, and rejects each one whose wording could not be trusted."""
+    drivers = [QuestionDriver(Graph(world), settings, log, round) for world in worlds]
+    asked = [driver.run() for driver in drivers]
+    drafts = [[(one.proof.trace, one.wording) for one in world if one.proof.kind.is_reworded] for world in asked]
+    reworded = (
+        (wording for world in writer_for(settings, models).reword(drafts) for wording in world)
+        if any(drafts)
+        else iter(())
     )
+    return [
+        question
+        for driver, world in zip(drivers, asked, strict=True)
+        for one in world
+        for question in driver.questions(one, next(reworded) if one.proof.kind.is_reworded else one.wording)
+    ]
+
+
+def ask_corpus(entries: Sequence[World], settings: Settings, log: StageLog) -> tuple[list[World], list[Question]]:
+    """Returns proven questions, each with its evidence as its world."""
+    if not entries:
+        return [], []
+    driver = QuestionDriver(Graph(entries), settings, log)
+    asked = driver.run()
+    return [one.world for one in asked], [question for one in asked for question in driver.questions(one, one.wording)]

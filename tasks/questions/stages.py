@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from hopweave.domains import capabilities_of
+from hopweave.graphs.kinds.base import kinds_for
 from hopweave.manifest import TableFile
 from hopweave.records import Question, World
 from hopweave.tasks.job import Job, Workspace
@@ -42,12 +44,19 @@ class SampleQuestions(WriterJob):
     worlds: TableFile
     round: int = 0
 
+    @property
+    def uses_models(self) -> bool:
+        kinds = kinds_for(capabilities_of(self.domain).world, self.settings.questions)
+        return super().uses_models and any(kind.is_reworded for kind in kinds)
+
     def depends_on(self) -> object:
         chosen = self.settings.values_of("seed", "questions.hops", "questions.per_world", "questions.modes")
-        return self.worlds.digest, chosen, writer_key(self.settings, "questions", "read_questions", "read_statements")
+        writer = self.uses_models and writer_key(self.settings, "questions", "read_questions", "read_statements")
+        return self.worlds.digest, self.round, chosen, writer
 
     def work(self, space: Workspace) -> None:
-        questions = sample.sample_questions(space.read(self.worlds, World), self.settings, space, self.models(space))
+        worlds = space.read(self.worlds, World)
+        questions = sample.sample_questions(worlds, self.settings, space, self.models(space), self.round)
         space.write("questions", questions, Question)
         space.keep(question=len(questions))
 

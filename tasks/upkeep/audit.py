@@ -1,4 +1,4 @@
-"""Audit: proves every published question again, and measures the dataset's make-up and its shortcuts."""
+"""The audit proves every published question again, and measures the dataset's make-up and its shortcuts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -8,8 +8,9 @@ from math import isclose
 from msgspec import Struct
 
 from hopweave.errors import ItemError
-from hopweave.graphs.cheats import Lesson, Priors
-from hopweave.graphs.examiners import Entries, Examiner, Finding, examiners
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.proof.cheats import Priors, lesson_of, shortcuts
+from hopweave.graphs.proof.prove import Entries, Proof, graphs_of, prove, run
 from hopweave.records import Question, World
 
 Shards = Callable[[], Iterable[tuple[list[World], list[Question]]]]
@@ -71,22 +72,18 @@ class _Tally:
     tried: Counter[str] = field(default_factory=Counter)
     priors: Priors = field(default_factory=Priors)
 
-    def add(self, question: Question, finding: Finding, lesson: Lesson) -> None:
+    def add(self, question: Question, proof: Proof) -> None:
+        kind, trace, _ = proof
         self.hops[question.hops] += 1
         self.modes[question.mode] += 1
         self.by_labels += question.unique_by == "labels"
-        self.kinds[finding.kind] += 1
-        self.sums["visual relation"] += finding.visual_relation
-        self.sums["several images"] += finding.images > 1
+        self.kinds[kind.topic(trace)] += 1
+        self.sums["visual relation"] += any(one.relates(trace, index) for index, one in enumerate(trace.operators))
+        self.sums["several images"] += len(set(trace.pictures)) > 1
         self.sums["guess rate"] += question.guess_rate
-        scores = {"commonest value": finding.commonest_value, "prior for the name": self.priors.score(lesson)}
-        # With one hop, the nearest thing is the honest way to the answer.
-        if question.hops > 1:
-            scores |= {"nearest mention": finding.nearest_mention, "closest thing": finding.closest_thing}
-        for cheat, score in scores.items():
-            if score is not None:
-                self.sums[cheat] += score
-                self.tried[cheat] += 1
+        for cheat, score in shortcuts(trace, self.priors.score(lesson_of(kind, trace))).items():
+            self.sums[cheat] += score
+            self.tried[cheat] += 1
 
     def report(self) -> Audit:
         passed = self.hops.total()
@@ -113,45 +110,43 @@ class _Tally:
 def audit(shards: Shards, entries: Entries = lambda _: ()) -> dict[str, Audit]:
     """Each domain's audit. The shards are read twice, one at a time: one cheat first learns from all of them."""
     tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
-    examiner_of = examiners(entries)
-    for question, _, examiner in _walk(shards, examiner_of):
+    graph_of = graphs_of(entries)
+    for question, _, graph in _walk(shards, graph_of):
         try:
-            if examiner:
-                tallies[question.domain].priors.learn(examiner.lesson(question))
+            if graph:
+                tallies[question.domain].priors.learn(lesson_of(*run(graph, question)))
         except ItemError:
             continue  # The second pass reports it.
 
-    for question, world, examiner in _walk(shards, examiner_of):
+    for question, world, graph in _walk(shards, graph_of):
         tally = tallies[question.domain]
         try:
             if world is None:
                 raise ItemError("no world", f"world {question.world_id} is missing or has a fact without its nodes")
             tally.worlds.add(question.world_id)
             tally.images.update(image.id for image in world.images)
-            if examiner is None:
+            if graph is None:
                 tally.origins[question.answer_origin] += 1
                 continue
-            guess_rate = examiner.prove(question)
-            if not isclose(guess_rate, question.guess_rate):
-                raise ItemError("wrong guess rate", f"the proof gives {guess_rate:.3f}")
+            proof = prove(graph, world, question)
+            if not isclose(proof.guess_rate, question.guess_rate):
+                raise ItemError("wrong guess rate", f"the proof gives {proof.guess_rate:.3f}")
         except ItemError as error:
             tally.failures.append(Failure(question.id, error.reason, error.detail))
         else:
-            tally.add(question, examiner.inspect(question), examiner.lesson(question))
+            tally.add(question, proof)
     return {domain: tally.report() for domain, tally in tallies.items()}
 
 
-def _walk(
-    shards: Shards, examiner_of: Callable[[World], Examiner]
-) -> Iterator[tuple[Question, World | None, Examiner | None]]:
-    """A question has an examiner if it has a world, and claims a proof."""
+def _walk(shards: Shards, graph_of: Callable[[World], Graph]) -> Iterator[tuple[Question, World | None, Graph | None]]:
+    """A question has a graph if it has a world, and claims a proof."""
     for worlds, questions in shards():
         whole = {world.id: world for world in worlds if _whole(world)}
         claimed = {question.world_id for question in questions if question.answer_origin == "proof"}
-        examining = {id: examiner_of(world) for id, world in whole.items() if id in claimed}
+        graphs = {id: graph_of(world) for id, world in whole.items() if id in claimed}
         for question in questions:
-            examiner = examining.get(question.world_id) if question.answer_origin == "proof" else None
-            yield question, whole.get(question.world_id), examiner
+            graph = graphs.get(question.world_id) if question.answer_origin == "proof" else None
+            yield question, whole.get(question.world_id), graph
 
 
 def _whole(world: World) -> bool:

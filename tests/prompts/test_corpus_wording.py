@@ -2,15 +2,15 @@ from random import Random
 
 import pytest
 
-from hopweave.graphs.corpus.programs import COUNT, NAME
-from hopweave.graphs.corpus.proof import CorpusProver
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.programs.trace import COUNT, NAME, Trace
 from hopweave.prompts.corpus.phrases import shown
-from hopweave.prompts.corpus.questions import word_question
+from hopweave.prompts.kinds.modes import word_question
 from hopweave.records import Sight
 from tests.galleries import entry, find, follow, keep, painting, start
 
 BY, FAMILY = "was painted by", "belongs to the school"
-PROVER = CorpusProver(
+GRAPH = Graph(
     [
         painting("A", ["dog"], (BY, "Artist1"), (FAMILY, "School1")),
         painting("B", ["horse", "no dog"], (BY, "Artist1"), (FAMILY, "School1")),
@@ -42,7 +42,7 @@ PAINTER = find("dog"), follow(BY, type="artist")
     ],
 )
 def test_a_description_never_stands_inside_a_clause(program, wording):
-    worded = word_question(PROVER.run(program), "test", Random(0))
+    worded = word_question(Trace(GRAPH, program), "test", Random(0))
     assert worded.replace("Track down", "Pin down") == wording
 
 

@@ -3,7 +3,6 @@
 from hopweave.tasks.domains.papers.dedupe import DedupePapers
 from hopweave.tasks.domains.papers.graph import BuildPaperGraph
 from hopweave.tasks.domains.papers.ingest import IngestPapers
-from hopweave.tasks.domains.papers.sample import SamplePaperQuestions
 from hopweave.tasks.domains.papers.source import ReadPapers
 from hopweave.tasks.domains.papers.text import WritePaperText
 from hopweave.tasks.domains.pipeline import Pipeline
@@ -17,4 +16,3 @@ class PaperPipeline(Pipeline):
     dedupe_job = DedupePapers
     graph_job = BuildPaperGraph
     text_job = WritePaperText
-    sample_job = SamplePaperQuestions

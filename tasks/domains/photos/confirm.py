@@ -7,8 +7,9 @@ from functools import partial
 from hopweave.errors import ItemError
 from hopweave.grading import accepts
 from hopweave.graphs import lexicon
-from hopweave.graphs.content import ContentGraph
-from hopweave.graphs.probes import Check, checks_for
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.programs.probes import Confirmation
+from hopweave.graphs.programs.trace import Trace
 from hopweave.prompts.looking import Observation
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Question, World
@@ -19,13 +20,13 @@ from hopweave.tasks.judging.sift import Asked, Rulings, Sift
 MAX_TOKENS = 512
 """The answer takes a few. The rest is for a model that thinks first."""
 
-_Looks = list[tuple[Check, Request]]
+_Looks = list[tuple[Confirmation, Request]]
 
 
 @dataclass(frozen=True)
 class ConfirmQuestions(Sift):
     stage = "confirm"
-    version = 3
+    version = 4
 
     def depends_on(self) -> object:
         # Each image names its model, so the worlds' digest covers those.
@@ -39,11 +40,11 @@ class ConfirmQuestions(Sift):
 
 
 def _plans(world: World, questions: Sequence[Question], settings: Settings) -> Iterator[tuple[Question, _Looks]]:
-    graph, prompts, sources = ContentGraph(world), Prompts(settings.prompts), settings.annotators(world.domain)
+    graph, prompts, sources = Graph(world), Prompts(settings.prompts), settings.annotators(world.domain)
     for question in questions:
         looks: _Looks = []
-        for check in checks_for(graph, question):
-            image = graph.views[check.thing.image].image
+        for check in Trace(graph, question.program).confirmations:
+            image = graph.picture_of[check.thing.id].image
             if image.annotator is not None:
                 request = Request(
                     model=image.annotator,

@@ -49,7 +49,7 @@ def weave_corpus(photos: Sequence[Photo], settings: Settings, log: StageLog) -> 
     scenes = [build_scene(photo) for photo in sorted(photos, key=lambda photo: photo.image_id)]
     entries = {scene.photo.image_id: bare_entry(scene, DOMAIN) for scene in scenes}
     inventor = _Inventor(settings)
-    for ring in form_rings(list(choose_members(scenes, settings.seed)), settings.seed):
+    for ring in form_rings(list(choose_members(scenes, DOMAIN, settings.seed)), settings.seed):
         woven = weave_ring(ring, DOMAIN, settings.seed)
         try:
             world, notes = inventor.fill(woven, ring)

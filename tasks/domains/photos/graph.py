@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from hopweave.errors import ItemError
+from hopweave.graphs.kinds.base import all_kinds
 from hopweave.graphs.weaving.grouping import group_offers
 from hopweave.graphs.weaving.offers import survey
 from hopweave.graphs.weaving.scene import build_scene
@@ -58,8 +59,8 @@ def weave_photos(photos: list[Photo], settings: Settings, round: int, log: Stage
 
 
 def needs_sets(settings: Settings) -> bool:
-    """Whether a mode is wanted that no chain can serve."""
-    return not settings.questions.mode_weights.keys().isdisjoint(("intersection", "image_set"))
+    """Whether a kind of question is wanted that parallel chains alone cannot serve."""
+    return any(kind.needs_sets for kind in all_kinds() if kind.mode in settings.questions.mode_weights)
 
 
 def _reject(images: Iterable[Image], error: ItemError, log: StageLog) -> None:

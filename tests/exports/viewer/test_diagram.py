@@ -1,20 +1,19 @@
 from msgspec.structs import replace
 
 from hopweave.exports.viewer.diagram import diagram_of
-from hopweave.graphs.content import ContentGraph
-from hopweave.graphs.programs import run
 from hopweave.records import Operation
+from tests.proofs import chain_of
 
 
 def test_the_stops_are_the_nodes_that_the_program_passes_even_when_it_is_left_out(shards):
     worlds, questions = shards["natural"]
-    graphs = {world.id: ContentGraph(world) for world in worlds}
+    by_id = {world.id: world for world in worlds}
     assert any(operation.inverse for question in questions for operation in question.program)
     for question in questions:
-        graph = graphs[question.world_id]
-        names = [node.name for node in run(graph, question.program).nodes]
+        world = by_id[question.world_id]
+        names = [node.name for node in chain_of(world, question).nodes]
         for given in (question, replace(question, program=[])):
-            stops = [stop for stop in diagram_of(graph.world, given).stops if not stop.decoy]
+            stops = [stop for stop in diagram_of(world, given).stops if not stop.decoy]
             assert [stop.label for stop in stops][: len(names)] == names
             assert stops[-1].label == question.answer
 

@@ -2,10 +2,11 @@ from decimal import Decimal
 
 import pytest
 
-from hopweave.graphs.papers.content import PaperGraph
+from hopweave.graphs.graph import Graph
 from hopweave.graphs.papers.labels import gives_away, labels_in
 from hopweave.graphs.papers.numbers import quantity
 from hopweave.graphs.papers.prose import Echoes, cites_figure, sentences
+from hopweave.graphs.papers.tables import Tables
 from tests.articles import paper, study, worlds_of
 
 
@@ -41,9 +42,9 @@ def test_a_cell_without_one_number_cannot_be_ranked(cell):
     ],
 )
 def test_a_sentence_repeats_a_cell_in_any_form_of_its_number(world, sentence, repeats):
-    graph = PaperGraph(world)
-    cells = [cell for row in graph.lines[1, "row"] for cell in graph.cells[row.id].values()]
-    assert Echoes(graph, cells).repeats(sentence) is repeats
+    tables = Tables(Graph(world))
+    cells = [cell for row in tables.lines[1, "row"] for cell in tables.cells[row.id].values()]
+    assert Echoes(tables, cells).repeats(sentence) is repeats
 
 
 def test_the_context_keeps_only_the_sentences_that_repeat_nothing(world):

@@ -2,8 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
-from hopweave.graphs.programs import run
-from hopweave.graphs.proof import Prover
+from hopweave.graphs.graph import Graph
 from hopweave.graphs.videos.captions import read_captions
 from hopweave.graphs.videos.grouping import choose_excerpt, group_excerpts
 from hopweave.graphs.videos.scenes import survey_frames
@@ -16,6 +15,7 @@ from hopweave.tasks.domains.videos.graph import build_worlds
 from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import Clip, Cue, Frame, Signature
 from tests.footage import video_settings
+from tests.proofs import chain_of, prove_in
 from tests.stages import filter_questions, sample_questions, write_text
 
 SETTINGS = video_settings("unused")
@@ -79,7 +79,7 @@ def test_questions_go_forwards_and_backwards_in_time():
 
 def test_the_text_gives_away_nothing_that_the_captions_say():
     (world,), _ = ask(clip("a", *SWAP))
-    graph = Prover(world).graph
+    graph = Graph(world)
     assert {node.name for node in world.nodes if node.image and node.id in graph.mentioned} == {"man", "woman"}
     assert not any("holding" in passage.text for passage in world.passages)
 
@@ -87,10 +87,10 @@ def test_the_text_gives_away_nothing_that_the_captions_say():
 def test_a_step_through_time_needs_the_first_frame_to_be_known_to_differ():
     (world,), questions = ask(clip("a", *SWAP))
     question = across(questions)[0]
-    left = run(Prover(world).graph, question.program).nodes[-3]
+    left = chain_of(world, question).nodes[-3]
     silent = [fact for fact in world.facts if (fact.subject, fact.predicate) != (left.id, "holding")]
     with pytest.raises(ItemError, match="can stop early"):
-        Prover(replace(world, facts=silent)).prove(question)
+        prove_in(replace(world, facts=silent), question)
 
 
 def test_someone_alone_in_the_other_frame_need_not_be_recognised():

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from hopweave.exports.viewer.samples import evidence
-from hopweave.graphs.examiners import examiners
+from hopweave.graphs.proof.prove import graphs_of
 from hopweave.settings import MODES, JudgeSettings
 from hopweave.tasks.judging.judge import judge_requests
 from hopweave.tasks.judging.votes import answers_question
@@ -18,7 +18,7 @@ ENTRIES = random_gallery(0, 24)
 
 @pytest.fixture(scope="module")
 def asked():
-    worlds, questions, _ = ask(ENTRIES, settings(), "encyclopedia")
+    worlds, questions, _ = ask(ENTRIES, settings())
     return {world.id: world for world in worlds}, questions
 
 
@@ -61,11 +61,11 @@ def test_steps_rest_on_the_evidence_and_on_earlier_steps(asked):
 
 
 def test_the_order_of_the_entries_changes_nothing(asked):
-    assert ask(ENTRIES[::-1], settings(), "encyclopedia")[1] == asked[1]
+    assert ask(ENTRIES[::-1], settings())[1] == asked[1]
 
 
 def test_modes_and_hops_choose_what_is_asked():
-    _, questions, _ = ask(ENTRIES, settings(modes={"v2t": 1, "t2v": 0}, hops={3: 1}), "encyclopedia")
+    _, questions, _ = ask(ENTRIES, settings(modes={"v2t": 1, "t2v": 0}, hops={3: 1}))
     assert {(question.mode, question.hops) for question in questions} == {("v2t", 3)}
 
 
@@ -73,16 +73,16 @@ def test_the_test_split_has_openings_of_its_own(asked):
     def openings(questions):
         return Counter(question.question.split()[0] for question in questions if ". " in question.question)
 
-    _, held_out, _ = ask(random_gallery(0, 24, "test"), settings(modes={"v2t": 1, "image_set": 1}), "encyclopedia")
+    _, held_out, _ = ask(random_gallery(0, 24, "test"), settings(modes={"v2t": 1, "image_set": 1}))
     assert openings(held_out)
     assert openings(held_out).keys().isdisjoint(openings(asked[1]))
 
 
 def test_the_viewer_proves_a_question_over_the_corpus(asked):
     worlds, questions = asked
-    examiner_of = examiners(lambda _: ENTRIES)
+    graph_of = graphs_of(lambda _: ENTRIES)
     for question in {question.mode: question for question in questions}.values():
-        proof = evidence(worlds[question.world_id], question, examiner_of)["proof"]
+        proof = evidence(worlds[question.world_id], question, graph_of)["proof"]
         assert proof == {"status": "proven", "guess_rate": question.guess_rate}
 
 

@@ -3,13 +3,11 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from hopweave.graphs.content import ContentGraph
-from hopweave.graphs.probes import checks_for
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.programs.trace import Trace
 from hopweave.services.gateway import Gateway
 from hopweave.settings import MODES
 from hopweave.tasks.demo import demo_settings
-from hopweave.tasks.questions.in_context import ask_other_modes, chain_quota
-from hopweave.tasks.stage_log import StageLog
 from hopweave.tasks.upkeep.audit import audit
 from tests.authors import Author
 from tests.scenes import make, random_photo, settings
@@ -57,15 +55,15 @@ def test_the_grammar_words_the_other_modes_in_a_world_that_a_model_wrote(tmp_pat
 
 def test_a_video_keeps_to_chains(made):
     video, chosen = replace(made[0][0], domain="video"), settings(questions={"open_domain": True})
-    assert chain_quota(video, chosen) == chosen.questions.per_world
-    log = StageLog("video", "sample")
-    assert (ask_other_modes(video, "", chosen, log), log.rejects) == ([], [])
+    questions, rejects = sample_questions([video], chosen)
+    assert ({question.mode for question in questions}, rejects) == ({"t2v"}, [])
+    assert questions == sample_questions([video], settings())[0]
 
 
 def test_a_second_look_is_taken_at_each_sight_and_each_member(made):
-    graphs = {world.id: ContentGraph(world) for world in made[0]}
+    graphs = {world.id: Graph(world) for world in made[0]}
     for question in made[1]:
-        checks = list(checks_for(graphs[question.world_id], question))
+        checks = Trace(graphs[question.world_id], question.program).confirmations
         probed = {(check.thing.name, check.probe.attribute) for check in checks}
         sights = [sight for operation in question.program if operation.op == "find" for sight in operation.look]
         assert {(sight.name, sight.attribute) for sight in sights} <= probed

@@ -1,8 +1,9 @@
 from msgspec.structs import replace
 
-from hopweave.graphs.cheats import Priors, Shortcuts, lesson_of
-from hopweave.graphs.content import ContentGraph
-from hopweave.graphs.programs import run
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.proof.cheats import Priors, lesson_of, shortcuts
+from hopweave.graphs.proof.prove import run
 from hopweave.tasks.upkeep.audit import audit
 from tests.scenes import make, random_photo, settings
 from tests.stages import filter_questions
@@ -33,16 +34,16 @@ def test_ignoring_relations_works_only_without_the_crossings():
     )
     world = next(world for world in worlds if world.id == question.world_id)
     used = {step.fact_id for step in question.steps}
-    bare = ContentGraph(replace(world, facts=[fact for fact in world.facts if fact.id in used]))
-    assert Shortcuts(bare).closest_thing(run(bare, question.program)) == 1
-    assert Shortcuts(bare).commonest_value(run(bare, question.program)) == 1
+    bare = Graph(replace(world, facts=[fact for fact in world.facts if fact.id in used]))
+    scores = shortcuts(Trace(bare, question.program), 0)
+    assert scores["closest thing"] == scores["commonest value"] == 1
     assert all(cheat.score < 0.45 for cheat in audit(lambda: [(worlds, questions)])["natural"].cheats.values())
 
 
 def test_the_prior_learns_from_other_photos_only():
     worlds, questions = make(PHOTOS)
-    graph = ContentGraph(worlds[0])
-    lesson = lesson_of(graph, run(graph, questions[0].program))
+    graph = Graph(worlds[0])
+    lesson = lesson_of(*run(graph, questions[0]))
     priors = Priors()
     priors.learn(lesson)
     assert priors.score(lesson) == 0

@@ -93,5 +93,5 @@ def test_image_sets_are_asked_only_once_a_vision_model_has_said_yes_or_no(tmp_pa
     ]
     looked, _ = built_with(eyes(*scenes), "vision_model", works, tmp_path)
     for built, has_sets in ((entries(*works), False), (looked, True)):
-        _, questions, _ = ask(list(built.values()), settings(), "encyclopedia")
+        _, questions, _ = ask(list(built.values()), settings())
         assert any(question.mode == "image_set" for question in questions) == has_sets

@@ -28,6 +28,6 @@ def test_the_public_collections_give_questions_in_three_modes_from_facts_that_ar
     for entry in built:
         names = {node.id: node.name for node in entry.nodes}
         assert all(names[fact.object].rstrip(".") in cited(entry, fact) for fact in entry.facts if fact.object)
-    modes = Counter(question.mode for question in ask(built, settings, "encyclopedia")[1])
+    modes = Counter(question.mode for question in ask(built, settings)[1])
     assert modes.total() >= 50
     assert len(modes) >= 3

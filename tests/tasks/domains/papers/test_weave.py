@@ -1,7 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from hopweave.graphs.examiners import examiner_of
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.proof.cheats import shortcuts
 from hopweave.papers import BibliographyEntry, Exhibit
 from hopweave.prompts.papers.phrases import DISCLAIMER, TEMPLATES
 from hopweave.records import Question, World
@@ -41,8 +43,8 @@ def test_the_cheats_win_where_a_chain_has_no_crossing(made):
     question = next(q for q in made[1] if q.hops == 2 and len(q.program) == 5)
     world, used = next(w for w in made[0] if w.id == question.world_id), {step.fact_id for step in question.steps}
     bare = replace(world, facts=[fact for fact in world.facts if fact.seen_in == "image" or fact.id in used])
-    finding = examiner_of(bare).inspect(question)
-    assert (finding.nearest_mention, finding.closest_thing) == (1, 1)
+    scores = shortcuts(Trace(Graph(bare), question.program), 0)
+    assert (scores["nearest mention"], scores["closest thing"]) == (1, 1)
 
 
 def test_each_step_gives_its_fact_and_says_where_it_is(made):

@@ -1,14 +1,13 @@
 import pytest
 from msgspec.structs import replace
 
-from hopweave.graphs.content import ContentGraph
-from hopweave.graphs.programs import run
 from hopweave.items import Photo
 from hopweave.services.store import Store
 from hopweave.tasks.domains.photos.confirm import ConfirmQuestions
 from hopweave.tasks.domains.photos.ingest import ingest_photo
 from hopweave.tasks.domains.photos.source import ReadPhotos
 from tests.builds import settings_for, write_gallery
+from tests.proofs import chain_of
 from tests.reading import entries_of
 from tests.scenes import make, random_photo
 from tests.scripted import ScriptedServer, prompt_of
@@ -36,8 +35,8 @@ def confirm(tmp_path):
     # Colours are asked first, so only worlds without any are sure to ask about positions.
     plain = [replace(photo, things=[replace(thing, attributes=[]) for thing in photo.things]) for photo in photos[12:]]
     worlds, questions = (first + second for first, second in zip(make(photos[:12]), make(plain), strict=True))
-    by_id = {world.id: ContentGraph(world) for world in worlds}
-    chains = {question.id: run(by_id[question.world_id], question.program) for question in questions}
+    by_id = {world.id: world for world in worlds}
+    chains = {question.id: chain_of(by_id[question.world_id], question) for question in questions}
 
     def look_again(lie):
         with ScriptedServer(Seer(graphs, lie)) as server:

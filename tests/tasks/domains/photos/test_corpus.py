@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from hopweave.graphs import lexicon
-from hopweave.graphs.corpus.proof import CorpusProver
+from hopweave.graphs.descriptions import Descriptions
+from hopweave.graphs.graph import Graph
 from hopweave.graphs.photos.members import bare_entry
 from hopweave.graphs.photos.pointers import LANDMARK
 from hopweave.graphs.weaving.scene import build_scene
@@ -31,7 +32,7 @@ def entries():
 
 @pytest.fixture(scope="module")
 def asked(entries):
-    return ask(entries, OPEN, "natural")[:2]
+    return ask(entries, OPEN)[:2]
 
 
 def test_every_mode_is_asked_and_passes_the_audit(entries, asked):
@@ -85,10 +86,10 @@ def test_documents_give_no_image_number_and_no_attribute(entries):
 
 
 def test_the_proof_is_shown_all_that_a_document_says_of_its_photo(entries):
-    corpus = CorpusProver(entries).corpus
+    corpus = Graph(entries)
     openings = [
-        (term(passage.text.partition(".")[0]), corpus.told(picture))
-        for picture in corpus.pictures.values()
+        (term(passage.text.partition(".")[0]), corpus.index(Descriptions).told(picture))
+        for picture in corpus.pictures
         for passage in picture.entry.passages
     ]
     assert openings

@@ -1,0 +1,155 @@
+"""`follow` goes along a relation, which a passage states or an image shows."""
+
+from collections.abc import Iterator
+
+from hopweave.errors import ItemError
+from hopweave.graphs import lexicon
+from hopweave.graphs.graph import Graph, Link, Picture, back, way_of
+from hopweave.graphs.programs.guesses import Guesses, in_place_of, rerun
+from hopweave.graphs.programs.operator import Doubt, Operator, Result
+from hopweave.graphs.programs.probes import Confirmation, Probe, is_alone
+from hopweave.graphs.programs.trace import NAME, Trace
+from hopweave.graphs.videos.vocabulary import SAME_AS
+from hopweave.records import Node, Operation
+
+MAX_BREADTH = 200
+"""How many nodes a hop may come to. Nobody could retrieve more, and hubs would make the proof slow."""
+_SIDES = {"left of": ("left", "right"), "above": ("above", "below")}
+
+
+class Follow(Operator):
+    is_routed = True
+
+    def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
+        (source,), hop, graph = inputs, trace.program[index], trace.graph
+        # A hop goes on from one node, unless it leaves a whole image, or another branch will narrow it down.
+        meets = trace.takers[trace.run_ends[index]] == "intersect"
+        if hop.other:
+            _check_returns(trace, index, meets)
+        way = way_of(hop)
+        links: dict[str, Link] = {}
+        for node in source.nodes if meets or source.picture else (source.node,):
+            onward = graph.links(node.id, way)
+            if len(links) + len(onward) > MAX_BREADTH:
+                raise ItemError("too broad", f"'{hop.predicate}' leads to more than {MAX_BREADTH} nodes")
+            came_from = source.links[node.id].source.id if hop.other else None
+            for id, link in onward.items():
+                if id != came_from and id not in links and graph.admits(hop, link.target):
+                    links[id] = link
+        if not links:
+            raise ItemError("not unique", f"'{hop.predicate}' leads nowhere")
+        _, nodes, facts = zip(*links.values(), strict=True)
+        return Result(nodes, (), facts, links)
+
+    def doubts(self, trace: Trace, index: int) -> Iterator[Doubt]:
+        # A set is forgotten with the node that holds it. Beyond that there is no set to ask about.
+        if trace.takers[index] != "filter":
+            yield from forget_way(trace, index)
+        if look := seen_link(trace, index):
+            for things in _stand_ins(trace, index, look):
+                share = trace.graph.index(Guesses).share(trace, index, things)
+                yield Doubt("look not needed", f"hop {index}'s look", share, is_rated=False)
+
+    def check(self, trace: Trace, index: int) -> None:
+        """Annotation misses things, so what is unique among the facts must be so in the picture too."""
+        if look := seen_link(trace, index):
+            graph, hop = trace.graph, trace.program[index]
+            if not graph.view_of(look.source).settles(look.source, hop, look.target, graph.mentioned):
+                raise ItemError("doubtful look", f"'{hop.predicate}' might not lead to the {look.target.name} alone")
+            if hop.predicate == SAME_AS:
+                check_nameable(graph, look.target)
+
+    def pictures(self, trace: Trace, index: int) -> list[Picture]:
+        look = seen_link(trace, index)
+        return [trace.graph.picture_of[look.source.id]] if look else []
+
+    def confirmations(self, trace: Trace, index: int) -> Iterator[Confirmation]:
+        hop, look = trace.program[index], seen_link(trace, index)
+        for link in trace.results[index].links.values():
+            if look is None:
+                yield from (is_alone(node) for node in link[:2] if link in trace.links and node.image is not None)
+            elif hop.mentioned:
+                yield is_alone(look.target)
+        if look and hop.mentioned and hop.predicate in _SIDES:
+            yield _is_beside(look, hop)
+        elif look:
+            yield _is_found(look, hop, exactly=trace.program[index + 1] == NAME)
+
+    def relates(self, trace: Trace, index: int) -> bool:
+        return seen_link(trace, index) is not None
+
+    def clues(self, trace: Trace, index: int) -> Iterator[tuple[str, ...]]:
+        hop = trace.program[index]
+        if look := seen_link(trace, index):
+            yield look.source.name, str(hop.predicate), str(hop.type)
+        elif not trace.results[-1].facts:
+            yield (f"{hop.predicate} {hop.inverse}",)
+
+
+OPERATOR = Follow()
+
+
+def seen_link(trace: Trace, index: int) -> Link | None:
+    """The link of a `follow` that is a look: one along a relation that an image shows."""
+    result = trace.results[index]
+    return result.links[result.nodes[0].id] if result.links and result.facts[0].seen_in == "image" else None
+
+
+def forget_way(trace: Trace, index: int) -> Iterator[Doubt]:
+    """The doubts of a reader who has lost the way to a result, and knows only what the question says after it."""
+    if trace.is_routed:
+        share = trace.graph.index(Guesses).share(trace, index)
+        yield Doubt("hop can be skipped", f"the first {index + 1} steps", share)
+        return
+    graph, after = trace.graph, trace.program[index + 1]
+    # From no other node does a guess come out. At the last hop, a reader still knows how the text uses the relation.
+    way = way_of(after) if after.op == "follow" else back(way_of(trace.program[index]))
+    pool = [graph.nodes[id] for id in graph.edges[way]]
+    for node in trace.results[index].nodes:
+        yield Doubt("hop can be skipped", node.name, rerun(trace, in_place_of(node, pool, trace, index)))
+
+
+def check_nameable(graph: Graph, node: Node) -> None:
+    """Raises ItemError for a thing in an image that its name does not pick out beyond doubt."""
+    if graph.is_thing(node.id) and node.id not in graph.view_of(node).nameable:
+        raise ItemError("ambiguous name", f"'the {node.name}' might mean something else in its image")
+
+
+def _check_returns(trace: Trace, index: int, meets: bool) -> None:
+    before, hop = trace.program[index - 1 : index + 1]
+    if before.op != "follow" or before.other or way_of(before) != back(way_of(hop)):
+        raise ItemError("broken program", "only a follow that reverses the one before can lead to another")
+    if meets or trace.takers[index] == "filter":
+        raise ItemError("broken program", "a hop to the other one cannot lead to several")
+
+
+def _stand_ins(trace: Trace, index: int, look: Link) -> Iterator[list[Node]]:
+    """What a reader who skips a look could put in place of its result."""
+    graph, hop, after = trace.graph, *trace.program[index : index + 2]
+    things = graph.picture_of[look.target.id].things
+    yield things
+    # A reader of the text knows which things it mentions, their types, and which one the look began at.
+    if look.target.id in graph.mentioned and (after.op == "follow" or after == NAME):
+        told = (thing for thing in things if thing.id in graph.mentioned and thing is not look.source)
+        yield [thing for thing in told if hop.type in (None, thing.type)]
+
+
+def _is_beside(look: Link, hop: Operation) -> Confirmation:
+    subject, other = (look.target, look.source) if hop.inverse else (look.source, look.target)
+    sides = _SIDES[look.fact.predicate]
+    # The fact's subject is always on the first side. Asked in that order, a model that takes the first option passes.
+    first, second = sorted((subject, other), key=lambda thing: thing.name)
+    probe = Probe("side", first.name, second.name, options=sides)
+    claim = f"the {subject.name} is {hop.predicate} the {other.name}"
+    return Confirmation(subject, probe, (sides[first is other],), claim)
+
+
+def _is_found(look: Link, hop: Operation, *, exactly: bool) -> Confirmation:
+    """Unless the name is the answer, any that could mean the same thing will do: a T-shirt for a shirt."""
+    source, target, _ = look
+    names = {target.name, lexicon.phrase(target.name), *lexicon.aliases("name", target.name)}
+    if not exactly:
+        names |= lexicon.sense(target.name).confusable
+    probe = Probe("find", source.name, look=hop, options=tuple(lexicon.NAMES.get(hop.type or "", ())))
+    claim = f"'{hop.predicate}' leads from the {source.name} to the {target.name} alone"
+    return Confirmation(target, probe, tuple(sorted(names)), claim)

@@ -1,0 +1,58 @@
+"""This module gives the simplest programs a simple form: a `start`, some `follow`s and a `read` are a chain."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from hopweave.graphs.geometry import PLACES
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.videos.vocabulary import ANYONES_ACTIVITIES
+from hopweave.records import Fact, Node, Operation
+
+_USUAL_CHOICES = {"pose": ("standing", "sitting", "lying down"), "activity": (), **PLACES}
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """One way through a graph. `hops[i]` follows `facts[i]` from `nodes[i]` to `nodes[i + 1]`."""
+
+    nodes: tuple[Node, ...]
+    hops: tuple[Operation, ...]
+    facts: tuple[Fact, ...]
+    attribute: str
+    answer: str
+    reading: Fact | None
+    """The fact that holds the answer. A thing's name needs none."""
+
+    @classmethod
+    def of(cls, trace: Trace) -> Self:
+        *steps, read = trace.results
+        nodes, facts = tuple([step.nodes[0] for step in steps]), tuple([step.facts[0] for step in steps[1:]])
+        attribute = str(trace.program[-1].attribute)
+        return cls(nodes, trace.program[1:-1], facts, attribute, trace.answer, read.facts[0] if read.facts else None)
+
+    @property
+    def program(self) -> list[Operation]:
+        """The operations that give this chain."""
+        start, read = Operation(op="start", node=self.nodes[0].id), Operation(op="read", attribute=self.attribute)
+        return [start, *self.hops, read]
+
+    @property
+    def looks(self) -> list[Fact]:
+        """The facts of the hops that are seen in an image."""
+        return [fact for fact in self.facts if fact.seen_in == "image"]
+
+    def after(self, node: Node, hop: Operation, fact: Fact) -> "Chain":
+        """The same chain, begun one hop earlier."""
+        return Chain(
+            (node, *self.nodes), (hop, *self.hops), (fact, *self.facts), self.attribute, self.answer, self.reading
+        )
+
+
+def choices(graph: Graph, attribute: str) -> list[str]:
+    """The options to offer, where a question could be answered truly in many ways. No answer affects them."""
+    if attribute not in _USUAL_CHOICES:
+        return []
+    shown = sorted({value for values in graph.attributes.get(attribute, {}).values() for value in values})
+    filmed = attribute == "activity" and any(image.time is not None for image in graph.world.images)
+    return list(dict.fromkeys((*(ANYONES_ACTIVITIES if filmed else _USUAL_CHOICES[attribute]), *shown)))

@@ -1,0 +1,52 @@
+"""This module puts what a second look at a photo has to find as questions that do not hold their answers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from hopweave.graphs import lexicon
+from hopweave.graphs.geometry import PLACES
+from hopweave.records import Fact, Node, Operation
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    """A question about one photo. It says nothing of the world, so every question that rests on a fact shares it.
+
+    `count` asks how many things are called `name`. `side` asks on which side of the `other` that thing is. `find` asks
+    what a `look` from it finds. `read` asks for its `attribute`, or for that of the `other` which the `look` finds.
+    """
+
+    kind: Literal["count", "side", "find", "read"]
+    name: str
+    other: str | None = None
+    look: Operation | None = None
+    attribute: str | None = None
+    options: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Confirmation:
+    """A probe of the photo that shows `thing`, the answers that confirm it, and the claim in words."""
+
+    thing: Node
+    probe: Probe
+    accepted: tuple[str, ...]
+    claim: str
+
+
+def is_alone(thing: Node) -> Confirmation:
+    return Confirmation(thing, Probe("count", thing.name), ("1",), f"there is exactly one {thing.name}")
+
+
+def is_there(thing: Node) -> Confirmation:
+    return Confirmation(thing, Probe("count", thing.name), tuple("123456789"), f"there is a {thing.name}")
+
+
+def has_value(thing: Node, fact: Fact, found_by: tuple[Node, Operation] | None = None) -> Confirmation:
+    """A thing that only a look leads to may have namesakes, so it is pointed at by that look and where it begins."""
+    kind, value = fact.predicate, str(fact.value)
+    options = PLACES.get(kind) or tuple(lexicon.VALUES.get(kind, ()))
+    probe = Probe("read", thing.name, attribute=kind, options=options)
+    if found_by:
+        probe = Probe("read", found_by[0].name, thing.name, found_by[1], kind, options)
+    return Confirmation(thing, probe, (value, *lexicon.aliases(kind, value)), f"the {thing.name}'s {kind} is {value}")

@@ -1,0 +1,107 @@
+"""This module is the one driver for every kind and domain: it has drafts made, proves them and words them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from math import ceil
+from random import Random
+from typing import Any
+
+from hopweave.domains import Feature
+from hopweave.errors import ItemError
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.kinds.base import Kind, kinds_for
+from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.proof.evidence import evidence_of
+from hopweave.graphs.proof.prove import Proof, check_evidence, guess_rate, unique_by
+from hopweave.graphs.sampling.base import Sampler
+from hopweave.hashing import digest
+from hopweave.prompts.kinds import phrasing_of
+from hopweave.prompts.writers import Wording, credit
+from hopweave.records import Question, World
+from hopweave.settings import BUILTIN, Settings
+from hopweave.tasks.stage_log import StageLog
+
+
+@dataclass(slots=True)
+class WordedProof:
+    """A proven program in the grammar's words, with the world that a reader is shown for it."""
+
+    proof: Proof
+    world: World
+    wording: Wording
+
+
+class QuestionDriver:
+    """Asks the questions of one graph. Each sampler gets the part of `questions.per_world` that its kinds weigh."""
+
+    def __init__(self, graph: Graph, settings: Settings, log: StageLog, round: int = 0) -> None:
+        self._graph, self._settings, self._log, self._round = graph, settings, log, round
+        self._context = None if Feature.CORPUS in graph.features else graph.world
+        self._shown = self._context and digest(
+            [image.id for image in self._context.images], [passage.text for passage in self._context.passages]
+        )
+        self._unworded: list[tuple[Proof, Random]] = []
+        self._worded: list[WordedProof] = []
+
+    def run(self) -> list[WordedProof]:
+        wanted = self._settings.questions
+        weights, room = kinds_for(self._graph.features, wanted), wanted.per_world
+        by_sampler: defaultdict[type[Sampler[Any]], list[Kind]] = defaultdict(list)
+        for kind in weights:
+            by_sampler[kind.sampler].append(kind)
+        for sampler, kinds in by_sampler.items():
+            share = sum(weights[kind] for kind in kinds) / sum(weights.values())
+            if quota := min(room, ceil(wanted.per_world * share)):
+                room -= quota
+                relative = {kind: weights[kind] / max(weights.values()) for kind in kinds}
+                sampler(self._graph, relative, quota, wanted, self._settings.seed, self._round).sample(self)
+                self._worded += [self._word(proof, rng) for proof, rng in self._unworded]
+                self._unworded.clear()
+        return self._worded
+
+    def ask(self, kind: Kind, trace: Trace, rng: Random) -> None:
+        if kind.sampler.retries:
+            check_evidence(kind, trace)
+            self._worded.append(self._word(Proof(kind, trace, guess_rate(kind, trace)), rng))
+        else:
+            self._unworded.append((Proof(kind, trace, guess_rate(kind, trace)), rng))
+
+    def give_up(self, id: str, error: ItemError) -> None:
+        self._log.reject("question", f"{self._context.id}-{id}" if self._context else id, error)
+
+    def questions(self, asked: WordedProof, wording: Wording | ItemError) -> list[Question]:
+        """The record of a question in its final words. If a writer failed to word it, it is rejected instead."""
+        (kind, trace, rate), world = asked.proof, asked.world
+        if isinstance(wording, ItemError):
+            self._log.reject("question", digest(self._shown, trace.program), wording)
+            return []
+        question = Question(
+            # With a context, the id is a hash of what a reader is shown and should answer, and lasts as long as those.
+            id=digest(self._shown, wording.question, trace.answer) if self._context else world.id,
+            world_id=world.id,
+            domain=world.domain,
+            split=world.split,
+            mode=kind.mode,
+            hops=kind.hops(trace.program),
+            question=wording.question,
+            answer=trace.answer,
+            answer_type=kind.answer_type(trace),
+            answer_items=list(trace.items),
+            aliases=kind.aliases(trace),
+            steps=wording.steps,
+            program=list(trace.program),
+            guess_rate=rate,
+            writer=wording.writer,
+            unique_by=unique_by(trace),
+        )
+        return [question]
+
+    def _word(self, proof: Proof, rng: Random) -> WordedProof:
+        (kind, trace, _), phrasing = proof, phrasing_of(proof.kind)
+        entry = self._context or trace.pictures[0].entry
+        question = phrasing.word_question(trace, entry.split, rng)
+        if kind.sampler.retries:
+            kind.check_leaks(trace, question)
+        world = self._context or evidence_of(trace, digest(entry.domain, trace.program, trace.items), entry.domain)
+        wording = Wording(question, phrasing.word_steps(trace, world), credit(world.writer, BUILTIN))
+        return WordedProof(proof, world, wording)
