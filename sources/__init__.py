@@ -1,1 +1,1 @@
-"""One reader per input format, each giving the same typed records, and the checks that a photo must pass."""
+"""This package has a reader for each input format, and reads benchmarks, predictions and verdicts too."""

@@ -1,4 +1,4 @@
-"""Gives the colours that a viewer shows for a photo, which its bare values may not be."""
+"""This module gives the colours that a viewer shows for a photo, which its bare values may not be."""
 
 from contextlib import suppress
 from io import BytesIO
@@ -12,7 +12,7 @@ _MISLEADING_SHARE = 0.1
 
 
 def as_shown(image: Image.Image) -> Image.Image:
-    """The photo in 8-bit sRGB, on white where it is transparent."""
+    """Returns the photo in 8-bit sRGB, on white where it is transparent."""
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):  # converting would clip 16-bit greys to white
         image = image.point(lambda level: level / 256).convert("L")
@@ -30,7 +30,7 @@ def as_shown(image: Image.Image) -> Image.Image:
 
 
 def misleads(image: Image.Image) -> bool:
-    """Whether a program that takes the bare values for RGB, as most models' loaders do, would see another picture."""
+    """Says whether a program that takes the bare values for RGB, as most loaders do, would see another picture."""
     if image.mode == "CMYK" or image.mode.startswith("I"):
         return True
     if image.has_transparency_data and image.convert("RGBA").getchannel("A").getextrema() != (255, 255):

@@ -1,4 +1,4 @@
-"""Turns loosely typed JSON values into what they mean. A value with no clear meaning makes a broken graph."""
+"""This module turns loosely typed JSON values into what they mean, and rejects those with no clear meaning."""
 
 import math
 import re
@@ -20,20 +20,20 @@ _WHOLE_FLOAT = re.compile(r"(\d+)\.0+")
 
 
 def broken(what: str, expected: str, value: object) -> ItemError:
-    """The error for a field that holds the wrong kind of value, or none."""
+    """Returns the error for a field that holds the wrong kind of value, or none."""
     found = "is missing" if value is None else f"should be {expected}, not {reprlib.repr(value)}"
     return ItemError(BROKEN, f"{what} {found}")
 
 
 def record(value: object, what: str) -> Record:
-    """A JSON object."""
+    """Returns the value, which must be a JSON object."""
     if isinstance(value, dict):
         return value
     raise broken(what, "a JSON object", value)
 
 
 def members(value: object, what: str) -> list[tuple[str | None, Record]]:
-    """The records of a list or a dict, each with its key if it has one. A lone record counts as a list of one."""
+    """Gives the records of a list or a dict, each with any key it has. A lone record counts as a list of one."""
     if value is None:
         return []
     if isinstance(value, list):
@@ -46,7 +46,7 @@ def members(value: object, what: str) -> list[tuple[str | None, Record]]:
 
 
 def as_list(value: object) -> list[object]:
-    """The values of a list or a dict. A lone value counts as a list of one."""
+    """Returns the values of a list or a dict. A lone value counts as a list of one."""
     if isinstance(value, dict):
         return list(value.values())
     if isinstance(value, list):
@@ -55,7 +55,7 @@ def as_list(value: object) -> list[object]:
 
 
 def identifier(value: object, what: str) -> str:
-    """An id, the same whether it is written as 7, 7.0 or " 7"."""
+    """Returns an id, which is the same whether it is written as 7, 7.0 or " 7"."""
     if isinstance(value, bool) or not isinstance(value, str | int | float) or not (text := str(value).strip()):
         raise broken(what, "an id", value)
     whole = _WHOLE_FLOAT.fullmatch(text) if "." in text else None
@@ -63,12 +63,12 @@ def identifier(value: object, what: str) -> str:
 
 
 def thing_id(value: object, what: str) -> str:
-    """A thing's id. It is in lower case because it may be written as a key, and keys lose their case."""
+    """Returns a thing's id. It is in lower case because it may be written as a key, and keys lose their case."""
     return identifier(value, what).lower()
 
 
 def phrase(value: object, what: str) -> str:
-    """Words in lower case with single spaces and no closing full stop. A number will do: a thing may be called "42"."""
+    """Returns words in lower case with single spaces and no full stop. A thing may be called "42" too."""
     if isinstance(value, str | int) and not isinstance(value, bool):
         words = printed(str(value)).lower()
         if words:
@@ -77,17 +77,17 @@ def phrase(value: object, what: str) -> str:
 
 
 def phrases(value: object, what: str) -> list[str]:
-    """A list of phrases, without its blanks."""
+    """Returns a list of phrases, without its blanks."""
     return [phrase(item, what) for item in as_list(value) if not is_blank(item)]
 
 
 def text(value: object) -> str | None:
-    """Optional text whose letter case matters, such as a file's name."""
+    """Returns optional text whose letter case matters, such as a file's name."""
     return None if is_blank(value) else str(value).strip()
 
 
 def number(value: object, what: str) -> float:
-    """A number of pixels. The bound also keeps out NaN and infinity."""
+    """Returns a number of pixels. The bound also keeps out NaN and infinity."""
     if isinstance(value, str | int | float) and not isinstance(value, bool):
         try:
             if abs(result := float(value)) <= _MAX_NUMBER:
@@ -98,7 +98,7 @@ def number(value: object, what: str) -> float:
 
 
 def length(value: object, what: str) -> int | None:
-    """A photo's width or height, if it is given."""
+    """Returns a photo's width or height, if it is given."""
     if is_blank(value):
         return None
     if (pixels := round(number(value, what))) <= 0:
@@ -107,7 +107,7 @@ def length(value: object, what: str) -> int | None:
 
 
 def box(values: Sequence[object], what: str, degrees: float = 0) -> Box:
-    """A box from its x, y, width and height. If it is turned about its centre, this is the upright box around it."""
+    """Reads x, y, width and height. For a box turned about its centre, it returns the upright box around it."""
     if len(values) == 5:
         raise ItemError(
             ROTATED, f"the box of {what} has a fifth number, which tools mean in different ways; {_UPRIGHT}"
@@ -123,7 +123,7 @@ def box(values: Sequence[object], what: str, degrees: float = 0) -> Box:
 
 
 def rotation(entry: Record, what: str) -> float:
-    """The degrees by which CVAT says that an entry's box is turned. An angle in any other place has no sure meaning."""
+    """Returns the degrees by which CVAT says that a box is turned. Any other angle has no sure meaning."""
     for key in ANGLES:
         if _angle(entry.get(key)):
             raise ItemError(ROTATED, f"{what} has `{key}`, and does not say about which point it turns; {_UPRIGHT}")
@@ -153,5 +153,5 @@ def flag(value: object, what: str) -> bool:
 
 
 def is_blank(value: object) -> bool:
-    """Whether a value says nothing."""
+    """Says whether a value says nothing."""
     return value is None or (isinstance(value, str) and not value.strip())

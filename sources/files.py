@@ -20,7 +20,7 @@ _HEAD_BYTES = 2**14
 
 @contextmanager
 def unpacked(file: SourceFile) -> Iterator[BinaryIO]:
-    """The content as a stream. Damage shows only when the reading comes to it."""
+    """Opens the content as a stream. Damage shows only when the reading comes to it."""
     with file.open() as raw:
         magic = raw.read(3)
         raw.seek(0)
@@ -42,7 +42,7 @@ def unpacked(file: SourceFile) -> Iterator[BinaryIO]:
 
 
 class Utf8Stream:
-    """A stream of JSON in any Unicode encoding, as UTF-8 with no byte order mark."""
+    """This turns a stream of JSON in any Unicode encoding into UTF-8 with no byte order mark."""
 
     def __init__(self, stream: BinaryIO) -> None:
         self._text = decode_stream(stream)
@@ -71,7 +71,7 @@ def read_text(file: SourceFile, limit: int = MAX_PAGE_BYTES) -> str:
 
 
 def suffix_of(name: str) -> str:
-    """The suffix that says what a file holds, under any compression."""
+    """Returns the suffix that says what a file holds, under any compression."""
     return PurePosixPath(_bare(name)).suffix.lower()
 
 

@@ -1,4 +1,4 @@
-"""Reads a JSON file of any size one record at a time, in any Unicode encoding, within fixed limits."""
+"""This module reads a JSON file of any size one record at a time, in any Unicode encoding, within fixed limits."""
 
 import re
 from collections.abc import Iterator
@@ -19,11 +19,11 @@ _SUSPECT = re.compile(r"(?<=[:,\[ ])-?(?:NaN|Infinity)(?= ?[,\]}])|, ?[\]}]|```"
 
 
 class NotJsonError(SourceError):
-    """A file that does not even begin like JSON records, as opposed to one that breaks further on."""
+    """A file does not even begin like JSON records, as opposed to one that breaks further on."""
 
 
 class _Utf8Feed:
-    """Gives the parser UTF-8. It also counts bytes, as only here can one endless string be stopped in time."""
+    """This gives the parser UTF-8. It also counts bytes, as only here can an endless string be stopped in time."""
 
     def __init__(self, name: str, stream: BinaryIO) -> None:
         self._name = name
@@ -46,7 +46,7 @@ class _Utf8Feed:
 
 
 class JsonStream:
-    """A cursor that rests at the start of a value. Take each value once, by `value` or by `entries`."""
+    """This is a cursor at the start of a JSON value. Take each value once, by `value` or by `entries`."""
 
     def __init__(self, name: str, stream: BinaryIO) -> None:
         self._name = name
@@ -56,11 +56,11 @@ class JsonStream:
 
     @property
     def at_container(self) -> bool:
-        """Whether the value under the cursor is a list or an object."""
+        """Says whether the value under the cursor is a list or an object."""
         return self._event in ("start_map", "start_array")
 
     def entries(self) -> Iterator[str | None]:
-        """Step through a list or an object, giving each key as it is written, or None in a list."""
+        """Steps through a list or an object, and yields each key as it is written, or None in a list."""
         key = None
         for event, scalar in self._events:
             if event in ("end_map", "end_array"):
@@ -72,11 +72,11 @@ class JsonStream:
                 yield key
 
     def value(self) -> object:
-        """The value under the cursor, with its keys trimmed and in lower case."""
+        """Returns the value under the cursor, with its keys trimmed and in lower case."""
         return self._build(self._event, self._scalar, 1)
 
     def finish(self) -> None:
-        """Read to the end, so that a second document in the file is an error and is not lost in silence."""
+        """Reads to the end, so that a second document in the file is an error and is not lost in silence."""
         next(self._events, None)
 
     def _build(self, event: str, scalar: Any, depth: int) -> object:
@@ -106,7 +106,7 @@ class JsonStream:
 
 @contextmanager
 def open_json(file: SourceFile) -> Iterator[JsonStream]:
-    """A cursor at the file's outer list or object. The parser's failures come out as `SourceError`."""
+    """Opens a cursor at the file's outer list or object. The parser's failures come out as `SourceError`."""
     with file.open() as stream:
         try:
             yield JsonStream(file.name, stream)
@@ -117,7 +117,7 @@ def open_json(file: SourceFile) -> Iterator[JsonStream]:
 
 
 def records(file: SourceFile) -> Iterator[tuple[str | None, object]]:
-    """Each entry of the file's outer list or object, with its key."""
+    """Yields each entry of the file's outer list or object, with its key."""
     with open_json(file) as document:
         for key in document.entries():
             yield key, document.value()

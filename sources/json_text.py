@@ -1,4 +1,4 @@
-"""JSON that is small enough to hold as text: one document, or several in a row, as in JSON Lines."""
+"""This module reads JSON that is small enough to hold as text: one document, or several as in JSON Lines."""
 
 import json
 import re
@@ -11,12 +11,12 @@ _START = re.compile(r"\s*+(?:(?://|#|/\*).*\n\s*+)*+[\[{]")
 
 
 def starts_as_json(text: str) -> bool:
-    """Whether a text is meant as JSON, even if comments that JSON does not allow stand above it."""
+    """Says whether a text is meant as JSON, even if comments that JSON does not allow stand above it."""
     return bool(_START.match(text))
 
 
 def documents_in(text: str, decoder: json.JSONDecoder) -> Iterator[tuple[int, object]]:
-    """Each document, after the number of its first line. It raises JSONDecodeError, or a worded ValueError."""
+    """Yields each document after the number of its first line. Bad JSON raises a ValueError."""
     line, start, end = 1, 0, 0
     while ink := _INK.search(text, end):
         line, start = line + text.count("\n", start, ink.start()), ink.start()

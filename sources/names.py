@@ -1,4 +1,4 @@
-"""Finds the file that an annotation names, however the name was spelled on the machine that wrote it."""
+"""This module finds the file that an annotation names, however the name was spelled on the machine that wrote it."""
 
 import unicodedata
 from collections import defaultdict
@@ -9,17 +9,17 @@ T = TypeVar("T")
 
 
 def with_slashes(name: str) -> str:
-    """A relative path from any system, without steps that lead nowhere, such as a leading "./"."""
+    """Returns a relative path from any system, without steps that lead nowhere, such as a leading "./"."""
     return "/".join(part for part in name.replace("\\", "/").split("/") if part not in ("", "."))
 
 
 def folded(name: str) -> str:
-    """A name without its letter case, and in one of Unicode's ways to spell an accent. macOS uses another."""
+    """Returns a name without its letter case, and with its accents composed. macOS stores them apart."""
     return unicodedata.normalize("NFC", name.casefold())
 
 
 class NameIndex(Generic[T]):
-    """Files that were listed in a folder. A name only ever picks among them, so it cannot lead anywhere else."""
+    """This finds listed files by name. A name only ever picks among them, so it cannot lead anywhere else."""
 
     def __init__(self, files: Iterable[tuple[str, str, T]]) -> None:
         """Each file comes with its path within the folder, and its whole path."""
@@ -35,5 +35,5 @@ class NameIndex(Generic[T]):
                 self._by_end["/".join(parts[-depth:])].append(file)
 
     def find(self, name: str) -> list[T]:
-        """The files with just that path, or else with it in another spelling, or else those whose path ends so."""
+        """Returns the files with just that path, or else with it spelt otherwise, or else whose path ends so."""
         return self._exact.get(name) or self._folded.get(folded(name)) or self._by_end.get(folded(name), [])

@@ -1,7 +1,9 @@
-"""Decodes a photo's bytes, within limits, and makes it upright and true in colour."""
+"""This module decodes a photo's bytes, within limits, and makes it upright and true in colour."""
 
 import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 
@@ -20,7 +22,7 @@ _PREVIEW_SIDE = 160
 
 @dataclass(frozen=True)
 class DecodedImage:
-    """`content`, `size` and the small RGB `preview` are upright. `stored_size` and `orientation` are as they came."""
+    """Here `content`, `size` and the RGB `preview` are upright. `stored_size` and `orientation` are as they came."""
 
     content: bytes
     suffix: str
@@ -31,19 +33,27 @@ class DecodedImage:
 
 
 def decode(content: bytes) -> DecodedImage:
-    """Decode a photo to its last pixel, as nothing less shows that it is whole."""
+    """Decodes a photo to its last pixel, as nothing less shows that it is whole."""
     if len(content) > MAX_PHOTO_BYTES:
         raise ItemError("photo too large", f"the limit is {MAX_PHOTO_BYTES // 2**20} MB")
+    with pillow_faults("corrupt photo", ", ".join(_SUFFIXES), _too_many_pixels()):
+        return _decode(content)
+
+
+@contextmanager
+def pillow_faults(reason: str, formats: str, too_large: ItemError, *others: type[Exception]) -> Iterator[None]:
+    """Turns the many errors by which Pillow reports a bad picture, and any `others`, into `ItemError`."""
+    damage: tuple[type[Exception], ...] = (OSError, SyntaxError, ValueError, EOFError, struct.error, *others)
     try:
         # Pillow warns of damaged metadata, which does no harm, and of great sizes, which have a limit here.
         with warnings.catch_warnings(action="ignore"):
-            return _decode(content)
+            yield
     except Image.DecompressionBombError as error:
-        raise _too_many_pixels() from error
+        raise too_large from error
     except UnidentifiedImageError as error:
-        raise ItemError("corrupt photo", f"it is none of {', '.join(_SUFFIXES)}") from error
-    except (OSError, SyntaxError, ValueError, EOFError, struct.error) as error:
-        raise ItemError("corrupt photo", str(error)) from error
+        raise ItemError(reason, f"it is none of {formats}") from error
+    except damage as error:
+        raise ItemError(reason, str(error)) from error
 
 
 def _decode(content: bytes) -> DecodedImage:

@@ -1,4 +1,4 @@
-"""The words of a text as they are printed."""
+"""This module gives the words of a text as they are printed."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ _MEANT = ("<super>", "<sub>", "<fraction>", "<square>")
 
 
 def printed(text: str) -> str:
-    """Words with single spaces, and without soft hyphens, marks of direction or anything else that takes up no room."""
+    """Returns words with single spaces, less soft hyphens, marks of direction and all else that takes no room."""
     if not text.isascii():
         seen = (each for each in text if each in _JOINERS or unicodedata.category(each) != "Cf")
         text = unicodedata.normalize("NFC", "".join(map(_plain, seen)))

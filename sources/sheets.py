@@ -1,4 +1,4 @@
-"""CSV as people and spreadsheets save it: in any usual encoding, with any usual separator, under a title or not."""
+"""This module reads CSV as people and spreadsheets save it, in any usual encoding and separator, titled or not."""
 
 import csv
 import io
@@ -16,13 +16,13 @@ _FENCE = re.compile(r"\A(\s*)```\w*|```\s*\Z")
 
 @dataclass(frozen=True)
 class Sheet:
-    """The headings, and the rows below them with the numbers that a spreadsheet shows."""
+    """A sheet has its headings, and the rows below them with the numbers that a spreadsheet shows."""
 
     header: list[str]
     rows: Iterator[tuple[int, list[str]]]
 
     def records(self, used: Container[str] | None = None) -> Iterator[tuple[int, dict[str, str]]]:
-        """Each row that says something, by heading. A heading may be repeated only if it is not `used`."""
+        """Yields each row that says something, by heading. A heading may be repeated only if it is not `used`."""
         header = self.header
         if twice := [name for name in header if name and header.count(name) > 1 and (used is None or name in used)]:
             raise ValueError(f"it has two columns named {twice[0]}; keep one")
@@ -34,7 +34,7 @@ class Sheet:
 
 
 def decoded(content: bytes) -> str:
-    """A file's text. Like everything here, it raises ValueError with words that follow the file's name."""
+    """Returns a file's text. Like all here, it raises ValueError with words that follow the file's name."""
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"\x1f\x8b")):
         raise ValueError("it is a workbook, an archive or Parquet; save it as CSV, JSON or JSON Lines")
     if "\0" in (text := decode_text(content)):
@@ -44,7 +44,7 @@ def decoded(content: bytes) -> str:
 
 
 def unfenced(text: str) -> str:
-    """Data that was copied from a chat, without the Markdown fence around it. Its lines keep their numbers."""
+    """Strips the Markdown fence from data that was copied from a chat. Its lines keep their numbers."""
     return _FENCE.sub(r"\1", text) if text.lstrip().startswith("```") else text
 
 
@@ -55,7 +55,7 @@ def find_sheet(text: str, is_header: Callable[[list[str]], bool]) -> Sheet | Non
 
 
 def possible_sheets(text: str) -> Iterator[Sheet]:
-    """The text under each separator, with each of its first rows as the header."""
+    """Yields the text under each separator, with each of its first rows as the header."""
     for separator in SEPARATORS:
         rows = split_rows(text, separator)
         try:
@@ -79,5 +79,5 @@ def split_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def heading(name: str) -> str:
-    """The same for "Question ID", "question-id" and "questionId"."""
+    """Normalises a heading, so that "Question ID", "question-id" and "questionId" are the same."""
     return re.sub(r"[\s-]+|(?<=[a-z])(?=[A-Z])", "_", name.strip()).casefold()

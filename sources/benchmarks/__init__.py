@@ -1,4 +1,4 @@
-"""Reads questions that others made: CRIT, CRYSTAL and SPIQA. Their worlds have no graph, and they have no program."""
+"""This package reads the questions of CRIT, CRYSTAL and SPIQA, which have no graph and no program."""
 
 from hopweave.sources.benchmarks.registry import read_benchmark
 

@@ -1,4 +1,4 @@
-"""What a layout's reader takes and gives."""
+"""This module defines what the reader of a benchmark's layout takes and gives."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from hopweave.sources.fields import Record, as_list, broken, is_blank
 
 @dataclass(frozen=True)
 class BenchmarkQuestion:
-    """A question as a benchmark gives it. Each of `passages` is a text, and the number of the image that it follows."""
+    """This is a benchmark's question. Each of `passages` is a text, and the number of the image that it follows."""
 
     id: str
     domain: str
@@ -31,14 +31,14 @@ RecordParser = Callable[[str, Record], Iterator[BenchmarkQuestion]]
 
 @dataclass(frozen=True)
 class BenchmarkLayout:
-    """`recognises` sees the names of the fields of a file's first record."""
+    """A benchmark's layout is known by `recognises`, which sees the field names of a file's first record."""
 
     recognises: Callable[[set[str]], bool]
     open: Callable[[Path, Images], RecordParser]
 
 
 def words(value: object, what: str) -> str:
-    """Text that must be there. An answer may be written as a number, or as true or false."""
+    """Returns text that must be there. An answer may be written as a number, or as true or false."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, str | int | float) or is_blank(value):
@@ -48,5 +48,5 @@ def words(value: object, what: str) -> str:
 
 
 def lines(value: object, what: str) -> list[str]:
-    """A list of texts, without its blanks."""
+    """Returns a list of texts, without its blanks."""
     return [words(item, f"an entry of {what}") for item in as_list(value) if not is_blank(item)]

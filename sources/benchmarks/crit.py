@@ -1,4 +1,4 @@
-"""The record layout of CRIT (arXiv 2604.01634), in which bin i shows its images and then `context[i]`."""
+"""This module reads the layout of CRIT (arXiv 2604.01634), in which bin i shows its images and then `context[i]`."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The layout of CRYSTAL (arXiv 2603.13099): records with an image, or references with a file of prompts beside them."""
+"""This module reads CRYSTAL (arXiv 2603.13099): records with an image, or references beside a file of prompts."""
 
 import re
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ def _open(file: Path, images: Images) -> RecordParser:
 
 
 def _image(value: object, images: Images) -> Image:
-    """A path, or Hugging Face's pair of bytes and a path."""
+    """Reads an image that is given as a path, or as Hugging Face's pair of bytes and a path."""
     if not isinstance(value, dict):
         return images.named(words(value, "image"))
     if isinstance(content := value.get("bytes"), bytes):
@@ -57,7 +57,7 @@ def _other_names(answer: str, choices: dict[str, str]) -> list[str]:
 
 
 def _passages(context: Record) -> Iterator[tuple[str, int]]:
-    """The text of a prompt, without the images' numbers and the request, which are added when it is asked."""
+    """Yields the text of a prompt, without the images' numbers and the request, which are added when it is asked."""
     parts = [
         part
         for _, turn in members(context.get("prompt"), "prompt")

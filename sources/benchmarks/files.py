@@ -1,4 +1,4 @@
-"""The records of a JSON, JSON Lines or Parquet file, each with its id."""
+"""This module reads the records of a JSON, JSON Lines or Parquet file, each with its id."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -27,7 +27,7 @@ def records_in(file: Path, first: int = 0) -> Iterator[tuple[str, fields.Record]
 
 
 def first_fields(file: Path) -> set[str]:
-    """The names in a file's first record. There are none if it holds something else than records."""
+    """Returns the names in a file's first record. There are none if it holds something else than records."""
     _, value = next(_values(file), (None, None))
     return {name.strip().lower() for name in value} if isinstance(value, dict) else set()
 

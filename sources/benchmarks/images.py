@@ -1,4 +1,4 @@
-"""Finds a benchmark's images, checks them and has them stored."""
+"""This module finds a benchmark's images, checks them and has them stored."""
 
 import os
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from hopweave.sources.pictures import MAX_PHOTO_BYTES, decode
 
 
 class Images:
-    """The images under some folders. Each file is read once, however many questions show it."""
+    """This finds the images under some folders. Each file is read once, however many questions show it."""
 
     def __init__(self, folders: Sequence[Path], save: Save) -> None:
         self.folders = folders

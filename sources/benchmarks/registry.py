@@ -1,4 +1,4 @@
-"""Finds a benchmark's files, recognises their layout, and groups their questions into worlds."""
+"""This module finds a benchmark's files, recognises their layout, and groups their questions into worlds."""
 
 import logging
 import os
@@ -31,7 +31,7 @@ def read_benchmark(
     media: str | os.PathLike[str] | None = None,
     splits: Collection[str] = (),
 ) -> Iterator[tuple[World, list[Question]]]:
-    """Each world of a file, or of the files in a folder and its subfolders, with the questions about it.
+    """Yields each world of a file, or of the files in a folder and its subfolders, with the questions about it.
 
     Images are looked for under `media`, or else beside the file. A file is in the split that its name or its folder's
     gives, or else in the test split. A question's `hops` is 0 and its `mode` is empty, since neither is known.

@@ -1,4 +1,4 @@
-"""The questions of SPIQA (arXiv 2407.09413), each asked of all the figures, tables and captions of its paper."""
+"""This module reads the questions of SPIQA (arXiv 2407.09413), each asked of all the exhibits of its paper."""
 
 import glob
 import re
@@ -39,7 +39,7 @@ def _open(_: Path, images: Images) -> RecordParser:
 
 
 def _files_of(paper: str, images: Images) -> dict[str, str]:
-    """The paths of a paper's images, by their names in lower case, which is how keys are read."""
+    """Returns the paths of a paper's images, by their names in lower case, which is how keys are read."""
     patterns = [f"{above}{glob.escape(paper)}/*" for above in ("*/", "")] if not Path(paper).anchor else []
     return {
         file.name.lower(): file.relative_to(folder).as_posix()

@@ -1,4 +1,4 @@
-"""A source that needs no download: five photos that scikit-image installs, with model-labelled scene graphs."""
+"""This package writes a source of five photos that scikit-image installs, with model-labelled scene graphs."""
 
 import json
 import shutil
@@ -11,7 +11,7 @@ from hopweave.settings import SourceSettings
 
 
 def write_demo(folder: Path) -> SourceSettings:
-    """Write the scene graphs and their photos into a folder, and give the settings that read them."""
+    """Writes the scene graphs and their photos into a folder, and returns the settings that read them."""
     graphs = resources.files(__name__).joinpath("scene_graphs.json").read_bytes()
     path, media = folder.absolute() / "scene_graphs.json", folder.absolute() / "images"
     media.mkdir(parents=True, exist_ok=True)

@@ -1,1 +1,1 @@
-"""One reader per encyclopedia format, each giving `Article` records."""
+"""This package has a reader for each format of articles. `reading` is the way in."""

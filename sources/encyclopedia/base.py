@@ -18,7 +18,7 @@ _ENTITY_PART = re.compile(r'"(entities|labels|claims|mainsnak)"\s*:')
 
 
 class Redirect(Struct):
-    """A title that leads to another."""
+    """This is a title that leads to another."""
 
     title: str
     target: str

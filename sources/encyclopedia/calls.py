@@ -1,4 +1,4 @@
-"""One use of a template or a parser function, as the functions that render it see it."""
+"""This module describes one use of a template or a parser function, for the functions that render it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from hopweave.sources.encyclopedia.styles import Appearance
 
 @dataclass(frozen=True)
 class TemplateCall:
-    """`call[1]` is the first unnamed argument as marked text, and `call["u"]` a named one. A missing one is empty."""
+    """In a template's call, `call[1]` is the first unnamed argument and `call["u"]` a named one, or else empty."""
 
     name: str
     """In lower case. A parser function's ends with its colon."""
@@ -28,5 +28,5 @@ class TemplateCall:
         return arguments
 
     def first(self, *keys: int | str) -> str:
-        """The first of these arguments that is not empty."""
+        """Returns the first of these arguments that is not empty."""
         return next(filter(None, map(self.__getitem__, keys)), "")

@@ -1,4 +1,4 @@
-"""A user's own collection: a table of articles or records, and beside it tables of links, categories and images."""
+"""This module reads a user's own table of articles, with the tables of links, categories and images beside it."""
 
 import posixpath
 import re
@@ -77,7 +77,7 @@ def _side_table(companion: Companion, source: SourceSettings, files: Files) -> s
 
 
 def _texts(source: SourceSettings, files: Files) -> dict[str, str]:
-    """The files of prose, by the titles or ids that they are named for."""
+    """Returns the files of prose, by the titles or ids that they are named for."""
     stated = source.files.get("texts")
     folder = tidy(normal_path(stated or "texts"))
     texts = {stem_of(name): name for name in files if tidy(posixpath.dirname(name)) == folder}
@@ -120,12 +120,12 @@ def _by_name(articles: Sequence[Article]) -> dict[str, list[Article]]:
 
 
 def _loosely(name: str) -> str:
-    """As a wiki compares titles, except that the sign in "Study #2" is part of the name."""
+    """Normalises a name as a wiki does a title, except that the sign in "Study #2" is part of the name."""
     return title_of(name.replace("#", "%23"))
 
 
 def _find(name: str, known: Mapping[str, _Named]) -> _Named | None:
-    """As it is written first, since "xQ7" and "XQ7" may be two ids."""
+    """Looks a name up as it is written, and only then loosely, since "xQ7" and "XQ7" may be two ids."""
     return known.get(name) or known.get(_loosely(name))
 
 

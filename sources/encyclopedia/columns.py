@@ -1,4 +1,4 @@
-"""Reads a collection's rows through the column mapping in its settings."""
+"""This module reads a collection's rows through the column mapping in its settings."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -24,7 +24,7 @@ _NAMES = ("id", "title", "article")
 
 
 class Columns:
-    """The columns of one source, by what they mean."""
+    """This maps the columns of one source to what they mean."""
 
     def __init__(self, settings: SourceSettings) -> None:
         self._settings = settings
@@ -38,7 +38,7 @@ class Columns:
         return distinct(name for column in columns for name in self._names[column])
 
     def check(self, rows: Iterable[CollectionRow]) -> None:
-        """A misspelt column would otherwise read as an empty one."""
+        """Raises if the settings name a column that no row has, which would otherwise read as an empty one."""
         present = sorted({name for row in rows for name in row.cells})
         for name in (*self._settings.columns.values(), *self._settings.fields.values()):
             if heading(name) not in present:
@@ -56,7 +56,7 @@ class Columns:
         return self._split(self.raw(row, column))
 
     def claims(self, row: CollectionRow) -> list[FieldValue]:
-        """The columns that `fields` names, or else all those that mean nothing else."""
+        """Returns the columns that `fields` names, or else all those that mean nothing else."""
         fields = {field: heading(name) for field, name in self._settings.fields.items()} or {
             name.removeprefix("fields."): name
             for name in row.cells
@@ -95,10 +95,10 @@ class Columns:
 
 
 def _with_whole_numbers(cell: str) -> str:
-    """The commas in 12,500 part no list, even one that is split at commas."""
+    """Keeps a number such as 12,500 whole in a list that is split at commas."""
     return _THOUSANDS.sub(lambda number: number[0].replace(",", "\N{FULLWIDTH COMMA}"), cell)
 
 
 def _value(cell: str) -> str:
-    """The same whether a spreadsheet wrote an id or a year as 1880 or as 1880.0."""
+    """Returns the same text whether a spreadsheet wrote an id or a year as 1880 or as 1880.0."""
     return re.sub(r"^(\d+)\.0$", r"\1", tidy(cell))

@@ -1,4 +1,4 @@
-"""Takes out of marked prose each sentence in which something could not be read, so that no broken one is left."""
+"""This module drops each sentence in which something could not be read, so that no broken one is left."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ _BRACKETS = re.compile(r"(?<=\s)\(([^()]*)\)")
 
 
 def whole_sentences(marked: str) -> tuple[str, list[str]]:
-    """The text that is left, and the names of what cost it words. In brackets a gap costs only its own clause."""
+    """Returns the text that is left, and what cost it words. In brackets a gap costs only its own clause."""
     if LOST not in marked:
         return marked, []
     causes: list[str] = []
@@ -49,13 +49,13 @@ def _lone_gap(block: str) -> str:
 
 
 def _mask(marked: str) -> str:
-    """A text of the same length in which links and gaps have no punctuation, since nothing may be cut within one."""
+    """Returns a text of the same length whose links and gaps have no punctuation, so that none is cut."""
     linkless = LINK.sub(lambda link: ("x" if link[2][:1].islower() else "X") * len(link[0]), marked)
     return GAP.sub(lambda gap: LOST * len(gap[0]), linkless)
 
 
 def _sentences(marked: str) -> Iterator[str]:
-    """Where the end of a sentence is in doubt there is none: two sentences left out do less harm than half of one."""
+    """Splits sentences only where an end is sure, as two sentences left out do less harm than half of one."""
     mask = _mask(marked)
     start = seen = brackets = quotes = 0
     for end in _END.finditer(mask):

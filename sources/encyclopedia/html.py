@@ -1,4 +1,4 @@
-"""A Wikipedia page as a browser saves it, or as the REST API and Kiwix give it."""
+"""This module reads a Wikipedia page as a browser saves it, or as the REST API and Kiwix give it."""
 
 import posixpath
 import re
@@ -108,7 +108,7 @@ def _read_infobox(article: Article, infobox: HtmlElement) -> Iterator[Skipped]:
 
 
 def _marked(element: HtmlElement) -> str:
-    """Line breaks in the file mean nothing, and those of the layout part an infobox's values."""
+    """Returns marked text. The file's line breaks mean nothing, and the layout's separate an infobox's values."""
     classes = set(element.classes)
     if element.tag == "math" or "mwe-math-element" in classes:
         return FORMULA

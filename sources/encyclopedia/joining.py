@@ -1,4 +1,4 @@
-"""What only the whole source can tell: where redirects lead, which links are dead, and which articles came twice."""
+"""This module follows redirects, and finds dead links and repeated articles, all of which take the whole source."""
 
 import tempfile
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Marked text: plain text with marks for links, list items and what could not be read. Wikitext and HTML become it."""
+"""This module defines marked text, which is plain text with marks for links, list items and unreadable parts."""
 
 import re
 
@@ -29,7 +29,7 @@ _LEVELLED = str.maketrans(_RAISED + _LOWERED, "0123456789+---" * 2)
 
 
 def lost(what: str) -> str:
-    """The mark for something that a person sees and that cannot be put in words. `what` names it in a reject."""
+    """Returns the mark for something visible that cannot be put in words. `what` names it in a reject."""
     return f"{LOST}{' '.join(re.findall(r'[-#$.+^/%&0-9A-Za-zÀ-ɏ]+', what))[:60]}{_LOST_END}"
 
 
@@ -47,7 +47,7 @@ def mark_link(target: str, anchor: str) -> str:
 
 
 def raised(marked: str) -> str:
-    """A superscript. A power stays raised, or 10⁶ would read as 106, and a footnote's sign such as [a] is dropped."""
+    """Renders a superscript. A power stays raised, or 10⁶ would read as 106. A footnote's sign is dropped."""
     text = unmarked(marked)
     if LOST in marked or _LEVEL.fullmatch(text):
         return marked
@@ -55,7 +55,7 @@ def raised(marked: str) -> str:
 
 
 def lowered(marked: str) -> str:
-    """A subscript. A word stays on the line, where it can still be read and searched for."""
+    """Renders a subscript. A word stays on the line, where it can still be read and searched for."""
     text = unmarked(marked)
     return marked if LOST in marked or not re.search(r"\d", text) else _shifted(text, _LOWERED, "_")
 
@@ -70,7 +70,7 @@ def unmarked(marked: str) -> str:
 
 
 def resolved(marked: str) -> tuple[str, list[tuple[str, tuple[int, int]]]]:
-    """The plain text, and each link's target and span. The caller has dealt with what is lost."""
+    """Returns the plain text, and each link's target and span. The caller has dealt with what is lost."""
     marked = ", ".join(item.strip() for item in marked.split(ITEM) if item.strip())
     marked = _SET_FRACTION.sub(lambda set: fraction("", *(part.translate(_LEVELLED) for part in set.groups())), marked)
     marked = re.sub(rf"(?<=\d){_SEAM}", " ", marked).replace(_SEAM, "")

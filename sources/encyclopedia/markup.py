@@ -1,4 +1,4 @@
-"""Wikitext as marked text. Pictures and categories, which may stand anywhere, are put aside as they are met."""
+"""This module renders wikitext as marked text, and sets aside the pictures and categories that it meets."""
 
 import re
 from collections.abc import Mapping
@@ -76,7 +76,7 @@ def _written_name(template: nodes.Template) -> str:
 
 
 class WikitextRenderer:
-    """Renders the parts of one page."""
+    """This renders the wikitext of one page as marked text."""
 
     def __init__(self, title: str, namespaces: Mapping[str, int]) -> None:
         self._title = title
@@ -188,7 +188,7 @@ class WikitextRenderer:
 
 
 def _caption(options: Wikicode | None) -> Wikicode | None:
-    """The last part that is no option. Bars within links and templates do not part anything."""
+    """Returns the last part that is not an option. Bars within links and templates separate nothing."""
     parts = [""]
     for node in options.nodes if options else ():
         first, *others = str(node).split("|") if isinstance(node, nodes.Text) else [str(node)]

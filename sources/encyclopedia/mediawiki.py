@@ -1,4 +1,4 @@
-"""A MediaWiki XML dump or export, one page at a time."""
+"""This module reads a MediaWiki XML dump or export, one page at a time."""
 
 from collections.abc import Iterator, Sequence
 

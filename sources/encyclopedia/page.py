@@ -1,4 +1,4 @@
-"""Builds an article from marked text."""
+"""This module builds an article from marked text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -81,7 +81,7 @@ def _values(marked: str) -> Iterator[tuple[str, str | None]]:
 
 
 def _lines(marked: str) -> list[str]:
-    """A line break parts two values, unless the words show that it only wraps one, as in "Oil on" and "canvas"."""
+    """Splits values at line breaks, unless the words show that one only wraps, as in "Oil on" and "canvas"."""
     values: list[list[str]] = []
     brackets = 0
     for line in filter(None, map(tidy, marked.split("\n"))):

@@ -1,4 +1,4 @@
-"""Finds an article's pictures among the source's files, and tells them from icons."""
+"""This module finds an article's pictures among the source's files, and tells them from icons."""
 
 import posixpath
 import re
@@ -24,7 +24,7 @@ _OUTSIDE = re.compile(r"^(/|\.\./|[a-z][a-z0-9+.-]*:/)", re.IGNORECASE)
 
 
 class PictureFiles:
-    """The source's pictures by their paths, and failing that by their names as MediaWiki compares them."""
+    """This finds a picture by its path, and failing that by its name as MediaWiki compares names."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._names = set(names)
@@ -56,12 +56,12 @@ class PictureFiles:
 
 
 def _path_key(path: str) -> str:
-    """The same for a path as a web page, a wiki, macOS or Windows spells it."""
+    """Returns one key for a path, whether a web page, a wiki, macOS or Windows spells it."""
     return tidy(normal_path(unquote(path)).replace("_", " ")).casefold()
 
 
 def _is_namesake(one: str, other: str) -> bool:
-    """Whether they lie as deep, under one name. A deeper one may be the same file, by the way from another folder."""
+    """Says whether two files have one name and one depth. A deeper one may be the same file by another path."""
     return one.count("/") == other.count("/") and posixpath.basename(one) == posixpath.basename(other)
 
 
@@ -72,7 +72,7 @@ def _only(names: list[str]) -> str:
 
 
 def file_key(name: str) -> str:
-    """The same for a file and for its thumbnails."""
+    """Returns a key that a file and its thumbnails share."""
     key = re.sub(r"^\d+px-", "", tidy(unquote(name).replace("_", " ")))
     return key[:1].upper() + key[1:]
 

@@ -1,4 +1,4 @@
-"""Wikidata's properties and values, in words."""
+"""This module puts Wikidata's properties and values into words."""
 
 import calendar
 import re
@@ -39,7 +39,7 @@ _DECADE, _YEAR, _MONTH = 8, 9, 10
 
 
 def best(statements: list[Any]) -> list[Any]:
-    """The statements that hold now, and have a value: the preferred ones if there are any, and none deprecated."""
+    """Returns the statements that hold now and have a value: the preferred ones if any, and none deprecated."""
     ranked = [each for each in statements if each.get("rank") == "preferred"] or [
         each for each in statements if each.get("rank") != "deprecated"
     ]
@@ -50,7 +50,7 @@ def best(statements: list[Any]) -> list[Any]:
 
 
 def is_in_doubt(statement: Any) -> bool:
-    """Whether a qualifier says "possibly", "attributed to" or the like, or that a quantity is of a part only."""
+    """Says whether a qualifier says "possibly", "attributed to" or the like, or that a quantity is of a part only."""
     qualifiers = _qualifiers(statement)
     return (
         not _IN_DOUBT.isdisjoint(qualifiers)
@@ -67,7 +67,7 @@ def item_of(snak: Any) -> str | None:
 
 
 def in_words(statement: Any, labels: Mapping[str, str]) -> str | None:
-    """None where that needs a label which the source lacks, or the value is of a kind that no question can use."""
+    """Words a value. It returns None if the source lacks a label for it, or no question can use its kind."""
     snak = statement["mainsnak"]
     words = _value(snak, labels)
     is_rough = any(property in _qualifiers(statement) for property in (_CIRCUMSTANCES, *_BOUNDS))
@@ -107,7 +107,7 @@ def _value(snak: Any, labels: Mapping[str, str]) -> str | None:
 
 
 def _amount(quantity: Any) -> str:
-    """With its margin, as in 88±2, or as a range if the margins differ."""
+    """Words an amount with its margin, as in 88±2, or as a range if the margins differ."""
     amount, low, high = (
         Decimal(quantity.get(key) or quantity["amount"]) for key in ("amount", "lowerBound", "upperBound")
     )
@@ -117,7 +117,7 @@ def _amount(quantity: Any) -> str:
 
 
 def _date(time: str, precision: int) -> str | None:
-    """No more exactly than it is known."""
+    """Words a date no more exactly than it is known."""
     if not (parts := _TIME.match(time)) or precision < _DECADE:
         return None
     sign, year, month, day = parts.groups()

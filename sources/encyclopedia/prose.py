@@ -1,4 +1,4 @@
-"""Plain text as paragraphs. The Schools Wikipedia Selection, which Wikispeedia holds, has a layout of its own."""
+"""This module cuts plain text into paragraphs, and knows the layout of Wikispeedia's Schools Wikipedia Selection."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _FEWEST_WORDS = 8
 
 
 def read_prose(text: str) -> tuple[list[ArticleParagraph], list[FieldValue]]:
-    """Blank lines part paragraphs, and a line such as "## Diet" starts a section."""
+    """Reads plain text, in which blank lines separate paragraphs and a line such as "## Diet" starts a section."""
     if text.lstrip().startswith("#copyright"):
         return list(_schools_paragraphs(text)), _schools_claims(text)
     paragraphs, section = [], ""
@@ -54,12 +54,12 @@ def _schools_paragraphs(text: str) -> Iterator[ArticleParagraph]:
 
 
 def _without_note_signs(prose: str) -> str:
-    """A caret stands before whatever was raised: a power after a length or a small number, and else a note's sign."""
+    """Drops footnote signs. What follows a caret is one, unless it is a power of a length or a small number."""
     return re.sub(r"\^\[?\d*\]?", "", _POWER.sub(lambda power: power[1] + raised(power[2]), prose))
 
 
 def _without_captions(lines: list[str]) -> list[str]:
-    """A caption stands twice, often around the word "Enlarge". Kept, it would tell in text what a picture shows."""
+    """Drops captions, which would give away in text what a picture shows. Each stands twice, often by "Enlarge"."""
     lines = [line for line in lines if line.strip() != "Enlarge"]
     kept, at = [], 0
     while at < len(lines):
@@ -73,7 +73,7 @@ def _without_captions(lines: list[str]) -> list[str]:
 
 
 def _schools_claims(text: str) -> list[FieldValue]:
-    """The first taxobox. A rank that comes again begins another box, about another animal."""
+    """Reads the first taxobox. A rank that comes again begins another box, about another animal."""
     claims: dict[str, FieldValue] = {}
     for field, value in _RANK.findall(text):
         if field_of(field) in claims:

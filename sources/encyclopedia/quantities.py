@@ -1,4 +1,4 @@
-"""The templates for numbers, measures and dates. Each function gives None for a use that it does not understand."""
+"""This module renders the templates for numbers, measures and dates. A use that is not understood gives None."""
 
 import calendar
 import re
@@ -38,7 +38,7 @@ def vulgar_fraction(call: TemplateCall) -> str | None:
 
 
 def grouped(call: TemplateCall) -> str:
-    """What `formatnum` shows."""
+    """Returns what `formatnum` shows."""
     if call[2] in ("R", "NOSEP"):
         return call[1].replace(",", "")
     number = re.fullmatch(r"([-\u2212]?)([1-9]\d{3,30})(\.\d+)?", call[1])
@@ -46,7 +46,7 @@ def grouped(call: TemplateCall) -> str:
 
 
 def value(call: TemplateCall) -> str | None:
-    """What `val` shows: a number or a range, without its uncertainty, and with its power of ten and its unit."""
+    """Renders `val`: a number or a range with its power of ten and its unit, but without its uncertainty."""
     number = _joined(call.unnamed) if call[2] in _JOINTS else _number(call[1])
     if exponent := call["e"]:
         number = number + power_of_ten(exponent) if number else f"10{raised(exponent)}"
@@ -56,7 +56,7 @@ def value(call: TemplateCall) -> str | None:
 
 
 def measure(call: TemplateCall) -> str | None:
-    """What `convert` shows before its conversion. Each number has a unit or a word such as "to" after it."""
+    """Returns what `convert` shows before its conversion. Each number has a unit or a word such as "to" after it."""
     words = [word.removesuffix("(-)") for word in call.unnamed]
     end = 2
     while end + 1 < len(words) and _NUMBER.match(words[end]) and not re.match(r"-\D", words[end + 1]):
@@ -75,7 +75,7 @@ def height(call: TemplateCall) -> str | None:
 
 
 def date(call: TemplateCall) -> str | None:
-    """The first date of a template such as `death date and age`. An age depends on the day of reading."""
+    """Returns the first date of a template such as `death date and age`. An age depends on the day of reading."""
     if "-" in call.name:
         return (call[1] if "age" in call.name else call.first(2, 1)) or None
     if "year" in call.name:

@@ -1,4 +1,4 @@
-"""Whether an element's text can be seen, by its tag, its attributes and its CSS. Wikitext and HTML share this."""
+"""This module tells from an element's tag, attributes and CSS whether its text can be seen, in wikitext or HTML."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -43,7 +43,7 @@ _FAINTEST = 0.06
 
 @dataclass(frozen=True)
 class Appearance:
-    """What an element hands down to those within it. A colour is None if it is not known, as that of a picture."""
+    """This is the style that an element's children inherit. An unknown colour, as of a picture, is None."""
 
     colour: _Rgb | None = (0, 0, 0)
     background: _Rgb | None = (1, 1, 1)
@@ -60,7 +60,7 @@ class Appearance:
         return any(abs(ink - paper) >= _FAINTEST for ink, paper in zip(self.colour, self.background, strict=True))
 
     def inside(self, tag: str, attributes: Mapping[str, str], style: Mapping[str, str]) -> "Appearance | None":
-        """The appearance within a child element, or None if nothing in it can be seen, whatever its own style."""
+        """Returns the appearance within a child element, or None if nothing in it can be seen."""
         if _is_removed(tag, attributes, style):
             return None
         colour, background, is_transparent = self.colour, self.background, self.is_transparent
@@ -81,7 +81,7 @@ class Appearance:
 
 
 def declarations(css: object) -> Declarations:
-    """Those that bear on what is seen. `css` is the text of a `style` attribute, or the tokens of a rule."""
+    """Returns the declarations that bear on visibility. `css` is a `style` attribute, or a rule's tokens."""
     return [
         (each.lower_name, tinycss2.serialize(each.value).strip().lower(), each.important)
         for each in (tinycss2.parse_blocks_contents(css, skip_comments=True) if css else ())
@@ -90,7 +90,7 @@ def declarations(css: object) -> Declarations:
 
 
 def cascade(declared: Iterable[tuple[str, str, bool]]) -> dict[str, str]:
-    """The value of each property, from declarations that come in rising order of precedence."""
+    """Returns the value of each property, from declarations that come in rising order of precedence."""
     style = {}
     for name, value, _ in sorted(declared, key=lambda declaration: declaration[2]):
         if name == "font":
@@ -122,7 +122,7 @@ def _pixels(length: str) -> float | None:
 
 
 def _colour(written: str) -> tuple[_Rgb | None, float]:
-    """A colour and its opacity."""
+    """Returns a colour and its opacity."""
     try:
         colour = parse_color(written)
     except ValueError:

@@ -1,4 +1,4 @@
-"""The rows of a collection's tables, from CSV, JSON or JSON Lines."""
+"""This module reads the rows of a collection's tables from CSV, JSON or JSON Lines."""
 
 import json
 import re
@@ -17,7 +17,7 @@ _JSON = re.compile(r'\s*(\{|\[\s*[\[{\]"])')
 
 @dataclass(frozen=True)
 class CollectionRow:
-    """`cells` has each column's values. JSON's {"tags": [{"term": "Men"}]} is the column "tags.term"."""
+    """A row has each column's values in `cells`. JSON's {"tags": [{"term": "Men"}]} is the column "tags.term"."""
 
     place: str
     cells: dict[str, list[str]]

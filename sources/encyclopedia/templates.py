@@ -1,4 +1,4 @@
-"""What the common templates and parser functions show. `templates.toml` lists those that need no code."""
+"""This module renders common templates and parser functions. `templates.toml` lists those that need no code."""
 
 import re
 import tomllib
@@ -22,12 +22,12 @@ _Rule = Callable[[TemplateCall], str | None]
 
 
 def is_silent(name: str) -> bool:
-    """Whether it shows nothing, or nothing that belongs to the sentence or the value in which it stands."""
+    """Says whether it shows nothing, or nothing that belongs to the sentence or the value in which it stands."""
     return _SILENT.fullmatch(name) is not None
 
 
 def shown(call: TemplateCall) -> str | None:
-    """Its marked text, or None if the template or this use of it is not understood."""
+    """Returns a template's marked text, or None if the template or this use of it is not understood."""
     if call.name in _DATA["fixed"]:
         return str(_DATA["fixed"][call.name])
     if call.name in _CURRENCIES:

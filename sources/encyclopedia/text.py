@@ -1,4 +1,4 @@
-"""Titles, field names and plain text, in the one form that every reader gives."""
+"""This module puts titles, field names and plain text into the one form that every reader gives."""
 
 import posixpath
 import re
@@ -19,13 +19,13 @@ def tidy(text: str) -> str:
 
 
 def title_of(name: str) -> str:
-    """The title that a link, an address or a file's name stands for: "lion#Diet" and "Lion" are one page."""
+    """Returns the title that a link, an address or a file's name stands for: "lion#Diet" and "Lion" are one."""
     title = tidy(unquote(name.partition("#")[0]).replace("_", " "))
     return title[:1].upper() + title[1:]
 
 
 def normal_path(path: str) -> str:
-    """With forward slashes, and with no "./" in it."""
+    """Returns the path with forward slashes, and with no "./" in it."""
     return posixpath.normpath(path.replace("\\", "/"))
 
 
@@ -38,7 +38,7 @@ def distinct(values: Iterable[str]) -> list[str]:
 
 
 def link_to(target: str, paragraphs: Sequence[ArticleParagraph]) -> ArticleLink:
-    """A link that came with no anchor, placed where the text first names its target."""
+    """Makes a link that has no anchor of its own, placed where the text first names its target."""
     name = re.sub(r" \(.*\)$", "", target)
     pattern = re.compile(rf"(?<![\w-]){re.escape(name)}(?:e?s)?(?![\w-])", re.IGNORECASE)
     for index, paragraph in enumerate(paragraphs):

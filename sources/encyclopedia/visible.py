@@ -1,4 +1,4 @@
-"""Takes out of an HTML page what a person would not see on it."""
+"""This module takes out of an HTML page what a person would not see on it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,7 +15,7 @@ _SCREENS = ("", "all", "screen", "only screen")
 
 
 def remove_hidden(page: HtmlElement) -> None:
-    """By tags, attributes, inline styles and the page's own <style> elements. Linked style sheets are not opened."""
+    """Removes what tags, attributes, inline styles and <style> elements hide. No linked style sheet is opened."""
     matcher = _matcher(page)
     unseen = []
     waiting = [(child, Appearance()) for child in ElementWrapper.from_html_root(page).iter_children()]
@@ -61,7 +61,7 @@ def _matcher(page: HtmlElement) -> Any:
 
 
 def _rules(css: object) -> Iterator[Any]:
-    """The rules that hold on every screen."""
+    """Yields the rules that hold on every screen."""
     for rule in tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True):
         if rule.type == "qualified-rule":
             yield rule

@@ -1,4 +1,4 @@
-"""Wikidata's JSON: single entities, API replies and dumps, and the structured data of Wikimedia Commons."""
+"""This module reads Wikidata's JSON: single entities, API replies, dumps, and the structured data of Commons."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -41,7 +41,7 @@ _MISSHAPEN = (KeyError, TypeError, AttributeError, ValueError, ArithmeticError)
 
 @dataclass
 class _Index:
-    """What an entity needs to know of the others. `depicted` has item ids, by the name of the file on Commons."""
+    """This holds the labels of all entities. `depicted` has item ids, by the name of the file on Commons."""
 
     language: str
     labels: dict[str, str] = field(default_factory=dict)
@@ -60,7 +60,7 @@ class WikidataReader(ArticleReader):
     reads_together = True
 
     def read(self, names: Sequence[str], files: Files) -> Iterator[PageItem]:
-        """Twice through the files, as a claim holds only the id of its value. The second time reports the faults."""
+        """Reads the files twice, as a claim holds only the id of its value. The second pass reports the faults."""
         index = _Index(self.source.language)
         for name in names:
             with suppress(ItemError):
@@ -82,7 +82,7 @@ class WikidataReader(ArticleReader):
 
 
 def _entities(file: SourceFile) -> Iterator[tuple[str, Any]]:
-    """Each after the id that it was asked for by, which is another than its own after a redirect."""
+    """Yields each entity after the id that it was asked for by, which differs from its own after a redirect."""
     prefix = "item" if start_of(file).startswith("[") else ""
     with unpacked(file) as stream:
         try:

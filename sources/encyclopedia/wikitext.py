@@ -1,4 +1,4 @@
-"""A page of wikitext."""
+"""This module reads a page of wikitext."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Opens zip, tar and gzip files in memory, within limits. Nothing is ever written under a member's name."""
+"""This module opens zip, tar and gzip files in memory, within limits. It never writes a member to disk."""
 
 import gzip
 import posixpath
@@ -34,7 +34,7 @@ def is_archive(name: str, file: SourceFile) -> bool:
 
 
 def peek(file: SourceFile) -> list[str] | None:
-    """The names of all members, or None if they cannot be told without unpacking."""
+    """Returns the names of all members, or None if they cannot be told without unpacking."""
     head = read_head(file, _PEEK_BYTES)
     with suppress(*_FAULTS):
         if head.startswith(_ZIP):
@@ -51,7 +51,7 @@ def peek(file: SourceFile) -> list[str] | None:
 
 
 def unpack(name: str, file: SourceFile) -> dict[str, SourceFile]:
-    """The regular files inside, named as if the archive were a folder."""
+    """Returns the regular files inside, named as if the archive were a folder."""
     members: dict[str, SourceFile] = {}
     room = MAX_UNPACKED_BYTES
     try:
@@ -100,7 +100,7 @@ def _is_tar(head: bytes) -> bool:
 
 
 def _single_name(content: bytes) -> str:
-    """A name for the one file in a gzip stream, by what it holds."""
+    """Returns a name for the one file in a gzip stream, by what it holds."""
     head = content[:HEAD_BYTES]
     if head.startswith(b"%PDF"):
         return "main.pdf"

@@ -9,7 +9,7 @@ from hopweave.papers import BibliographyEntry, Paragraph
 
 @dataclass(frozen=True)
 class TableCell:
-    """A cell as it is written, before spans give it a place."""
+    """This is a cell as it is written, before spans give it a place."""
 
     text: str
     rows: int = 1
@@ -18,7 +18,7 @@ class TableCell:
 
 @dataclass(frozen=True)
 class TableLayout:
-    """A table's rows, which leave out the places that spans cover. `header_rows` is None where nothing marks them."""
+    """A layout holds a table's rows, less the places that spans cover. `header_rows` is None if it is unknown."""
 
     rows: Sequence[Sequence[TableCell]]
     header_rows: int | None = None
@@ -32,7 +32,7 @@ class TableLayout:
 
 @dataclass(frozen=True, kw_only=True)
 class ExhibitDraft:
-    """A table or figure that is not yet read. `layout` and `panels` may raise ItemError, which costs only this one."""
+    """This is an unread table or figure. An ItemError from `layout` or `panels` costs only this one."""
 
     id: str
     is_table: bool
@@ -47,7 +47,7 @@ class ExhibitDraft:
 
 @dataclass(frozen=True, kw_only=True)
 class Manuscript:
-    """A paper as its reader found it. Its texts may still hold the signs that `text` defines."""
+    """This is a paper as its reader found it. Its texts may still hold the marks that `papers.text` defines."""
 
     id: str
     title: str

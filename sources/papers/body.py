@@ -1,4 +1,4 @@
-"""A table's cells by their places, for the steps that mend its rows."""
+"""This module holds a table's cells by their places, for the steps that mend its rows."""
 
 from collections.abc import Collection, Sequence
 
@@ -6,7 +6,7 @@ from hopweave.papers import Cell
 
 
 class Body:
-    """`rows` are those under the header, and `rules` the places that have a rule above them."""
+    """A table's body has the `rows` under the header, and in `rules` the places that have a rule above them."""
 
     def __init__(self, cells: Sequence[Cell], header_rows: int, rules: Collection[tuple[int, int]]) -> None:
         self.rules = rules
@@ -21,7 +21,7 @@ class Body:
         return [cell for place, cell in sorted(self._places.items()) if place == (cell.row, cell.column)]
 
     def at(self, row: int, column: int) -> Cell | None:
-        """The cell that covers a place, unless it is empty."""
+        """Returns the cell that covers a place, unless it is empty."""
         cell = self._places.get((row, column))
         return cell if cell and (cell.text or cell.marks) else None
 

@@ -1,4 +1,4 @@
-"""Words a citation as journals do."""
+"""This module words a citation as journals do."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Puts together a table that is given in parts, one for each page."""
+"""This module puts together a table that is given in parts, one for each page."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from hopweave.sources.papers.wording import is_number, says_continued
 
 
 def join_continued(drafts: Sequence[ExhibitDraft]) -> Iterator[tuple[ExhibitDraft, list[str]]]:
-    """Each exhibit, with the ids of its later parts. A part that has other headings stays a table of its own."""
+    """Yields each exhibit with the ids of its later parts. A part with other headings is a table of its own."""
     runs: list[list[ExhibitDraft]] = []
     last: list[ExhibitDraft] = []
     for draft in drafts:
@@ -70,7 +70,7 @@ def _stack(first: ExhibitDraft, rest: Sequence[ExhibitDraft]) -> TableLayout:
 
 
 def _repeated_rows(head: TableLayout, part: TableLayout) -> int:
-    """How many rows at the top of a part repeat the header. It is 0 if only some of its header's rows do."""
+    """Counts the rows at the top of a part that repeat the header. It is 0 if only some of its header does."""
     header, count = iter(filter(any, _texts(head))), 0
     for index, row in enumerate(_texts(part)):
         if any(row) and row != next(header, None):

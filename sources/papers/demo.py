@@ -1,4 +1,4 @@
-"""A source that needs no download: two short JATS articles, which say that their studies are made up."""
+"""This module writes a source of two short JATS articles, which say that their studies are made up."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -98,7 +98,7 @@ _STUDIES = {
 
 
 def write_demo_papers(folder: Path) -> SourceSettings:
-    """Write the articles and their figures into a folder, and give the settings that read them."""
+    """Writes the articles and their figures into a folder, and returns the settings that read them."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, study in _STUDIES.items():
         _chart(study.tables[0]).save(folder / f"{name}-figure.png")
@@ -139,7 +139,7 @@ def _table_wrap(number: int, subject: str, table: _Table) -> Element:
 
 
 def _chart(table: _Table) -> Image.Image:
-    """The table's first column as bars."""
+    """Draws the table's first column as bars."""
     image = Image.new("RGB", (480, 60 + 40 * len(table.rows)), "white")
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(18)
     draw.text((80, 25), table.columns[0], "black", font, "lm")

@@ -1,4 +1,4 @@
-"""Reads a bundle's files within limits. A name is only ever looked up among them, so none can lead outside."""
+"""This module reads a bundle's files within limits, and takes their names apart."""
 
 import posixpath
 from collections.abc import Iterable
@@ -33,7 +33,7 @@ def read_text(file: SourceFile, limit: int) -> str:
 
 
 def start_of(file: SourceFile, size: int = HEAD_BYTES) -> str:
-    """As much of the file's text as it takes to recognise its format."""
+    """Returns as much of the file's text as it takes to recognise its format."""
     return decode_head(read_head(file, size))
 
 
@@ -46,6 +46,6 @@ def stem_of(name: str) -> str:
 
 
 def beside(name: str, names: Iterable[str]) -> list[str]:
-    """The names in the same folder as `name`, or below it."""
+    """Returns the names in the same folder as `name`, or below it."""
     folder = posixpath.join(posixpath.dirname(name), "")
     return [other for other in names if other.startswith(folder)]

@@ -1,4 +1,4 @@
-"""Makes a paper of a manuscript. All that the formats have in common happens here, once."""
+"""This module makes a paper of a manuscript. All that the formats have in common happens here, once."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -44,7 +44,7 @@ def finish(manuscript: Manuscript, format: str, save: Save) -> Iterator[Paper | 
 
 
 def _exhibit(draft: ExhibitDraft, save: Save) -> tuple[Exhibit, Sequence[int]]:
-    """The exhibit, and the columns that it lacks."""
+    """Returns the exhibit, and the columns that it lacks."""
     label, caption = split_label(prose(draft.caption))
     exhibit = Exhibit(
         id=draft.id,

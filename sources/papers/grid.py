@@ -1,4 +1,4 @@
-"""Gives a table's cells their places, and finds its header."""
+"""This module gives a table's cells their places, and finds its header."""
 
 import re
 from bisect import bisect_left
@@ -32,7 +32,7 @@ def too_large() -> ItemError:
 
 
 def lay_out(layout: TableLayout, legend: str) -> tuple[list[Cell], int]:
-    """The cells, and the number of header rows. Rows and columns that are only there for spacing are left out."""
+    """Returns the cells and the number of header rows. Rows and columns that only add space are left out."""
     cells = _without_page_notes(_place(layout, legend))
     if any(LOST in cell.text for cell in cells):
         raise ItemError("unreadable cell", "a cell holds a picture, or a formula that has no plain form")
@@ -55,7 +55,7 @@ def lay_out(layout: TableLayout, legend: str) -> tuple[list[Cell], int]:
 
 
 def placed(rows: Sequence[Sequence[TableCell]]) -> Iterator[tuple[int, int, TableCell]]:
-    """Each entry with its row and column. None reaches past the last row."""
+    """Yields each cell with its row and column. No cell reaches past the last row."""
     taken: set[tuple[int, int]] = set()
     for row, entries in enumerate(rows):
         column = 0
@@ -96,7 +96,7 @@ def _without_page_notes(cells: Sequence[Cell]) -> list[Cell]:
 
 
 def _compact(cells: Sequence[Cell]) -> tuple[list[Cell], list[int], list[int]]:
-    """The cells without the empty rows and columns, and the rows and columns that are kept."""
+    """Returns the cells without the empty rows and columns, and the rows and columns that are kept."""
     filled = [cell for cell in cells if cell.text or cell.marks]
     rows, columns = sorted({cell.row for cell in filled}), sorted({cell.column for cell in filled})
     if len(rows) < 2 or len(columns) < 2:
@@ -113,7 +113,7 @@ def _squeeze(cell: Cell, rows: Sequence[int], columns: Sequence[int]) -> Cell | 
 
 
 def _header_rows(cells: Sequence[Cell], stated: int, height: int) -> int:
-    """Publishers often mark only the top row of a stacked header, or none, so the shape has the last word."""
+    """Counts the header rows by the table's shape, as publishers often mark only the top one, or none."""
     count = stated or 1
     while count < min(_MAX_HEADER_ROWS, height - 1) and _continues_header(cells, count):
         count += 1

@@ -1,4 +1,4 @@
-"""Gives a group's label all of its rows, where it is written in only some of them."""
+"""This module gives a group's label all of its rows, where it is written in only some of them."""
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
@@ -34,7 +34,7 @@ def span_groups(body: Body) -> None:
 
 
 def _bands(body: Body, column: int) -> Iterator[range]:
-    """The runs of rows that no rule, heading or label further left divides."""
+    """Yields the runs of rows that no rule, heading or label further left divides."""
     start = body.rows.start
     for row in range(body.rows.start, body.rows.stop + 1):
         has_values = any(cell.column > column for cell in body.filled(row))
@@ -66,7 +66,7 @@ def _labels(body: Body, band: range, column: int) -> list[Cell]:
 
 
 def _can_span(body: Body, band: range, labels: Sequence[Cell]) -> bool:
-    """A tick or a value is for the rows that it is written in. A label has rows that the next column tells apart."""
+    """Says whether a cell can be a group's label, whose rows the next column tells apart. No value can."""
     column = labels[0].column
     return all(body.at(row, column + 1) for row in band) and all(
         (label.column, label.columns) == (column, 1)
@@ -78,7 +78,7 @@ def _can_span(body: Body, band: range, labels: Sequence[Cell]) -> bool:
 
 
 def _share_out(band: range, labels: Sequence[Cell]) -> list[range] | None:
-    """The rows of each label, or None unless they all stand at the top, the middle or the foot of theirs."""
+    """Returns the rows of each label, or None unless all stand at the top, the middle or the foot of theirs."""
     starts, stops = [label.row for label in labels], [label.row + label.rows for label in labels]
     gaps = [start - stop for start, stop in zip([*starts, band.stop], [band.start, *stops], strict=True)]
     if not gaps[0]:

@@ -1,4 +1,4 @@
-"""Gives a paper the same id in whichever format it arrives."""
+"""This module gives a paper the same id in whichever format it arrives."""
 
 import re
 
@@ -16,7 +16,7 @@ def find_dois(text: str) -> list[str]:
 
 
 def find_arxiv_id(text: str) -> str | None:
-    """The id without its version, as all versions are one paper."""
+    """Returns the id without its version, as all versions are one paper."""
     return match[1] if (match := _ARXIV.search(text)) else None
 
 
@@ -25,7 +25,7 @@ def id_from_name(name: str) -> str:
 
 
 def id_from_file(name: str, file: SourceFile, title: str) -> str:
-    """For a paper that states no id. Many are called main.tex, so such a name is told apart by the title."""
+    """Makes an id for a paper that states none. Many are called main.tex, so the title tells those apart."""
     if arxiv := find_arxiv_id(name) or find_arxiv_id("/".join(file.name.split("/")[-2:])):
         return arxiv
     id = id_from_name(name)

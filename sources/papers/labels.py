@@ -1,4 +1,4 @@
-"""Knows the labels of tables and figures, such as "Table 2", "Table 2-1" and "Fig. S1", and finds them in text."""
+"""This module finds the labels of tables and figures in text, such as "Table 2", "Table 2-1" and "Fig. S1"."""
 
 import re
 from collections.abc import Container, Iterator
@@ -34,7 +34,7 @@ def key_of(label: str) -> Key | None:
 
 
 def split_label(caption: str) -> tuple[str | None, str]:
-    """The label that a caption starts with, if any, and the rest."""
+    """Returns the label that a caption starts with, if any, and the rest."""
     match = LABEL.match(caption)
     if not match or not re.match(r"$|\s*[.:|\u2013\u2014-]| [^a-z]", caption[match.end() :]):
         return None, caption
@@ -46,7 +46,7 @@ def is_table(kind: str) -> bool:
 
 
 def mentions(text: str, known: Container[Key | None] = ()) -> list[Key]:
-    """The tables and figures that a text refers to. The paper's `known` labels tell Table 2-4 from Tables 2 to 4."""
+    """Finds the tables and figures that a text names. The `known` labels tell Table 2-4 from Tables 2 to 4."""
     return [
         key
         for match in _MENTION.finditer(text)

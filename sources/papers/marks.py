@@ -1,4 +1,4 @@
-"""Tells a cell's footnote marks from its exponents."""
+"""This module tells a cell's footnote marks from its exponents."""
 
 import re
 
@@ -16,7 +16,7 @@ _TAKES_EXPONENT = re.compile(r"((?<![\d.,])(10|2)|(?<![^\W\d])([^\W\d]|[kcdmnÂµÎ
 
 
 def split_marks(text: str, legend: str) -> tuple[str, list[str]]:
-    """A cell's plain text and its marks. `legend` is the table's caption and notes, where marks are explained."""
+    """Returns a cell's plain text and its marks. `legend` is the caption and notes, which explain the marks."""
     marks = [part for mark in MARK.findall(text) for part in _parts(mark)]
     explained = {*RAISED.findall(legend), *MARK.findall(legend), *re.findall(r"^(\w)[\s.):]", legend, re.MULTILINE)}
     text = MARK.sub("", text)

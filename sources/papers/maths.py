@@ -1,4 +1,4 @@
-"""Writes simple formulas on one line, the same way for MathML and LaTeX."""
+"""This module writes simple formulas on one line, the same way for MathML and LaTeX."""
 
 import re
 

@@ -1,15 +1,13 @@
-"""Makes one PNG or JPEG of a figure's panels, whatever they came as."""
+"""This module makes one PNG or JPEG of a figure's panels, whatever they came as."""
 
-import struct
-import warnings
 from collections.abc import Sequence
 from io import BytesIO
 
 import pypdfium2
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
 
 from hopweave.errors import ItemError
-from hopweave.sources.pictures import MAX_PHOTO_PIXELS
+from hopweave.sources.pictures import MAX_PHOTO_PIXELS, pillow_faults
 
 MAX_SIDE = 1600
 MAX_PANELS = 16
@@ -25,19 +23,11 @@ def is_picture(name: str) -> bool:
 
 
 def compose(panels: Sequence[bytes]) -> tuple[bytes, str, tuple[int, int]]:
-    """The picture's content, suffix and size."""
+    """Returns the picture's content, suffix and size."""
     if len(panels) > MAX_PANELS:
         raise too_many_panels()
-    try:
-        # Pillow warns of damaged metadata, which does no harm, and of great sizes, which have a limit here.
-        with warnings.catch_warnings(action="ignore"):
-            images = [_draw(panel) if panel.startswith(b"%PDF") else _decode(panel) for panel in panels]
-    except Image.DecompressionBombError as error:
-        raise _too_many_pixels() from error
-    except UnidentifiedImageError as error:
-        raise ItemError("corrupt picture", f"it is none of {', '.join(_FORMATS)} or PDF") from error
-    except (OSError, SyntaxError, ValueError, EOFError, struct.error, pypdfium2.PdfiumError) as error:
-        raise ItemError("corrupt picture", str(error)) from error
+    with pillow_faults("corrupt picture", f"{', '.join(_FORMATS)} or PDF", _too_many_pixels(), pypdfium2.PdfiumError):
+        images = [_draw(panel) if panel.startswith(b"%PDF") else _decode(panel) for panel in panels]
     image = images[0] if len(images) == 1 else _join(images)
     image.thumbnail((MAX_SIDE, MAX_SIDE))
     if all(panel.startswith(b"\xff\xd8") for panel in panels):
@@ -71,7 +61,7 @@ def _draw(content: bytes) -> Image.Image:
 
 
 def _join(images: Sequence[Image.Image]) -> Image.Image:
-    """Side by side or one above the other, whichever is nearer to a square."""
+    """Joins panels side by side or one above the other, whichever is nearer to a square."""
     widths, heights = [image.width for image in images], [image.height for image in images]
     gaps = _GAP * (len(images) - 1)
     across, down = (sum(widths) + gaps, max(heights)), (max(widths), sum(heights) + gaps)

@@ -1,4 +1,4 @@
-"""Reads SPIQA: a JSON object from arXiv id to captions, folders of pictures and, if present, files of paragraphs."""
+"""This module reads SPIQA: a JSON object from arXiv id to captions, with pictures and perhaps files of paragraphs."""
 
 import json
 import re
@@ -104,7 +104,7 @@ def _without_markup(text: str) -> str:
 
 
 def _closers(text: str) -> dict[int, int]:
-    """For the place of each opening brace, that of the brace that closes it."""
+    """Maps the place of each opening brace to that of the brace that closes it."""
     opened, closers = [], {}
     for brace in re.finditer("[{}]", text):
         if brace[0] == "{":

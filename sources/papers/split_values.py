@@ -1,4 +1,4 @@
-"""Joins a value that is set over neighbouring columns under one heading, such as 71 | .5 or 71.5 | ± | 0.3."""
+"""This module joins a value that is set over several columns under one heading, such as 71 | .5 or 71.5 | ± | 0.3."""
 
 import re
 from collections import defaultdict

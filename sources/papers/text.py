@@ -1,4 +1,4 @@
-"""Turns what a reader found into plain text.
+"""This module turns what a reader found into plain text.
 
 Readers note five things in their text with Unicode noncharacters, which no paper holds: what is raised, what is
 certainly a footnote mark, where a number begins that was not on the line, where a line is broken, and what could not be
@@ -40,35 +40,35 @@ def raised(text: str) -> str:
 
 
 def marked(text: str) -> str:
-    """Note a footnote mark."""
+    """Writes a footnote mark so that later steps can tell it from the text."""
     return f"\ufdd3{_INVISIBLE.sub('', text).strip()}\ufdd4"
 
 
 def lowered(text: str) -> str:
-    """A subscript in Unicode. A word stays on the line, where it can still be read and searched for."""
+    """Renders a subscript in Unicode. A word stays on the line, where it can still be read and searched for."""
     return _translate(text.strip(), _SUBSCRIPTS) or set_apart(text)
 
 
 def set_apart(text: str) -> str:
-    """Text that is moved onto the line. If it starts with a digit, it must not join a number before it."""
+    """Moves text onto the line. If it starts with a digit, it must not join a number before it."""
     return SEAM + text if text[:1].isdigit() else text
 
 
 def plain(text: str) -> str:
-    """One line of plain text. It still holds LOST where something could not be rendered."""
+    """Returns one line of plain text. It still holds LOST where something could not be rendered."""
     text = _INVISIBLE.sub("", _SEAM.sub(" ", _BREAK.sub("", _flatten(MARK.sub("", text)))))
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def prose(text: str) -> str:
-    """Plain text, less each sentence that has a hole in it, or a formula that would read as markup."""
+    """Returns plain text, less each sentence that has a hole in it, or a formula that would read as markup."""
     sentences = _SENTENCE_END.split(plain(text))
     kept = " ".join(sentence for sentence in sentences if LOST not in sentence and "^(" not in sentence)
     return re.sub(r" (?=[.,;](?: |$))| ?\(\s*\)", "", kept)
 
 
 def name(text: str) -> str:
-    """A title or heading, which is better kept with a gap than dropped."""
+    """Returns a title or heading, which is better kept with a gap than dropped."""
     return plain(text.replace(LOST, ""))
 
 
@@ -77,7 +77,7 @@ def _flatten(text: str) -> str:
 
 
 def _superscript(match: re.Match[str]) -> str:
-    """What Unicode cannot raise goes in brackets: bare after a name, such as a gene's, and else behind a caret."""
+    """Renders a superscript. What Unicode cannot raise goes in brackets, after a caret unless it follows a name."""
     text = match[1]
     if _LEVEL.fullmatch(text):
         return text

@@ -1,4 +1,4 @@
-"""Tells from its wording whether a text is a number, is half of a longer one, or says that a table goes on."""
+"""This module tells whether a text is a number, is half of a longer one, or says that a table goes on."""
 
 import re
 
@@ -19,7 +19,7 @@ def is_number(text: str) -> bool:
 
 
 def is_dangling(text: str) -> bool:
-    """Whether a text stops where none can end, as after "of" or a hyphen."""
+    """Says whether a text stops where none can end, as after "of" or a hyphen."""
     return bool(_DANGLING.search(text[-80:]))
 
 
@@ -31,12 +31,12 @@ def starts_small(text: str) -> bool:
 
 
 def says_continued(caption: str) -> bool:
-    """Whether a caption, without its label, is that of a table's later part."""
+    """Says whether a caption, without its label, is that of a table's later part."""
     return bool(_SAYS_CONTINUED.search(caption))
 
 
 def is_aside(upper: str, lower: str) -> bool:
-    """Whether the lower text is a remark on the upper one, such as its spread in brackets."""
+    """Says whether the lower text is a remark on the upper one, such as its spread in brackets."""
     return bool(_BRACKETED.match(lower)) and not _BRACKETED.match(upper)
 
 

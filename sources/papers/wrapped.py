@@ -1,4 +1,4 @@
-"""Joins the rows over which an author wrapped a label by hand."""
+"""This module joins the rows over which an author wrapped a label by hand."""
 
 from collections.abc import Sequence
 
@@ -35,7 +35,7 @@ def join_wrapped_rows(body: Body) -> None:
 
 
 def _first_heading(body: Body, rows: Sequence[int]) -> str | None:
-    """That of the table's first section, if it opens with one or has several."""
+    """Returns the heading of the table's first section, if it opens with one or has several."""
     lone = {row: cells[0].text for row in rows if len(cells := body.filled(row)) == 1 and not _leads_in(body, row)}
     if rows and rows[0] in lone:
         return lone[rows[0]]
@@ -55,7 +55,7 @@ def _move(body: Body, cell: Cell, target: Cell | None) -> None:
 
 
 def _is_tail(body: Body, above: int, row: int, heading: str | None) -> bool:
-    """Whether a row only holds the rest of cells above it. `heading` is that of the table's first section."""
+    """Says whether a row only holds the rest of the cells above it. `heading` is the first section's."""
     tails, cells = [cell for cell in body.filled(row) if cell.row == row], body.filled(above)
     pairs = [
         (upper, tail) for tail in tails if (upper := body.at(above, tail.column)) and upper.columns == tail.columns
@@ -81,7 +81,7 @@ def _is_tail(body: Body, above: int, row: int, heading: str | None) -> bool:
 
 
 def _may_be_heading(body: Body, above: int, row: int) -> bool:
-    """Whether only its small letter ties a lone label to the row above, while rows that it could head follow."""
+    """Says whether only its lower case ties a lone label to the row above, while it could head the next rows."""
     upper, lower = body.at(above, 0), body.at(row, 0)
     if not upper or body.filled(row) != [lower] or not lower or (row + 1, 0) in body.rules:
         return False
@@ -89,7 +89,7 @@ def _may_be_heading(body: Body, above: int, row: int) -> bool:
 
 
 def _leads_in(body: Body, row: int, *, is_sectioned: bool = False) -> bool:
-    """Whether a row only holds the start of the label under it."""
+    """Says whether a row only holds the start of the label under it."""
     cells, below, further = body.filled(row), body.at(row + 1, 0), body.at(row + 2, 0)
     if len(cells) != 1 or not below or (row + 1, 0) in body.rules:
         return False

@@ -1,1 +1,1 @@
-"""The readers of annotated photos give the same typed records, and each photo must pass the same checks."""
+"""This package has a reader for each format of annotated photos, and the checks that every photo must pass."""

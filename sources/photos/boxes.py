@@ -1,4 +1,4 @@
-"""Moves a box along with the photo that it was drawn on."""
+"""This module moves a box along with the photo that it was drawn on."""
 
 from hopweave.records import Box
 
@@ -7,14 +7,14 @@ Size = tuple[int, int]
 
 
 def scale(box: Box, old: Size, new: Size) -> Box:
-    """The box after a resize. A speck stays at least a pixel wide, because it is still a rival to its namesakes."""
+    """Resizes a box. A speck stays at least a pixel wide, because it still counts against others of its name."""
     across, down = new[0] / old[0], new[1] / old[1]
     x, y, w, h = box
     return round(x * across), round(y * down), max(1, round(w * across)), max(1, round(h * down))
 
 
 def turn(box: Box, stored: Size, orientation: int) -> Box:
-    """The box after the photo is set upright. Each EXIF orientation is some mirrorings and then a swap of the axes."""
+    """Turns a box as its photo is set upright. Each EXIF orientation is some mirrorings and a swap of the axes."""
     x, y, w, h = box
     if orientation in (2, 3, 7, 8):
         x = stored[0] - x - w
@@ -24,7 +24,7 @@ def turn(box: Box, stored: Size, orientation: int) -> Box:
 
 
 def clip(box: Box, size: Size) -> Box | None:
-    """The part of the box that lies inside the photo, if any does."""
+    """Returns the part of the box that lies inside the photo, if any does."""
     x, y, w, h = box
     left, top, right, bottom = max(x, 0), max(y, 0), min(x + w, size[0]), min(y + h, size[1])
     return (left, top, right - left, bottom - top) if left < right and top < bottom else None

@@ -1,4 +1,4 @@
-"""The picture side of ingest: find a photo, check it, and make its annotation agree with it."""
+"""This module finds a photo, checks it, and makes its annotation agree with it."""
 
 import re
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ _ASPECT_TOLERANCE = 0.03
 
 @dataclass(frozen=True)
 class LoadedPhoto:
-    """An upright photo, ready to store, with boxes in its own pixels."""
+    """This is an upright photo, ready to store, with boxes in its own pixels."""
 
     content: bytes
     suffix: str
@@ -36,7 +36,7 @@ class LoadedPhoto:
 
 
 def media_candidates(annotation: Annotation) -> list[str]:
-    """The names to try in the media folder, in order."""
+    """Returns the names to try in the media folder, in order."""
     name = annotation.file or annotation.id
     if _ESCAPES.search(name.replace("\\", "/")):
         raise ItemError("unsafe media name", f"{name!r} is not a relative path inside the media folder")
@@ -47,7 +47,7 @@ def media_candidates(annotation: Annotation) -> list[str]:
 
 
 def load_photo(annotation: Annotation, content: bytes, *, check_colours: bool) -> LoadedPhoto:
-    """Check a photo and fit its annotation to it. A thing that lies wholly outside it is left out."""
+    """Checks a photo and fits its annotation to it. A thing that lies wholly outside it is left out."""
     picture = decode(content)
     frame, as_stored = _frame(annotation, picture)
     things = []
@@ -72,7 +72,7 @@ def load_photo(annotation: Annotation, content: bytes, *, check_colours: bool) -
 
 
 def _frame(annotation: Annotation, picture: DecodedImage) -> tuple[Size, bool]:
-    """The size that the boxes were drawn on, and whether they were drawn by a tool that ignored the EXIF rotation."""
+    """Returns the size that the boxes were drawn on, and whether their tool ignored the EXIF rotation."""
     if annotation.width is None or annotation.height is None:
         sideways = _holds(picture.stored_size, annotation) and not _holds(picture.size, annotation)
         return (picture.stored_size, True) if sideways else (picture.size, False)
@@ -89,7 +89,7 @@ def _stretch(one: Size, other: Size) -> float:
 
 
 def _holds(size: Size, annotation: Annotation) -> bool:
-    """Whether every box ends inside a frame, or hardly outside it."""
+    """Says whether every box ends inside a frame, or hardly outside it."""
     width, height = (side * (1 + _ASPECT_TOLERANCE) for side in size)
     return all(x + w <= width and y + h <= height for x, y, w, h in (thing.box for thing in annotation.things))
 

@@ -1,4 +1,4 @@
-"""COCO instances: one JSON object with tables of images, annotations, categories and licences. It has no relations."""
+"""This module reads COCO instances, which are tables of images, annotations, categories and licences in JSON."""
 
 import re
 from collections.abc import Generator, Iterator, Mapping, Sequence
@@ -26,7 +26,7 @@ class CocoReader(JsonReader):
     name, version = "coco", 1
 
     def read(self, names: Sequence[str], files: Files) -> Iterator[Annotation | Skipped]:
-        """Each photo of each file of instances. A file stands alone, as its ids mean nothing in another."""
+        """Yields each photo of each file of instances. A file stands alone, as its ids mean nothing in another."""
         found = False
         for file in (files[name] for name in names):
             found |= yield from _read_file(file)
@@ -103,7 +103,7 @@ def _thing(row: Record, categories: RowsById) -> Thing:
 
 
 def _licence(id: object, licences: RowsById) -> str | None:
-    """Such as "CC BY-NC 2.0". COCO's own names leave out the version, which only the address gives."""
+    """Returns a name such as "CC BY-NC 2.0". COCO's names leave out the version, which only the URL gives."""
     if fields.is_blank(id):
         return None
     licence = licences.get(fields.identifier(id, "license"), {})

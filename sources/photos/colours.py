@@ -1,4 +1,4 @@
-"""Checks a thing's one stated colour against its pixels.
+"""This module checks a thing's one stated colour against its pixels.
 
 Annotators often give one colour to a thing that has several, or to a thing in a black-and-white photo. A question
 will rest on each colour that is kept, while one that is dropped only costs a question, so doubt means drop.
@@ -60,7 +60,7 @@ Pixels = NDArray[np.uint8]
 
 
 def drop_doubtful_colours(things: Sequence[Thing], preview: Image.Image, size: Size) -> list[Thing]:
-    """The things, without any single colour that the photo does not bear out. Their boxes are on a photo of `size`."""
+    """Drops each single colour that the photo does not bear out. The things' boxes are on a photo of `size`."""
     pixels = np.asarray(preview)
     in_colour = _is_in_colour(pixels)
     checked = []
@@ -99,7 +99,7 @@ def _borne_out(colour: str, sample: Pixels) -> bool:
 
 @cache
 def _names() -> NDArray[np.bool_]:
-    """For each red, green and blue, at five bits each, which of the colour words fit."""
+    """Tells which colour words fit each red, green and blue, at five bits each."""
     cube = (np.indices((32, 32, 32)).reshape(3, 1, -1).T * 8 + 4).astype(np.uint8)
     hsv = np.asarray(Image.fromarray(cube).convert("HSV")).reshape(32, 32, 32, 3) / 255 * (360, 100, 100)
     fits = np.zeros((32, 32, 32, len(_COLOURS)), dtype=np.bool_)

@@ -1,4 +1,4 @@
-"""A perceptual hash, by which a photo is known again after it was resized or encoded anew."""
+"""This module computes a perceptual hash, by which a photo is known again after it was resized or re-encoded."""
 
 import numpy as np
 from PIL import Image
@@ -11,7 +11,7 @@ _MIN_CONTRAST = 0.05
 
 
 def fingerprint(image: Image.Image) -> int | None:
-    """64 bits, one for each coarse pattern of light and dark. None for a photo too flat to have them."""
+    """Returns 64 bits, one for each coarse pattern of light and dark, or None for a photo that is too flat."""
     grey = np.asarray(image.convert("F").resize((_SIDE, _SIDE), Image.Resampling.BILINEAR))
     strengths = _WAVES @ grey @ _WAVES.T
     if np.median(np.abs(strengths)) < _MIN_CONTRAST:

@@ -1,4 +1,4 @@
-"""GQA scene graphs: one JSON object that maps each photo's id to its graph."""
+"""This module reads GQA scene graphs, which are one JSON object that maps each photo's id to its graph."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +15,7 @@ class GqaReader(JsonReader):
     name, version = "gqa", 1
 
     def read(self, names: Sequence[str], files: Files) -> Iterator[Annotation | Skipped]:
-        """Each photo of each file, in the order of the files."""
+        """Yields each photo of each file, in the order of the files."""
         for file in (files[name] for name in names):
             for position, (key, graph) in enumerate(records(file), 1):
                 id = f"{file.name} entry {position}"

@@ -1,4 +1,4 @@
-"""What holds for every scene graph, whichever reader made it."""
+"""This module assembles and checks a scene graph, whichever reader found its parts."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ Triple = tuple[str, str, str]
 
 
 def read_thing(id: str, entry: Record) -> Thing:
-    """An object as GQA and Visual Genome both write it."""
+    """Reads an object as GQA and Visual Genome both write it."""
     what = f"object {id}"
     names = fields.phrases(entry.get("name"), f"the name of {what}")
     names += fields.phrases(entry.get("names"), f"the name of {what}")
@@ -34,7 +34,7 @@ def assemble(
     triples: Iterable[Triple] = (),
     licence: str | None = None,
 ) -> Annotation:
-    """A checked annotation, in an order that owes nothing to the file's. `photo` gives the size and the file name."""
+    """Makes a checked annotation, in an order that is not the file's. `photo` gives the size and the file name."""
     by_id: dict[str, Thing] = {}
     for thing in things:
         if by_id.setdefault(thing.id, thing) != thing:

@@ -1,4 +1,4 @@
-"""Brings together the records of one photo, wherever in the files they lie, without holding them in memory."""
+"""This module gathers the records of one photo from all over the files, without holding them in memory."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from hopweave.sources.fields import Record
 
 
 class Spool:
-    """Records on disk, grouped by a key. Use it under `contextlib.closing`."""
+    """A spool keeps records on disk, grouped by a key. Use it under `contextlib.closing`."""
 
     def __init__(self) -> None:
         # With an empty name SQLite makes a temporary file that disappears even if the process is killed.
@@ -21,15 +21,15 @@ class Spool:
         self._database.execute("CREATE INDEX by_key ON spool (key, rank)")
 
     def add(self, key: str, record: Record, rank: int = 0) -> None:
-        """Keep a record. Within its group, those of lower rank come back first."""
+        """Keeps a record. Within its group, those of lower rank come back first."""
         self._database.execute("INSERT INTO spool VALUES (?, ?, ?)", (key, rank, msgspec.msgpack.encode(record)))
 
     def groups(self) -> Iterator[tuple[str, Iterator[Record]]]:
-        """Each key, in order, with its records."""
+        """Yields each key, in order, with its records."""
         rows = self._database.execute("SELECT key, body FROM spool ORDER BY key, rank")
         for key, group in groupby(rows, itemgetter(0)):
             yield key, (msgspec.msgpack.decode(body) for _, body in group)
 
     def close(self) -> None:
-        """Delete the file."""
+        """Deletes the file."""
         self._database.close()

@@ -1,4 +1,4 @@
-"""Visual Genome: lists of records, each telling something about one photo.
+"""This module reads Visual Genome, which is lists of records that each tell something about one photo.
 
 A record is known by its keys, not by the name of its file. So the combined scene graphs and the separate files of
 objects, attributes, relationships and sizes are all read in one way, and may be mixed.
@@ -22,7 +22,7 @@ class VisualGenomeReader(JsonReader):
     name, version = "visual_genome", 1
 
     def read(self, names: Sequence[str], files: Files) -> Iterator[Annotation | Skipped]:
-        """Each photo that any of the files mentions, in the order of their ids."""
+        """Yields each photo that any of the files mentions, in the order of their ids."""
         with closing(Spool()) as spool:
             for file in (files[name] for name in names):
                 for position, (_, value) in enumerate(records(file), 1):
@@ -53,7 +53,7 @@ def _annotation(id: str, group: Iterable[Record]) -> Annotation:
 
 
 class _Scene:
-    """Gathers every description of a photo's objects, and settles on one for each."""
+    """This gathers every description of a photo's objects, and settles on one for each."""
 
     def __init__(self) -> None:
         self._descriptions: list[tuple[int, Thing]] = []

@@ -1,1 +1,1 @@
-"""Reads predictions that were made elsewhere, and the references that they are scored against."""
+"""This package reads predictions that were made elsewhere, and the references that they are scored against."""

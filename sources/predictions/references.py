@@ -1,4 +1,4 @@
-"""References: a dataset, a jsonl export, or files in the layout of CRIT or CRYSTAL. No image is opened."""
+"""This module reads references from a dataset, a jsonl export, or CRIT's or CRYSTAL's files. It opens no image."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,7 +21,7 @@ _SPLITS: dict[str, Split] = {split: split for split in get_args(Split)}
 
 
 def read_references(location: str, version: int | None = None) -> Iterator[Reference]:
-    """Each question, with its world if it has one."""
+    """Returns each question, with its world if it has one."""
     path = Path(location).expanduser()
     if path.is_file():
         return _export(path) if _is_export(path) else _foreign(path)

@@ -1,4 +1,4 @@
-"""Predictions: each row's id, with its answer and steps."""
+"""This module reads predictions, which are each row's id with its answer and steps."""
 
 import ast
 import json
@@ -39,7 +39,7 @@ _MOST_NAMED = 5
 
 
 class Predictions(NamedTuple):
-    """`repeated` names the ids that came more than once with the same reply, and `fields` those that were read."""
+    """Here `repeated` names the ids that came again with the same reply, and `fields` those that were read."""
 
     replies: dict[str, Completion]
     repeated: list[str]
@@ -89,7 +89,7 @@ def as_list(value: object) -> object:
 
 
 def _reply_fields(file: Path, rows: list[PredictionRow]) -> list[str]:
-    """A field that gives way to another in one row does so in all, so a blank never lets the reference's answer in."""
+    """Picks the fields once for all rows, so that a blank reply never gives way to the reference's answer."""
     present = [[name for name in _REPLY_FIELDS if name in row.fields] for row in rows]
     passed_over = {name for names in present for name in names[1:]}
     chosen = {names[0] for names in present if names} - passed_over

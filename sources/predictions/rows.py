@@ -1,4 +1,4 @@
-"""The records of a JSON, JSON Lines or CSV file. Its content says which it is, and a repeated id is kept."""
+"""This module reads the records of a JSON, JSON Lines or CSV file, by its content. It keeps a repeated id."""
 
 import json
 import re
@@ -18,7 +18,7 @@ _WRAPPERS = ("predictions", "references", "results", "questions", "data", "items
 
 
 class PredictionRow(NamedTuple):
-    """`place` says where to find it in its file. The fields' names are in lower case, with underscores."""
+    """A row's `place` says where it is in its file. Its fields' names are in lower case, with underscores."""
 
     place: str
     id: str | None
@@ -26,7 +26,7 @@ class PredictionRow(NamedTuple):
 
 
 class _Object(dict[str, Any]):
-    """A JSON object that remembers all its members, since a dict forgets the first of two with one key."""
+    """This is a JSON object that remembers all its members, since a dict forgets the first of two with one key."""
 
     def __init__(self, members: list[tuple[str, Any]]) -> None:
         super().__init__(members)
@@ -91,5 +91,5 @@ def _csv_rows(text: str) -> Iterator[PredictionRow]:
 
 
 def _id(value: object) -> str | None:
-    """The same whether it is written as 7, 7.0 or " 7"."""
+    """Returns an id, which is the same whether it is written as 7, 7.0 or " 7"."""
     return (re.sub(r"^(\d+)\.0+$", r"\1", value.strip()) or None) if isinstance(value, str) else None

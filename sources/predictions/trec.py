@@ -1,4 +1,4 @@
-"""A TREC run: a line for each result, of `query Q0 document rank score tag`."""
+"""This module reads a TREC run, which has a line of `query Q0 document rank score tag` for each result."""
 
 import gzip
 import math
@@ -19,7 +19,7 @@ _SNIFFED = 1024
 
 
 def is_run(file: Path) -> bool:
-    """Whether a file is meant as a run, so that one that is broken gets this reader's message."""
+    """Says whether a file is meant as a run, so that one that is broken gets this reader's message."""
     if {".run", ".trec"} & {suffix.lower() for suffix in file.suffixes[-2:]}:
         return True
     try:

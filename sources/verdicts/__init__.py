@@ -1,1 +1,1 @@
-"""Readers of the files that reviewers hand back."""
+"""This package reads the files of verdicts that reviewers hand back."""

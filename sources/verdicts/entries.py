@@ -1,4 +1,4 @@
-"""What every reader gives, and how it becomes a verdict."""
+"""This module defines the row that every file of verdicts is read into, and makes a verdict of it."""
 
 import re
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ _TRUTH = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 
 
 class VerdictRow(NamedTuple):
-    """A row, a line or an annotation, with its fields as text. One that was skipped has none."""
+    """This is a row, a line or an annotation, with its fields as text. One that was skipped has none."""
 
     place: str
     via: Literal["page", "label-studio", "csv"]
@@ -21,7 +21,7 @@ class VerdictRow(NamedTuple):
 
 
 def verdict_of(entry: VerdictRow, reviewer: str = "") -> Verdict | None:
-    """None if it is blank. `reviewer` stands in where it names nobody. Its `content` may be empty.
+    """Returns a row's verdict, or None if it is blank. `reviewer` stands in where the row names nobody.
 
     It raises ValueError if it is filled in wrongly, or in part.
     """

@@ -1,4 +1,4 @@
-"""Label Studio's exports: JSON, with a list of annotations in each task, and JSON-MIN and CSV, with one in each row."""
+"""This module reads Label Studio's exports: JSON, with a task's annotations in a list, and JSON-MIN and CSV."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

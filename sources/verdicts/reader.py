@@ -1,4 +1,4 @@
-"""Reads a file of verdicts in whichever form it has."""
+"""This module reads a file of verdicts in whichever form it has."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A CSV of verdicts, as a spreadsheet saves it or as Label Studio exports it."""
+"""This module reads a CSV of verdicts, as a spreadsheet saves it or as Label Studio exports it."""
 
 from collections.abc import Iterator
 

@@ -1,1 +1,1 @@
-"""Readers of timed descriptions, and the videos beside them."""
+"""This package has a reader for each format of timed descriptions, and takes frames from their videos."""

@@ -1,10 +1,10 @@
-"""ActivityNet Captions: `{id: {timestamps: [[start, end]], sentences: [text]}}`."""
+"""This module reads ActivityNet Captions: `{id: {timestamps: [[start, end]], sentences: [text]}}`."""
 
 from collections.abc import Iterator, Sequence
 
 from hopweave.sources.base import Files, Skipped
 from hopweave.sources.json_stream import records
-from hopweave.sources.videos.base import BROKEN_TRACK, Track, TrackReader
+from hopweave.sources.videos.base import BROKEN_TRACK, Track, TrackReader, without_id
 
 
 class ActivityNetReader(TrackReader):
@@ -12,11 +12,7 @@ class ActivityNetReader(TrackReader):
 
     def read(self, names: Sequence[str], files: Files) -> Iterator[Track | Skipped]:
         for number, (key, record) in enumerate(records(files[names[0]]), 1):
-            yield (
-                _track(key.strip(), record)
-                if key
-                else Skipped("video", f"entry {number}", BROKEN_TRACK, "it has no id")
-            )
+            yield _track(key.strip(), record) if key else without_id(number)
 
 
 def _track(id: str, record: object) -> Track | Skipped:

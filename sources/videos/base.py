@@ -24,7 +24,7 @@ _DATABASE = re.compile(r'"\s*database\s*"\s*:', re.IGNORECASE)
 
 @dataclass
 class Track:
-    """The cues of one video, in their source's order. A subtitle file names no video, so it has no `id`."""
+    """A track holds the cues of one video, in their source's order. A subtitle file's track has no `id`."""
 
     id: str | None
     cues: list[Cue] = field(default_factory=list)
@@ -53,6 +53,10 @@ class TrackReader(Reader[Track]):
 
     def find(self, names: Sequence[str], files: Files) -> Iterable[Sequence[str]]:
         return [[name] for name in names if (self.source.format or _format_of(files[name])) == self.name]
+
+
+def without_id(number: int) -> Skipped:
+    return Skipped("video", f"entry {number}", BROKEN_TRACK, "it has no id")
 
 
 def _format_of(file: SourceFile) -> str:

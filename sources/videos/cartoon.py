@@ -1,4 +1,4 @@
-"""Draws the frames of the demo's clips."""
+"""This module draws the frames of the demo's clips."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _SKIES = ("#bfe3ff", "#fdf0d5", "#dde3ea")
 
 
 class CartoonPerson(NamedTuple):
-    """Someone who stands at `x`, wears a shirt or a dress of a colour, and holds something."""
+    """This person stands at `x`, wears a shirt or a dress of a colour, and holds something."""
 
     x: int
     colour: str
@@ -23,7 +23,7 @@ class CartoonPerson(NamedTuple):
 
 
 def draw_scene(scenery: int, figures: Iterable[CartoonPerson]) -> Image.Image:
-    """The figures on a lawn. Each number gives other hills and another sky."""
+    """Draws the people on a lawn. Each number gives other hills and another sky."""
     picture = Image.new("RGB", (_WIDTH, _HEIGHT), _SKIES[scenery % len(_SKIES)])
     pen, rng = ImageDraw.Draw(picture), seeded("scenery", scenery)
     for _ in range(4):

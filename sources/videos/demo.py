@@ -1,4 +1,4 @@
-"""A source that needs no download: a few drawn clips, with tracks that are true of their frames by construction."""
+"""This module writes a source of a few drawn clips, whose tracks are true of their frames by construction."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _RATE = 5
 
 
 class _Script(NamedTuple):
-    """A man and a woman in a park, who hold other things in each shot."""
+    """A script has a man and a woman in a park, who hold other things in each shot."""
 
     video: str
     track: str
@@ -32,7 +32,7 @@ _SCRIPTS = (
 
 
 def write_demo_videos(folder: Path) -> SourceSettings:
-    """Write the clips and their tracks into a folder, and give the settings that read them."""
+    """Writes the clips and their tracks into a folder, and returns the settings that read them."""
     folder.mkdir(parents=True, exist_ok=True)
     for scenery, script in enumerate(_SCRIPTS):
         pictures = []

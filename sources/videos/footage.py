@@ -1,4 +1,4 @@
-"""Opens a video, and takes stills from it by seeking."""
+"""This module opens a video, and takes stills from it by seeking."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ _NEAR = 2.0
 
 
 class Footage:
-    """An open video. Times are in seconds from its start."""
+    """This is an open video. Times are in seconds from its start."""
 
     def __init__(self, container: InputContainer) -> None:
         # A cover picture is a video stream too.
@@ -44,7 +44,7 @@ class Footage:
         self.duration = self._measure()
 
     def still(self, time: float) -> Still:
-        """The frame that is on screen at a time: the last one at or before it, or else the very first."""
+        """Returns the frame that is on screen at a time: the last one at or before it, or else the very first."""
         # Rounding must not tip a time that is just a frame's over to the frame before.
         time += self._origin + _ROUNDING
         if self._current is None or time < self._current.time or (self._next and time - self._next.time > _NEAR):
@@ -68,7 +68,7 @@ class Footage:
         self._next = next(self._frames, None)
 
     def _measure(self) -> float:
-        """How far the picture goes. A download that broke off still states its whole length, so the packets count."""
+        """Measures the video by its packets, since a download that broke off still states its whole length."""
         stated = (self._container.duration or 0) / av.time_base
         # A live recording states no length, and has to be read through.
         if stated:

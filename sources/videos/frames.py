@@ -1,4 +1,4 @@
-"""Chooses the frame that stands for a cue."""
+"""This module chooses the frame that stands for a cue."""
 
 from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise
@@ -28,7 +28,7 @@ Fit = Callable[[Sequence[Still]], Sequence[float]]
 
 
 def choose_still(footage: Footage, cue: Cue, taken: Sequence[Still], fit: Fit | None = None) -> Still:
-    """The sharp still that fits best, or else the one nearest the cue's middle. Raises ItemError if none will do.
+    """Picks the sharp still that fits best, or else the one nearest the cue's middle, or raises ItemError.
 
     Its time lies within the cue, even if the frame has been on screen since long before.
     """

@@ -1,4 +1,4 @@
-"""What a player shows of a cue's text, which may hold the tags of WebVTT and HTML, and the codes of ASS."""
+"""This module gives what a player shows of a cue's text, which may hold WebVTT or HTML tags and ASS codes."""
 
 import html
 import re
@@ -29,7 +29,7 @@ _ASS_SWITCH = re.compile(r"\\(?:(?:alpha|1a)&?H(?P<alpha>[0-9a-fA-F]{1,2})|p(?P<
 
 
 def hidden_selectors(styles: str) -> set[str]:
-    """The classes (".note"), tags ("i") and cue ids ("#first") that a track's style blocks make invisible."""
+    """Returns the classes (".note"), tags ("i") and cue ids ("#first") that a track's style blocks make invisible."""
     hidden: set[str] = set()
     for rule in tinycss2.parse_stylesheet(styles, skip_comments=True):
         if rule.type == "qualified-rule" and not _shows("", {}, rule.content):
@@ -39,7 +39,7 @@ def hidden_selectors(styles: str) -> set[str]:
 
 
 def shown_lines(text: str, hidden: Set[str]) -> list[str]:
-    """The lines that are seen. A "<" or ">" that is no part of a tag is text."""
+    """Returns the lines that are seen. A "<" or ">" that is no part of a tag is text."""
     ended = {name.lower() for name in _END_TAG.findall(text)}
     visibility = _Visibility()
     pieces, position = [], 0
@@ -67,7 +67,7 @@ def joined(lines: Iterable[str]) -> str:
 
 
 def _is_tag(match: re.Match[str], ended: Set[str]) -> bool:
-    """In "a<b and c>d" and in "the <Enter> key" there is none."""
+    """Says whether this is a tag. There is none in "a<b and c>d" or in "the <Enter> key"."""
     name, rest = match["name"].lower(), (match["rest"] or "").strip("/ \n")
     is_assigned = bool((first := _ATTRIBUTE.match(rest)) and first[2])
     return name in ended or name in _ANNOTATED or is_assigned or (name in _BARE and not rest)
@@ -79,7 +79,7 @@ def _shows(tag: str, attributes: dict[str, str], css: object) -> bool:
 
 
 class _Visibility:
-    """Follows whether the text at a point of a cue is seen."""
+    """This follows whether the text at a point of a cue is seen."""
 
     def __init__(self) -> None:
         self._open = [("", False)]

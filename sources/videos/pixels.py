@@ -1,4 +1,4 @@
-"""Turns a decoded frame into the sRGB picture that a player would show."""
+"""This module turns a decoded frame into the sRGB picture that a player would show."""
 
 from threading import Lock
 
@@ -19,12 +19,12 @@ _TONE_MAPPER, _TONE_MAPPER_LOCK = VideoReformatter(), Lock()
 
 
 def needs_mapping(frame: av.VideoFrame) -> bool:
-    """Whether a frame is HDR or has a wide gamut, so that its values mean other colours than they do in sRGB."""
+    """Says whether a frame is HDR or has a wide gamut, so that its values mean other colours than in sRGB."""
     return frame.color_trc in _HDR or _primaries(frame) in _WIDE_GAMUTS
 
 
 def to_srgb(frame: av.VideoFrame, width: int, height: int) -> Image.Image:
-    """The frame at a size. One that `needs_mapping` should be asked for at one size only."""
+    """Returns the frame at a size. One that `needs_mapping` should be asked for at one size only."""
     if needs_mapping(frame):
         frame.color_primaries = _primaries(frame)
         if frame.color_trc in _UNSTATED:
@@ -46,7 +46,7 @@ def to_srgb(frame: av.VideoFrame, width: int, height: int) -> Image.Image:
 
 
 def upright(picture: Image.Image, frame: av.VideoFrame) -> Image.Image:
-    """The picture, mirrored and turned as its frame's display matrix says."""
+    """Returns the picture, mirrored and turned as its frame's display matrix says."""
     if (matrix := frame.side_data.get("DISPLAYMATRIX")) is None:
         return picture
     if np.linalg.det(np.frombuffer(bytes(matrix), np.int32).reshape(3, 3)[:2, :2]) < 0:
@@ -61,7 +61,7 @@ def _primaries(frame: av.VideoFrame) -> int:
 
 
 def _matrix(frame: av.VideoFrame) -> Colorspace | None:
-    """The matrix that players assume where none is stated. None leaves it to FFmpeg, which assumes BT.601."""
+    """Returns the matrix that players assume where none is stated. None leaves it to FFmpeg, which assumes BT.601."""
     if frame.colorspace != _UNSTATED_MATRIX:
         return None
     if _primaries(frame) == ColorPrimaries.BT2020:

@@ -1,4 +1,4 @@
-"""Knows a video again under another name, container or codec."""
+"""This module recognises a video under another name, container or codec."""
 
 from hopweave.sources.photos.fingerprint import fingerprint
 from hopweave.sources.videos.footage import Footage

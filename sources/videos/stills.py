@@ -1,4 +1,4 @@
-"""One decoded frame, and what its pixels tell without any model."""
+"""This module holds one decoded frame, and measures what its pixels tell without any model."""
 
 from functools import cached_property
 from io import BytesIO
@@ -23,7 +23,7 @@ _MIN_CHANGED = 0.005
 
 
 class Still:
-    """A frame. Most are only measured, so the full picture is made on demand."""
+    """This is a frame. Most are only measured, so the full picture is made on demand."""
 
     def __init__(self, frame: av.VideoFrame, time: float, pixel_aspect: float = 1.0) -> None:
         self.time = round(time, 3)
@@ -32,7 +32,7 @@ class Still:
 
     @cached_property
     def picture(self) -> Image.Image:
-        """Upright, with square pixels, as a player would show it."""
+        """Returns the frame upright and with square pixels, as a player would show it."""
         return upright(self._unturned, self._frame)
 
     def jpeg(self) -> bytes:
@@ -42,27 +42,27 @@ class Still:
 
     @property
     def blank(self) -> bool:
-        """Whether it is black, or any other one colour."""
+        """Says whether it is black, or any other one colour."""
         darkest, brightest = np.percentile(self._grey, (1, 99))
         return bool(brightest - darkest < _MIN_RANGE)
 
     @cached_property
     def sharpness(self) -> float:
-        """The variance of the Laplacian, which motion and a lost focus both lower."""
+        """Returns the variance of the Laplacian, which motion and a lost focus both lower."""
         grey = self._grey
         return float((grey[:-2, 1:-1] + grey[2:, 1:-1] + grey[1:-1, :-2] + grey[1:-1, 2:] - 4 * grey[1:-1, 1:-1]).var())
 
     def repeats(self, other: "Still") -> bool:
-        """Whether hardly a pixel differs."""
+        """Says whether hardly a pixel differs."""
         return bool((np.abs(self._probe - other._probe).max(axis=2) > _SAME_LEVEL).mean() < _MIN_CHANGED)
 
     def rearranged(self, other: "Still") -> float:
-        """How far the layouts differ, for their contrast. They are coarse, so that a shaking camera hardly counts."""
+        """Measures how far the layouts differ for their contrast, so coarsely that a shaking camera hardly counts."""
         contrast = (self._layout.std() + other._layout.std()) / 2 + _SAME_LEVEL
         return float(np.abs(self._layout - other._layout).mean() / contrast)
 
     def recoloured(self, other: "Still") -> float:
-        """How far the colours differ, wherever they lie, from 0 to 1. Motion changes this less than a cut does."""
+        """Measures from 0 to 1 how far the colours differ, wherever they lie. A cut changes it more than motion."""
         return float(np.abs(self._colours - other._colours).sum() / 2)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""WebVTT and SRT. They differ in little, and real files mix the two, so one reader takes both."""
+"""This module reads WebVTT and SRT in one way, since they differ in little and real files mix the two."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -86,7 +86,7 @@ def _track(lines: list[str], starts: list[int]) -> Track:
 
 
 def _payload(following: list[str], *, is_webvtt: bool, is_last: bool) -> str:
-    """The text among the lines between one timing and the next. Blank lines may come before it, or break it."""
+    """Returns the text between one timing and the next. Blank lines may come before it, or break it."""
     blocks = [list(block) for filled, block in groupby(following, bool) if filled]
     if not blocks:
         return ""
@@ -105,7 +105,7 @@ def _payload(following: list[str], *, is_webvtt: bool, is_last: bool) -> str:
 
 
 def _unrolled(shown: list[str], before: list[str]) -> list[str]:
-    """The lines without those that have only moved up from the cue before, as in YouTube's tracks."""
+    """Returns the lines without those that have only moved up from the cue before, as in YouTube's tracks."""
     return next((shown[n:] for n in range(_ROLLED_LINES, 0, -1) if len(shown) >= n and shown[:n] == before[-n:]), shown)
 
 

@@ -1,10 +1,10 @@
-"""YouCook2: `{database: {id: {annotations: [{segment: [start, end], sentence}]}}}`."""
+"""This module reads YouCook2: `{database: {id: {annotations: [{segment: [start, end], sentence}]}}}`."""
 
 from collections.abc import Iterator, Sequence
 
 from hopweave.sources.base import Files, Skipped
 from hopweave.sources.json_stream import open_json
-from hopweave.sources.videos.base import BROKEN_TRACK, Track, TrackReader
+from hopweave.sources.videos.base import BROKEN_TRACK, Track, TrackReader, without_id
 
 
 def _is_database(key: str | None) -> bool:
@@ -20,11 +20,7 @@ class YouCook2Reader(TrackReader):
                 if _is_database(key) and document.at_container:
                     for number, id in enumerate(document.entries(), 1):
                         record = document.value()
-                        yield (
-                            _track(id.strip(), record)
-                            if id
-                            else Skipped("video", f"entry {number}", BROKEN_TRACK, "it has no id")
-                        )
+                        yield _track(id.strip(), record) if id else without_id(number)
                 else:
                     document.value()
             document.finish()

@@ -1,1 +1,1 @@
-"""Reads articles in JATS, the XML of most journals and of PubMed Central."""
+"""This package reads articles in JATS, the XML of most journals and of PubMed Central."""

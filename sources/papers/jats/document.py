@@ -1,4 +1,4 @@
-"""Parses an article's XML without loading a DTD, expanding an entity or touching the network."""
+"""This module parses an article's XML without loading a DTD, expanding an entity or touching the network."""
 
 import html.entities
 import re
@@ -18,7 +18,7 @@ _DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
 
 
 def parse(file: SourceFile) -> Element:
-    """The article, with no namespaces in its tags, and without the reviews and translations that are bound with it."""
+    """Parses the article, and drops its tags' namespaces and the reviews and translations bound with it."""
     text = _ENTITY.sub(_characters, _DECLARATION.sub("", read_text(file, MAX_MARKUP_BYTES)))
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:

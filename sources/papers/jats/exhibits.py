@@ -1,4 +1,4 @@
-"""Finds an article's tables and figures."""
+"""This module finds an article's tables and figures."""
 
 import posixpath
 import re

@@ -1,4 +1,4 @@
-"""Takes out of an article what a reader does not see: text that is struck out, hidden or white."""
+"""This module takes out of an article what a reader does not see: text that is struck out, hidden or white."""
 
 from collections.abc import Mapping
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Renders the text inside an element as a reader sees it."""
+"""This module renders the text inside an element as a reader sees it."""
 
 import re
 

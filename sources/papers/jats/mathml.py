@@ -1,4 +1,4 @@
-"""Renders MathML that fits on a line as Unicode."""
+"""This module renders MathML that fits on a line as Unicode."""
 
 from hopweave.sources.papers.jats.document import Element
 from hopweave.sources.papers.maths import accented, fraction, root, spaced

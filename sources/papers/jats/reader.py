@@ -1,4 +1,4 @@
-"""Finds JATS articles among files, and reads one."""
+"""This module finds JATS articles among files, and reads one."""
 
 import posixpath
 import re

@@ -1,4 +1,4 @@
-"""Reads an article's bibliography, and how the text cites each entry."""
+"""This module reads an article's bibliography, and how the text cites each entry."""
 
 import re
 from collections import Counter, defaultdict
@@ -27,7 +27,7 @@ def find_references(article: Element) -> Iterator[BibliographyEntry]:
 
 
 def _mark(forms: list[str]) -> str | None:
-    """The commonest form that is whole: a link may cover only the year of "Smith (2010)"."""
+    """Returns the commonest whole form of a citation, as a link may cover only the year of "Smith (2010)"."""
     for form in forms:
         if number := re.fullmatch(r"[\[(]?(\d{1,3})([,\u2013-] ?\d+)*[\]).]?", form):
             return f"[{number[1]}]"

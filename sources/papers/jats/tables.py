@@ -1,4 +1,4 @@
-"""Reads the rows, spans and rules of a table's markup."""
+"""This module reads the rows, spans and rules of a table's markup."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -44,7 +44,7 @@ def _entry(cell: Element) -> TableCell:
 
 
 def _ruled(rows: Sequence[Element]) -> Iterator[int]:
-    """The rows that start a group: by a new <tbody>, or by a border on the row or its first cell."""
+    """Yields the rows that start a group: by a new <tbody>, or by a border on the row or its first cell."""
     for index, row in enumerate(rows):
         style = row.get("style", "") + ";" + (row[0].get("style", "") if len(row) else "")
         if re.search(_BORDER.format("top"), style) or (index and row.getparent() is not rows[index - 1].getparent()):

@@ -1,1 +1,1 @@
-"""Reads LaTeX sources. Nothing is run: the text is put together, its macros are expanded, and it is parsed."""
+"""This package reads LaTeX without running it: it joins the files, expands the macros, and parses the result."""

@@ -1,4 +1,4 @@
-"""Keeps what is printed of a parsed document: no deleted or white text, and each cell as its column sets it."""
+"""This module keeps what a parsed document prints: no deleted or white text, and each cell as its column sets it."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _NEXT_CELL, _NEXT_ROW = Command("&", [], "&"), Command("\\", [], "\\\\")
 
 
 class Printer:
-    """It learns a document's colours, column types and saved boxes as it goes."""
+    """A printer keeps what a document prints, and learns its colours, column types and saved boxes as it goes."""
 
     def __init__(self) -> None:
         self._palette = Palette()
@@ -138,7 +138,7 @@ def _text(nodes: Sequence[Node]) -> str:
 
 
 def _known(decoration: Sequence[Node]) -> Sequence[Node]:
-    """A column's own commands mostly choose a font. One that is not known is taken to print nothing, nor its values."""
+    """Keeps a column's known commands. Most choose a font, so an unknown one is taken to print nothing."""
     unknown = next((index for index, node in enumerate(decoration) if LOST in _text([node])), len(decoration))
     settings = (node for node in decoration[unknown:] if isinstance(node, Command) and node.name in SILENT)
     return [*decoration[:unknown], *settings]
@@ -154,7 +154,7 @@ def _trimmed(nodes: Sequence[Node]) -> list[Node]:
 
 
 def _gap(text: str, style: Style) -> str:
-    """What is left of text that cannot be seen. In a box of some colour it may be visible, which makes it a hole."""
+    """Returns what is left of invisible text. In a coloured box it may be visible, so there it leaves a hole."""
     if style.paper is None and not replace(style, paper="other").is_unseen:
         return LOST if text.strip() else text
     return "\n\n" if re.search(r"\n[ \t]*\n", text) else " " if re.search(r"\s", text) else SEAM

@@ -1,4 +1,4 @@
-"""Reads the works that a document cites: from its own list, from a .bbl file, or else from BibTeX files."""
+"""This module reads the works that a document cites: from its own list, from a .bbl file, or else from BibTeX files."""
 
 import posixpath
 import re
@@ -63,7 +63,7 @@ def _listed(text: str) -> Iterator[tuple[str, BibliographyEntry]]:
 
 
 def _from_bibtex(text: str, folder: list[str], files: Files) -> dict[str, BibliographyEntry]:
-    """The cited entries, in the order that the bibliography's style would give them."""
+    """Returns the cited entries, in the order that the bibliography's style would give them."""
     paths = ",".join(re.findall(r"\\(?:bibliography|addbibresource)\s*\{([^}]*)\}", text)).split(",")
     entries: dict[str, str] = {}
     for found in dict.fromkeys(locate(path, folder, (".bib", ""), files) for path in paths):
@@ -97,7 +97,7 @@ def _bibtex_surname(name: str) -> str:
 
 
 def _surname(name: str) -> str:
-    """The last word that is no initial, with particles such as "van der"."""
+    """Returns the last word that is no initial, with particles such as "van der"."""
     words = [word for word in name.split() if not re.fullmatch(r"(?:[^\Wa-z]\.?-?){1,3}", word)]
     start = next((index for index, word in enumerate(words) if word.islower()), len(words) - 1)
     return " ".join(words[start:])

@@ -1,4 +1,4 @@
-"""Words LaTeX's citation commands, by number or by author and year."""
+"""This module words LaTeX's citation commands, by number or by author and year."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ CITATIONS |= {"citeauthor", "citeyear", "citeyearpar"}
 
 @dataclass(frozen=True)
 class Citations:
-    """The works that are cited, by their keys."""
+    """This holds the works that are cited, by their keys."""
 
     references: Mapping[str, BibliographyEntry] = field(default_factory=dict)
     is_numeric: bool = True

@@ -1,4 +1,4 @@
-"""Reads a tabular's column specification, and what it adds to each cell."""
+"""This module reads a tabular's column specification, and what it adds to each cell."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ _ARGUMENTS = {"p": 1, "m": 1, "b": 1, "w": 2, "W": 2, "D": 3}
 
 @dataclass(frozen=True)
 class Column:
-    """`before` and `after` go around each cell's content. `separator` stands between it and the next column."""
+    """A column puts `before` and `after` around each cell's content, and `separator` before the next column."""
 
     kind: str = "l"
     arguments: Sequence[str] = ()
@@ -33,7 +33,7 @@ class Column:
         return parse(self.before), parse(self.after)
 
     def content(self, nodes: Sequence[Node], options: siunitx.Options) -> list[Node]:
-        """A cell's own content as this kind of column sets it."""
+        """Returns a cell's own content as this kind of column sets it."""
         if self.kind == "S":
             return siunitx.printed(nodes, {**options, **siunitx.options_in(self.option)})
         if self.kind == "D":

@@ -1,4 +1,4 @@
-"""Decides TeX's conditionals where the document says enough, and finds their branches."""
+"""This module decides TeX's conditionals where the document says enough, and finds their branches."""
 
 import operator
 import re
@@ -25,14 +25,14 @@ _MAX_STEPS = 100
 
 @dataclass(frozen=True)
 class Conditions:
-    """Each test gives None where its outcome is not known."""
+    """This decides TeX's tests. Each gives None where its outcome is not known."""
 
     stream: Stream
     meanings: Meanings
     expand: Callable[[str], str]
 
     def opens(self, name: str, *, guess: bool = True) -> bool:
-        r"""Whether the command just read needs a \fi. One from a package is guessed to, unless arguments follow it."""
+        r"""Says whether the command just read needs a \fi. A package's is taken to, unless arguments follow it."""
         meaning = self.meanings[name]
         if not isinstance(meaning, str) or not meaning.startswith("if") or meaning in ("iff", "ifthenelse"):
             return False
@@ -177,7 +177,7 @@ class Conditions:
         )
 
     def _character(self) -> str:
-        r"""What \if sees in the next token. All commands that are not macros look alike to it."""
+        r"""Returns what \if sees in the next token. All commands that are not macros look alike to it."""
         token = self.stream.token() if self._expand_front() else None
         if token is None:
             return LOST

@@ -1,4 +1,4 @@
-"""Keeps LaTeX's counters, and prints them as the document asks: 3, III, S3 or 2.3."""
+"""This module keeps LaTeX's counters, and prints them as the document asks: 3, III, S3 or 2.3."""
 
 import re
 import string

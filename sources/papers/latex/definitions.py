@@ -1,4 +1,4 @@
-"""Reads the commands that define macros, environments and switches."""
+"""This module reads the commands that define macros, environments and switches."""
 
 import re
 from collections.abc import Callable
@@ -22,7 +22,7 @@ _HIDES_BODY = re.compile(r"\\(?:comment|iffalse)\s*$")
 
 @dataclass(frozen=True)
 class Definer:
-    """`expand` is for the bodies that are expanded when they are defined."""
+    """A definer reads definitions. It uses `expand` for the bodies that are expanded when they are defined."""
 
     stream: Stream
     meanings: Meanings

@@ -1,4 +1,4 @@
-"""Reads the tables of tabularray, nicematrix and AASTeX, as far as they are written like a tabular."""
+"""This module reads the tables of tabularray, nicematrix and AASTeX, as far as they are written like a tabular."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Makes drafts of a document's floats."""
+"""This module makes drafts of a document's floats."""
 
 import posixpath
 import re

@@ -1,4 +1,4 @@
-"""Cuts a document's body into paragraphs."""
+"""This module cuts a document's body into paragraphs."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -31,7 +31,7 @@ def paragraphs(nodes: Sequence[Node], renderer: LatexRenderer) -> Iterator[Parag
 
 
 def _flatten(nodes: Sequence[Node]) -> Iterator[Node]:
-    """The nodes with the groups around them opened, and a break for each blank line."""
+    """Yields the nodes with the groups around them opened, and a break for each blank line."""
     is_argument = False
     for node in nodes:
         if is_argument and isinstance(node, Group) and node.name == "{" and not _has_structure(node):

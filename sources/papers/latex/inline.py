@@ -1,4 +1,4 @@
-"""Renders parsed LaTeX as a reader sees it. What has no plain form leaves a hole."""
+"""This module renders parsed LaTeX as a reader sees it. What has no plain form leaves a hole."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -124,5 +124,5 @@ class LatexRenderer:
 
 
 def plain_text(source: str) -> str:
-    """A scrap of LaTeX that refers to nothing, such as an author's name."""
+    """Renders a scrap of LaTeX that refers to nothing, such as an author's name."""
     return name(LatexRenderer().text(parse(source)) if re.search(r"[\\$~`]|--", source) else re.sub("[{}]", "", source))

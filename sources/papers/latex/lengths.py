@@ -1,4 +1,4 @@
-"""Reads TeX's lengths."""
+"""This module reads TeX's lengths."""
 
 import re
 
@@ -12,6 +12,6 @@ GLUE = rf"{_LENGTH}(?: ?(?:plus|minus) ?{_LENGTH}){{0,2}}"
 
 
 def points(length: str) -> float | None:
-    """A length in points, for a font of ten points, or a bare number. None if it depends on the page."""
+    """Returns a length in points for a font of ten points, or a bare number, or None if it depends on the page."""
     match = re.fullmatch(rf"\s*([-+]?{_FACTOR})\s*({_UNIT})?\s*", length)
     return float(match[1]) * _POINTS.get(match[2], 1) if match else None

@@ -1,4 +1,4 @@
-"""Expands the macros that a document defines and follows its conditionals, within limits."""
+"""This module expands the macros that a document defines and follows its conditionals, within limits."""
 
 import re
 import tomllib
@@ -25,7 +25,7 @@ _END = r"\end{document}"
 
 
 def expand(text: str) -> str:
-    """The text without its definitions and the branches that are not taken. What cannot be known leaves a hole."""
+    """Returns the text without its definitions and untaken branches. What cannot be known leaves a hole."""
     work = _Work()
     expanded = _Expander(Stream(text, work.budget), Meanings(_packages()), work).run()
     return _XSPACE.sub(lambda use: "{}" if use["closing"] is not None else "{} ", expanded)
@@ -41,7 +41,7 @@ def _packages() -> Meanings:
 
 @dataclass
 class _Work:
-    """What all the expanders of one document share."""
+    """This holds what all the expanders of one document share."""
 
     budget: CharacterBudget = field(default_factory=CharacterBudget)
     expansions: int = 0

@@ -1,4 +1,4 @@
-"""What each command's name means at a point of the document, and how a macro takes its arguments."""
+"""This module tracks what each command means at a point of the document, and how a macro takes its arguments."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _ARGUMENT = re.compile(r"[{\[]")
 
 @dataclass(frozen=True)
 class Parameter:
-    """`text` is an optional argument's default, a delimiter, or the name of the environment whose body is taken."""
+    """A parameter's `text` is its default, its delimiter, or the name of the environment whose body it takes."""
 
     kind: Literal["required", "optional", "star", "delimited", "body"] = "required"
     text: str = ""
@@ -44,7 +44,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Macro:
-    """One that `is_doubtful` was defined under a condition whose outcome is not known."""
+    """A macro `is_doubtful` if it was defined under a condition whose outcome is not known."""
 
     body: str
     parameters: tuple[Parameter, ...] = ()
@@ -85,7 +85,7 @@ def is_standard(name: str) -> bool:
 
 
 class Meanings:
-    """Definitions end with their group. Those made over an `outer` set leave that set as it is."""
+    """This holds the definitions in force, which end with their group. It never changes an `outer` set."""
 
     def __init__(self, outer: "Meanings | None" = None) -> None:
         self._outer = outer
@@ -97,7 +97,7 @@ class Meanings:
         return self._own[name] if name in self._own else self._outer[name] if self._outer else name
 
     def is_own(self, name: str) -> bool:
-        """Whether the document defines it. The outermost set holds what packages define."""
+        """Says whether the document defines it. The outermost set holds what packages define."""
         return self._outer is not None and (self._own.get(name, name) != name or self._outer.is_own(name))
 
     def define(self, name: str, meaning: Meaning, *, is_global: bool = False) -> None:

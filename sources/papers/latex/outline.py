@@ -1,4 +1,4 @@
-"""Numbers a document's sections, equations, tables and figures as LaTeX would, and learns what each label means."""
+"""This module numbers sections, equations, tables and figures as LaTeX would, and learns what each label means."""
 
 import string
 from collections import Counter
@@ -23,7 +23,7 @@ _CAPTIONS = {"caption", "captionof"}
 
 @dataclass(frozen=True)
 class Target:
-    """What a label stands for. `number` is None if it is in doubt, and `exhibit` is the id of a table or figure."""
+    """A target is what a label stands for. A doubtful `number` is None, and `exhibit` is a table's or figure's id."""
 
     kind: str
     number: str | None
@@ -32,7 +32,7 @@ class Target:
 
 @dataclass(frozen=True)
 class Float:
-    """A caption with all that it is the caption of."""
+    """A float is a caption with the table or figure that it belongs to."""
 
     id: str
     kind: str

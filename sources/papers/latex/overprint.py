@@ -1,4 +1,4 @@
-"""Reads what is drawn rather than written: text that is printed twice to look bold, and a rule for a minus sign."""
+"""This module reads text that is printed twice to look bold, and a rule that is drawn for a minus sign."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ _LAPS = {"rlap": "l", "mathrlap": "l", "llap": "r", "mathllap": "r"}
 
 
 def space(length: str) -> str:
-    """A step back, or one as thin as a hair, parts nothing."""
+    """Renders a horizontal space. A step back, or one as thin as a hair, separates nothing."""
     width = points(length)
     return "" if length.startswith("-") or (width is not None and width <= _HAIR) else " "
 
@@ -50,7 +50,7 @@ def join(pieces: Iterable[tuple[Node, str]]) -> str:
 
 
 def _side(command: Command) -> str | None:
-    """The side, "l" or "r", at which a box of no width is held."""
+    """Returns the side, "l" or "r", at which a box of no width is held."""
     if command.name == "makebox" and points(command.sources[0]) == 0 and command.sources[1] in ("l", "r"):
         return command.sources[1]
     return _LAPS.get(command.name)

@@ -1,4 +1,4 @@
-"""Reads colours as the color and xcolor packages spell them, and says which can be told apart."""
+"""This module reads colours as the color and xcolor packages spell them, and says which can be told apart."""
 
 import colorsys
 import re

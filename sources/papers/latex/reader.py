@@ -1,4 +1,4 @@
-"""Finds LaTeX documents among files, and reads one."""
+"""This module finds LaTeX documents among files, and reads one."""
 
 import posixpath
 import re
@@ -78,7 +78,7 @@ class LatexReader(Reader[Manuscript]):
 
 
 def _own_pdfs(main: str, pdfs: list[str], texts: list[str], files: Files) -> list[str]:
-    """The PDFs that are the document's figures or its compiled self. Any other may be a paper of its own."""
+    """Returns the PDFs that are the document's figures or its compiled form. Any other may be a paper."""
     if not pdfs:
         return []
     sources = [name for name in (main, *texts) if suffix_of(name) in (".tex", ".ltx")]

@@ -1,4 +1,4 @@
-"""Cuts a tabular environment into the rows that are printed, each with its cells and the rules above it."""
+"""This module cuts a tabular environment into the rows that are printed, each with its cells and the rules above it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ class TabularRow:
 
 @dataclass(frozen=True)
 class TabularCell:
-    """A printed cell. A \\multicolumn has its own `column`, and its `width` is None if that is no number."""
+    r"""This is a printed cell. A \multicolumn has its own `column`, and a `width` of None if that is no number."""
 
     nodes: Sequence[Node]
     column: Column
@@ -28,7 +28,7 @@ class TabularCell:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Tabular(Group):
-    """A tabular environment as it is printed. `rules` has those above each row."""
+    """This is a tabular environment as it is printed. `rules` has those above each row."""
 
     columns: Sequence[Column]
     rows: Sequence[Sequence[TabularCell]]

@@ -1,4 +1,4 @@
-"""Reads arguments straight from the text, for the steps that come before parsing."""
+"""This module reads arguments straight from the text, for the steps that come before parsing."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -9,7 +9,7 @@ _TOKEN = re.compile(r"\\[A-Za-z@]+|\\.|[^}]", re.DOTALL)
 
 
 def argument(text: str, start: int) -> tuple[str | None, int]:
-    """The group or single token at `start`, and where it ends."""
+    """Returns the group or single token at `start`, and where it ends."""
     position = _past_space(text, start)
     if text.startswith("{", position):
         return _enclosed(text, position, "}")
@@ -18,19 +18,19 @@ def argument(text: str, start: int) -> tuple[str | None, int]:
 
 
 def option(text: str, start: int) -> tuple[str | None, int]:
-    """The argument in square brackets at `start`, if there is one, and where it ends."""
+    """Returns the argument in square brackets at `start`, if there is one, and where it ends."""
     position = _past_space(text, start)
     return _enclosed(text, position, "]") if text.startswith("[", position) else (None, start)
 
 
 def argument_of(command: str, text: str) -> str | None:
-    """The argument of a command's first use."""
+    """Returns the argument of a command's first use."""
     use = re.search(rf"\\{command}(?![A-Za-z])", text)
     return argument(text, option(text, use.end())[1])[0] if use else None
 
 
 def uses_of(signatures: Mapping[str, str], text: str) -> Iterator[str]:
-    """Each use of some commands, with its arguments."""
+    """Yields each use of some commands, with its arguments."""
     pattern, position = re.compile(rf"\\({'|'.join(signatures)})(?![A-Za-z])\*?"), 0
     while use := pattern.search(text, position):
         position = use.end()

@@ -1,4 +1,4 @@
-"""Joins the columns that are printed as one, such as the two halves of a decimal number in r@{.}l."""
+"""This module joins the columns that are printed as one, such as the two halves of a decimal number in r@{.}l."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _SUFFIX = re.compile(r"(?!x$|to$|of$|vs\.?$)[%‰°)\]\w]+")
 
 @dataclass(frozen=True)
 class _Separator:
-    """What is printed after a cell and before the next. `joint` is None unless the two read as one."""
+    """This is what is printed between two cells. `joint` is None unless the two read as one."""
 
     suffix: str = ""
     joint: str | None = None

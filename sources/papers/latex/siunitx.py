@@ -1,4 +1,4 @@
-"""Prints numbers as the siunitx package does."""
+"""This module prints numbers as the siunitx package does."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -25,7 +25,7 @@ def options_in(source: str) -> dict[str, str]:
 
 
 def printed(nodes: Sequence[Node], options: Options) -> list[Node]:
-    """The nodes with their number as it is printed. What is in braces is text, and stays as it is."""
+    """Returns the nodes with their number as it is printed. What is in braces is text, and stays as it is."""
     joined: list[Node] = []
     for node in nodes:
         node = "+-" if isinstance(node, Command) and node.name == "pm" else node

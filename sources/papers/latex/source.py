@@ -1,4 +1,4 @@
-"""Puts a document's files together as one text, without its comments."""
+"""This module puts a document's files together as one text, without its comments."""
 
 import posixpath
 import re
@@ -69,14 +69,14 @@ def assemble(main: str, files: Files) -> str:
 
 
 def _is_authors(style: str) -> bool:
-    """Whether a style file holds an author's macros. A publisher's has options, or many of TeX's internal names."""
+    """Says whether a style file holds an author's macros. A publisher's has options, or many internal names."""
     return (
         not re.search(r"\\Declare\w{0,12}Option", style) and len(re.findall(r"\\[A-Za-z]*@", style)) <= _MAX_INTERNALS
     )
 
 
 def locate(path: str, folders: Iterable[str], suffixes: Iterable[str], files: Files) -> str | None:
-    """The member that a path means. Letter case is forgiven, as it is on the machines where most papers are written."""
+    """Finds the member that a path means. Letter case is ignored, as it is where most papers are written."""
     path = path.strip().strip('"').replace("\\_", "_")
     wanted = [posixpath.normpath(posixpath.join(folder, path + suffix)) for folder in folders for suffix in suffixes]
     lower = {name.lower(): name for name in files}

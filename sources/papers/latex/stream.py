@@ -1,4 +1,4 @@
-"""The text that is still to be expanded: a document, with the bodies of its macros pushed in front of it."""
+"""This module holds the text that is still to be expanded, with the bodies of macros pushed in front of it."""
 
 import re
 from dataclasses import dataclass, replace
@@ -14,13 +14,13 @@ _ANY_SPACE = re.compile(r"\s+")
 
 
 def name_of(command: re.Match[str]) -> str:
-    """The name in a match of COMMAND. It is empty for any other token."""
+    """Returns the name in a match of COMMAND. It is empty for any other token."""
     return command["built"] or command["word"] or command["sign"] or ""
 
 
 @dataclass
 class CharacterBudget:
-    """The characters that may still be written, or read a second time."""
+    """This counts the characters that may still be written, or read a second time."""
 
     left: int = 4 * MAX_TEXT
 
@@ -101,7 +101,7 @@ class Stream:
         return value
 
     def until(self, closer: str, opener: str = "(?!)") -> str | None:
-        """The text up to the `closer` that no `opener` pairs with. Nothing is read if there is none."""
+        """Returns the text up to the `closer` that no `opener` pairs with. Nothing is read if there is none."""
         start, pieces, depth = self.bookmark(), [], 0
         pattern = re.compile(f"(?P<closer>{closer})|{opener}")
         while True:

@@ -1,4 +1,4 @@
-"""The settings that decide how text looks, and the commands that change them until their group ends."""
+"""This module tracks how text looks, and the commands that change that until their group ends."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ _NOT_PAINTED = re.compile(r"\b3 Tr\b|TextRenderingMode\s*=\s*(?:3|Invisible)")
 
 @dataclass(frozen=True)
 class Style:
-    """`paper` is None in a box of unknown colour. `stripes` are a first row and the odd and even rows' colours."""
+    """In a style, `paper` is None in a box of unknown colour. `stripes` are a first row and two row colours."""
 
     ink: Colour = BLACK
     paper: Colour | None = WHITE
@@ -31,7 +31,7 @@ class Style:
         return self.is_boxed or self.is_tiny or self.is_clear or blends_in(self.ink, self.paper or WHITE)
 
     def after(self, command: Command, palette: Palette) -> "Style":
-        """The style of what follows a command."""
+        """Returns the style of what follows a command."""
         values = command.sources
         match command.name:
             case "color":
@@ -58,7 +58,7 @@ class Style:
         return self
 
     def inside(self, command: Command, palette: Palette) -> "Style":
-        """The style of a command's last argument."""
+        """Returns the style of a command's last argument."""
         values = command.sources
         match command.name:
             case "textcolor" | "mathcolor":

@@ -1,4 +1,4 @@
-"""The characters that LaTeX's symbols, accents and siunitx's units stand for."""
+"""This module gives the characters that LaTeX's symbols and accents and siunitx's units stand for."""
 
 import re
 from functools import cache

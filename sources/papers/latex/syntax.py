@@ -1,4 +1,4 @@
-"""Parses LaTeX with pylatexenc, into a small typed tree."""
+"""This module parses LaTeX with pylatexenc, into a small typed tree."""
 
 import re
 import tomllib
@@ -15,7 +15,7 @@ from hopweave.sources.papers.latex.lengths import GLUE
 
 @dataclass(frozen=True, eq=False)
 class Command:
-    """`arguments` has a place for each in the command's signature, which is None where an optional one is left out."""
+    """A command has one of `arguments` for each in its signature, which is None for an omitted optional one."""
 
     name: str
     arguments: Sequence["Group | None"]
@@ -27,7 +27,7 @@ class Command:
 
     @property
     def sources(self) -> list[str]:
-        """Each argument as it is written, with an empty one for each that is missing."""
+        """Returns each argument as it is written, with an empty one for each that is missing."""
         written = [argument.source if argument else "" for argument in self.arguments]
         return written + [""] * (len(SIGNATURES.get(self.name, "")) - len(written))
 
@@ -38,7 +38,7 @@ class Command:
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """An environment, by its name. Braces are named "{", inline maths "$" and displayed maths "displaymath"."""
+    """A group is a named environment. Braces are named "{", inline maths "$" and displayed maths "displaymath"."""
 
     name: str
     nodes: Sequence["Node"]

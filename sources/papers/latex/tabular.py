@@ -1,4 +1,4 @@
-"""Reads the rows and spans of a tabular environment."""
+"""This module reads the rows and spans of a tabular environment."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -45,7 +45,7 @@ def _entry(slot: TabularCell, renderer: LatexRenderer) -> TableCell:
 
 
 def _ruled(rule: Command) -> Iterator[int]:
-    """Which of the columns that may hold the rows' labels a rule crosses."""
+    """Returns the columns that a rule crosses, of those that may hold the rows' labels."""
     for column in range(TableLayout.LABEL_COLUMNS):
         if rule.name in PARTIAL_RULES:
             ends = re.search(r"\{\s*(\d{1,4})\s*-\s*(\d{1,4})", rule.source)
@@ -84,7 +84,7 @@ def _join_multirows(rows: Sequence[Sequence[TableCell]], rules: set[tuple[int, i
 
 
 def _starts_group(grid: Places, rules: set[tuple[int, int]], row: int, column: int, step: int) -> bool:
-    """Whether a span that is too long would cross a rule, into rows that have a label of their own."""
+    """Says whether a span that is too long would cross a rule, into rows that have a label of their own."""
     if (row + (step < 0), column) not in rules:
         return False
     while (row, column) in grid and not plain(grid[row, column].text):

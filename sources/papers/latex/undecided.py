@@ -1,4 +1,4 @@
-"""Says what stands in for a conditional whose outcome is not known."""
+"""This module says what stands in for a conditional whose outcome is not known."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _COUNTED = {
 
 
 def stand_in(branches: Sequence[str]) -> str:
-    """What the expanded branches have in common, or else a hole, and a float to reject for each of theirs."""
+    """Returns what the branches share, or else a hole, with a float to reject for each float in them."""
     if len({branch.strip() for branch in branches}) == 1:
         return branches[0]
     if all(map(_is_blank, branches)):
@@ -35,7 +35,7 @@ def stand_in(branches: Sequence[str]) -> str:
 
 
 def by_mode(branches: Sequence[str]) -> str | None:
-    """The branches of \\ifmmode, for the renderer to choose from. Neither may reach into what follows it."""
+    r"""Keeps both branches of \ifmmode for the renderer to choose from. Neither may reach into what follows."""
     if len(branches) != 2 or not all(map(_is_whole, branches)):
         return None
     return rf"\TextOrMath{{{branches[1]}}}{{{branches[0]}}}"

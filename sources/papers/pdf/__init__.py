@@ -1,1 +1,1 @@
-"""Reads born-digital PDFs, which hold only characters and lines at positions: all structure is inferred."""
+"""This package reads born-digital PDFs, and infers all structure from the positions of characters and lines."""

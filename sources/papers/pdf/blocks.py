@@ -1,4 +1,4 @@
-"""Groups a page's lines into blocks of text, and leaves out running heads and feet."""
+"""This module groups a page's lines into blocks of text, and leaves out running heads and feet."""
 
 import re
 from collections import Counter
@@ -19,7 +19,7 @@ _SPACED_OUT = re.compile(r"^(T A B L E|F I G U R E)\b")
 
 
 def without_furniture(pages: Sequence[Page]) -> list[Page]:
-    """Furniture is what recurs at one height in the margins, and a top or bottom line with the page's number."""
+    """Drops running heads and feet: what recurs at one height in the margins, and lines with the page's number."""
 
     def key(line: TextRun) -> tuple[str, int]:
         return re.sub(r"\d+", "#", line.text), round(line.top / 4)
@@ -52,7 +52,7 @@ def blocks_of(lines: Iterable[TextRun]) -> list[Block]:
 
 
 def label_of(line: TextRun) -> re.Match[str] | None:
-    """The label, if the line starts like a caption. "Table 2 shows" does not, unless its label is bold."""
+    """Returns the label if the line starts like a caption. "Table 2 shows" does not, unless it is bold."""
     text = _SPACED_OUT.sub(lambda word: word[0].replace(" ", ""), line.text)
     label = LABEL.match(text, series.end() if (series := _SERIES.match(text)) else 0)
     return label if label and (_AFTER_LABEL.match(text, label.end()) or _starts_bold(line)) else None

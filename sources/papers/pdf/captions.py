@@ -1,4 +1,4 @@
-"""Finds the captions on a page."""
+"""This module finds the captions on a page."""
 
 import re
 from collections.abc import Container, Iterable, Sequence
@@ -13,7 +13,7 @@ from hopweave.sources.papers.wording import says_continued
 
 @dataclass
 class PageCaption:
-    """`box` also covers the caption's translation, which some journals print right under it."""
+    """A caption's `box` also covers its translation, which some journals print right under it."""
 
     id: str
     label: str
@@ -48,7 +48,7 @@ def find_captions(blocks: Sequence[Block], page: Page, vocabulary: Container[str
 
 
 def turned_captions(page: Page) -> Iterable[PageCaption]:
-    """The captions of tables that are set on their side."""
+    """Returns the captions of tables that are set on their side."""
     labels = ((label_of(line), line) for line in page.turned)
     return (_caption(label, "", line) for label, line in labels if label and is_table(label["kind"]))
 

@@ -1,4 +1,4 @@
-"""Finds a table's columns from where the pieces of its body lie."""
+"""This module finds a table's columns from where the pieces of its body lie."""
 
 import re
 from collections.abc import Sequence
@@ -43,7 +43,7 @@ def span_of(piece: Box, columns: Sequence[Box]) -> list[int]:
 
 
 def place(piece: Box, columns: Sequence[Box]) -> range:
-    """The columns that a piece lies in. In a gap, it goes to the nearer one, or to both if it is midway."""
+    """Returns the columns that a piece lies in. In a gap it goes to the nearer one, or to both if midway."""
     if touched := span_of(piece, columns):
         return range(touched[0], touched[-1] + 1)
     after = sum(column.centre < piece.centre for column in columns)

@@ -1,4 +1,4 @@
-"""Looks for rows of a table that lie outside its rules: right beside them, in the next column, or on the next page."""
+"""This module looks for a table's rows outside its rules: beside them, in the next column, or on the next page."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ _DOWN, _UP = 1, -1
 
 @dataclass(frozen=True)
 class _Pattern:
-    """What a table's lines look like."""
+    """This describes what a table's lines look like."""
 
     columns: Sequence[Box]
     heading: list[str]
@@ -38,7 +38,7 @@ class _Pattern:
         return cls(columns, [piece.text for piece in head[0]], any(is_value(p) for line in body for p in line[1:]))
 
     def fits(self, line: Line, shift: float) -> bool:
-        """Whether a line is the header, or, moved back by `shift`, has a piece in each of most of the columns."""
+        """Says whether a line is the header or, moved back by `shift`, has a piece in most of the columns."""
         if [piece.text for piece in line] == self.heading:
             return True
         spans = [span_of(Box(p.left - shift - 3, 0, p.right - shift + 3, 0), self.columns) for p in line]
@@ -88,7 +88,7 @@ def _says_it_goes_on(part: TablePart) -> bool:
 def _find_rows(
     part: TablePart, step: int, pages: Sequence[Page], taken: Sequence[list[Box]]
 ) -> tuple[Page, Box] | None:
-    """The first line that looks like more of the table, at the start of the next column or the end of the last."""
+    """Finds the first line that looks like more of the table, in the next column or at the end of the last."""
     page, region, pattern = part.page, part.region, _Pattern.of(part)
     edge = region.bottom if step == _DOWN else region.top
     beyond = [line for line in page.lines if line.shares_x(region) and step * (line.middle - edge) > 0]
@@ -116,7 +116,7 @@ def _find_rows(
 
 
 def _first_lines(page: Page, lines: Sequence[TextRun], step: int, taken: Sequence[Box]) -> Iterator[Line]:
-    """The first of these lines, or the last, up to a caption or an exhibit."""
+    """Yields the first of these lines, or the last, up to a caption or an exhibit."""
     levels = levels_of(lines)[::step][:_LOOKED_AT]
     for level in takewhile(lambda level: not any(label_of(line) or _is_in(line, taken) for line in level), levels):
         yield pieces_of([word for line in level for word in line.words], page.posts)
@@ -127,7 +127,7 @@ def _is_in(line: TextRun, boxes: Sequence[Box]) -> bool:
 
 
 def _next_columns(part: TablePart, step: int, pages: Sequence[Page]) -> Iterator[tuple[Page, Box]]:
-    """The places in which a table could go on: the other column of its page, and the next page."""
+    """Yields the places in which a table could go on: the other column of its page, and the next page."""
     page, region = part.page, part.region
     middle = page.box.centre
     halves = [Box(0, 0, middle + 12, page.box.bottom), Box(middle - 12, 0, page.box.right, page.box.bottom)]

@@ -1,4 +1,4 @@
-"""Finds a paper's tables and figures by their captions."""
+"""This module finds a paper's tables and figures by their captions."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
@@ -21,7 +21,7 @@ _NOTE_GAP = 16
 def find_drafts(
     pages: Sequence[Page], body_size: float, vocabulary: Container[str], crop: Crop
 ) -> tuple[list[ExhibitDraft], list[list[Box]]]:
-    """The drafts, and the parts of each page that they take up."""
+    """Returns the drafts, and the parts of each page that they take up."""
     tables: list[JoinedTable] = []
     drafts: list[list[ExhibitDraft]] = []
     taken: list[list[Box]] = []
@@ -58,7 +58,7 @@ def _draft(caption: PageCaption) -> Callable[..., ExhibitDraft]:
 def _figures(
     page: Page, captions: Sequence[PageCaption], prose: Sequence[Box], taken: list[Box], crop: Crop
 ) -> Iterator[ExhibitDraft]:
-    """A page's figures, whose places are added to `taken`. A second caption with one number is a translation."""
+    """Reads a page's figures, and adds their places to `taken`. A second caption with one number is a translation."""
     seen = set()
     for caption in captions:
         if not caption.is_table and caption.id not in seen:
@@ -73,7 +73,7 @@ def _is_text(block: Block, body_size: float) -> bool:
 
 
 def _notes(page: Page, table: Box, body_size: float) -> list[Block]:
-    """The small print right under a table. A note starts with a mark, or after a short line."""
+    """Returns the small print right under a table. A note starts with a mark, or after a short line."""
     notes: list[Block] = []
     bottom = table.bottom
     for line in sorted(

@@ -1,4 +1,4 @@
-"""Puts the running text of all pages in reading order, as paragraphs."""
+"""This module puts the running text of all pages in reading order, as paragraphs."""
 
 import re
 from collections.abc import Container, Iterator, Sequence
@@ -46,7 +46,7 @@ def paragraphs(pages: Sequence[Page], body_size: float, vocabulary: Container[st
 
 
 def _in_reading_order(page: Page) -> list[Block]:
-    """Down the left column and then the right one, in each band between the blocks that cross the page."""
+    """Orders blocks down the left column and then the right, in each band between those that cross the page."""
     blocks = blocks_of(page.lines)
     if not blocks:
         return []

@@ -1,4 +1,4 @@
-"""Writes the stacked fractions and the roots in a line of text as one glyph each, which is whole or else a hole."""
+"""This module writes each stacked fraction or root in a line as one glyph, which is whole or else a hole."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,7 +21,7 @@ _WORD_GAP = 0.2
 
 
 def with_fractions(glyphs: Sequence[Glyph], strokes: Sequence[Box]) -> tuple[list[Glyph], set[Box]]:
-    """The glyphs, and the strokes that are bars. A bar's terms fill it, and are drawn one after the other."""
+    """Returns the glyphs, and the strokes that are fraction bars. A bar's terms fill it and are drawn in turn."""
     inked = [glyph for glyph in glyphs if glyph.text.strip() and not glyph.is_hidden]
     order = {id(glyph): index for index, glyph in enumerate(inked)}
     baselines = Baselines(inked)
@@ -50,7 +50,7 @@ def _runs(places: Sequence[int]) -> Iterator[slice]:
 
 
 def _root(bar: Box, terms: Sequence[Glyph], before: Sequence[Glyph]) -> tuple[list[Glyph], Glyph] | None:
-    """Its glyphs, and what they read as. The font of a tall sign does not say what it is."""
+    """Returns a root's glyphs, and what they read as. The font of a tall sign does not say what it is."""
     sign = before[-1] if before else None
     if not sign or sign.text not in ("√", LOST) or abs(sign.right - bar.left) > _TOUCHING * sign.size:
         return None
@@ -63,7 +63,7 @@ def _root(bar: Box, terms: Sequence[Glyph], before: Sequence[Glyph]) -> tuple[li
 
 
 def _fraction(bar: Box, run: Sequence[Glyph], baselines: Baselines) -> Glyph | None:
-    """It takes the place and size of the text beside it. An underline or a table's rule has none at its height."""
+    """Makes a fraction's glyph, placed and sized as the text beside it. An underline or a rule has no such text."""
     above = [glyph for glyph in run if glyph.baseline < bar.middle]
     below = run[len(above) :]
     if not above or not below or run[: len(above)] != above or not _fills(bar, run):

@@ -1,4 +1,4 @@
-"""What lies on a page. Positions are in points, from its top left corner."""
+"""This module describes what lies on a page. Positions are in points, from its top left corner."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -36,11 +36,11 @@ class Box:
         return self.top < other.bottom and other.top < self.bottom
 
     def gap_to(self, other: "Box") -> float:
-        """The room between the two from left to right, which is negative where they overlap."""
+        """Returns the room between the two from left to right, which is negative where they overlap."""
         return max(self.left - other.right, other.left - self.right)
 
     def holds(self, other: "Box") -> bool:
-        """Whether the other's centre is inside."""
+        """Says whether the other's centre is inside."""
         return self.left <= other.centre <= self.right and self.top <= other.middle <= self.bottom
 
     def grown(self, margin: float) -> "Box":
@@ -49,7 +49,7 @@ class Box:
 
 @dataclass(frozen=True)
 class TextRun(Box):
-    """Some text: a word, or several with `words` as its parts."""
+    """A run is a word, or several with `words` as its parts."""
 
     text: str
     size: float
@@ -60,7 +60,7 @@ class TextRun(Box):
 
 @dataclass(frozen=True, kw_only=True)
 class Glyph(TextRun):
-    """One character. `string` counts the page's text-showing operators, and tells which of them drew it."""
+    """A glyph is one character. `string` is the number of the text-showing operator that drew it."""
 
     baseline: float
     string: int
@@ -70,7 +70,7 @@ class Glyph(TextRun):
 
 @dataclass(frozen=True)
 class Page:
-    """What can be seen of a page.
+    """A page holds what can be seen of it.
 
     `rules` are the horizontal lines, `posts` the vertical ones, and `shades` the filled rectangles. `symbols` are small
     drawings that stand alone on a line of text, and `turned` is the text that is set on its side. `furniture` holds the
@@ -104,7 +104,7 @@ def join(words: Sequence[TextRun]) -> TextRun:
 
 
 def levels_of(runs: Iterable[TextRun]) -> list[list[TextRun]]:
-    """The runs that stand side by side, from the top down."""
+    """Returns the runs that stand side by side, from the top down."""
     levels: list[list[TextRun]] = []
     for run in sorted(runs, key=lambda run: run.middle):
         if not levels or run.middle - levels[-1][0].middle > 0.3 * run.size:

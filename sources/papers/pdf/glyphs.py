@@ -1,4 +1,4 @@
-"""Puts a page's characters together as words and lines."""
+"""This module puts a page's characters together as words and lines."""
 
 import re
 import unicodedata
@@ -35,7 +35,7 @@ def is_bold(font: str) -> bool:
 
 
 def misleading_fonts(characters: Sequence[tuple[str, str]]) -> set[str]:
-    """Some publishers' symbol fonts claim that a minus is "2" and a degree "u". Such a font never spells a word."""
+    """Finds the symbol fonts that claim that a minus is "2" and a degree "u". Such a font never spells a word."""
     fonts = {font for font, _ in characters if _SYMBOL_FONT.search(font)}
     spelling = {
         font for (font, a), (other, b) in pairwise(characters) if font == other and a != b and (a + b).isalnum()
@@ -127,7 +127,7 @@ def _word(glyphs: Sequence[Glyph], base: Glyph) -> TextRun:
 
 
 def shift_of(glyph: TextRun, base: TextRun) -> int:
-    """1 for a superscript, -1 for a subscript, and else 0."""
+    """Returns 1 for a superscript, -1 for a subscript, and else 0."""
     if glyph.size > _SCRIPT_SIZE * base.size:
         return 0
     rise = (base.bottom - glyph.bottom) / base.size

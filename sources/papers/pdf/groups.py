@@ -1,4 +1,4 @@
-"""Finds the labels that stand for a group of rows."""
+"""This module finds the labels that stand for a group of rows."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -12,7 +12,7 @@ _NAMES = range(1, 2)
 
 
 def centred_label(band: Sequence[Cells], ruling: RuledText) -> list[TextRun]:
-    """The lines of a wrapped label that is centred on all the rows between two rules, if there is one."""
+    """Returns the lines of a wrapped label that is centred on all the rows between two rules, if there is one."""
     label = [line[LABELS] for line in band if LABELS in line]
     rows = [line for line in band if has_values(line)]
     if len(label) < 2 or len(rows) < 2 or not all(_NAMES in row for row in rows):
@@ -45,7 +45,7 @@ def join_labels(slots: Sequence[PlacedText], ruling: RuledText, *, has_groups: b
 
 
 def has_one_label(band: Sequence[Cells]) -> bool:
-    """Whether the rows between two rules have one label among them, and the next column tells them apart."""
+    """Says whether the rows between two rules have one label among them, and the next column tells them apart."""
     rows = [line for line in band if line.keys() != {LABELS}]
     return sum(LABELS in line for line in band) == 1 and all(_NAMES in row for row in rows)
 
@@ -68,7 +68,7 @@ def stretch_labels(slots: list[PlacedText], band: range, *, labels_each_band: bo
 
 
 def with_labels_on_top(slots: list[PlacedText]) -> list[PlacedText]:
-    """Where groups are labelled on their first rows, a label that is wrapped down the next rows does not span them."""
+    """Where labels stand on their groups' first rows, one that is wrapped down the next rows does not span them."""
     labels = [slot for slot in slots if slot.columns.start == 0]
     middles = {slot.rows.start: slot.pieces[0].middle for slot in slots if slot.columns == _NAMES}
     spanning = [label for label in labels if len(label.rows) > 1]

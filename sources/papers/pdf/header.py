@@ -1,4 +1,4 @@
-"""Reads a table's header: where it ends, which headings are wrapped, and which stand over several columns."""
+"""This module finds where a table's header ends, which headings are wrapped, and which span several columns."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -13,7 +13,7 @@ _ALIGNED = 1.0
 
 
 def header_length(ruling: RuledText) -> int:
-    """How many lines lie above the first full rule, or above a later one if finer headings stand between the two."""
+    """Counts the lines above the first full rule, or above a later one if finer headings stand between them."""
     lines = ruling.lines
     full = [rule for rule in ruling.rules if ruling.is_full(rule)]
     cuts = sorted({sum(line[0].middle < rule.middle for line in lines) for rule in full} - {0, len(lines)})

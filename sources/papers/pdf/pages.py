@@ -1,4 +1,4 @@
-"""Opens a PDF: pdfplumber tells what lies where, and PDFium draws."""
+"""This module opens a PDF: pdfplumber tells what lies where, and PDFium draws."""
 
 import logging
 from collections.abc import Sequence
@@ -111,7 +111,7 @@ def _page(number: int, sheet: PageContents, misleading: set[str]) -> Page:
 
 
 def _turned(glyphs: Sequence[Glyph]) -> list[TextRun]:
-    """The lines of text on its side, without their spaces."""
+    """Returns the lines of text on its side, without their spaces."""
     lines = []
     for _, group in groupby(glyphs, key=lambda glyph: round(glyph.centre)):
         box = around(line := list(group))

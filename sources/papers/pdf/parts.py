@@ -1,4 +1,4 @@
-"""Joins the parts of a table that runs over columns or pages, or refuses to."""
+"""This module joins the parts of a table that runs over columns or pages, or refuses to."""
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ _Rows = Sequence[Sequence[TableCell]]
 
 @dataclass(frozen=True)
 class TablePart:
-    """The ruled region of a page that holds a table or some of it, and the caption beside it if it has one."""
+    """A part is the ruled region of a page that holds some or all of a table, with its caption if it has one."""
 
     page: Page
     region: Box
@@ -24,7 +24,7 @@ class TablePart:
 
 @dataclass
 class JoinedTable:
-    """A table's parts in order. `fault` says why they cannot be taken for the whole of it."""
+    """This holds a table's parts in order. `fault` says why they cannot be taken for the whole of it."""
 
     caption: PageCaption
     first_page: int
@@ -66,7 +66,7 @@ def add_part(tables: list[JoinedTable], caption: PageCaption, page: Page, region
 
 
 def _is_cut(before: _Rows, after: _Rows) -> bool:
-    """Whether a row, or a group with one label, may lie on both sides of the break."""
+    """Says whether a row, or a group with one label, may lie on both sides of the break."""
     label, *values = (entry.text for entry in after[0])
     if not label:
         return any(entry.rows > 1 for row in (*before, *after) for entry in row) or not all(values)

@@ -1,4 +1,4 @@
-"""Finds PDFs among files, and reads one."""
+"""This module finds PDFs among files, and reads one."""
 
 import re
 from collections import Counter
@@ -60,7 +60,7 @@ def _identify(front: str) -> str | None:
 
 
 def _title(pages: Sequence[Page], body_size: float, vocabulary: set[str]) -> str:
-    """The largest text on the first page that is longer than a journal's name."""
+    """Returns the largest text on the first page that is longer than a journal's name."""
     blocks = [block for block in blocks_of(pages[0].lines) if sum(len(line.words) for line in block) > 3]
     largest = max(blocks, key=lambda block: round(block[0].size), default=None)
     return unwrap((line.text for line in largest), vocabulary) if largest and largest[0].size > 1.15 * body_size else ""

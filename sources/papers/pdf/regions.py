@@ -1,4 +1,4 @@
-"""Finds the part of a page that a caption is the caption of."""
+"""This module finds the part of a page that a caption belongs to."""
 
 from collections.abc import Container, Sequence
 
@@ -27,14 +27,14 @@ def table_region(page: Page, caption: Box, taken: Container[Box]) -> Box | None:
 
 
 def region_from(page: Page, line: Box) -> Box | None:
-    """The ruled region that starts with this line."""
+    """Returns the ruled region that starts with this line."""
     rules = [rule for rule in page.rules if rule.width > _MIN_RULE and rule.shares_x(line)]
     region = _ruled(page, [rule for rule in rules if rule.middle > line.top - line.height])
     return region if region and region.holds(line) else None
 
 
 def figure_region(page: Page, caption: Box, barriers: Sequence[Box]) -> Box | None:
-    """All that is drawn between the caption and the nearest text above it, or failing that, below it."""
+    """Returns all that is drawn between the caption and the nearest text above it, or failing that, below it."""
     near = [box for box in barriers if box.shares_x(caption)]
     ceiling = max((box.bottom for box in near if box.bottom <= caption.top), default=page.box.top)
     floor = min((box.top for box in near if box.top >= caption.bottom), default=page.box.bottom)
@@ -58,7 +58,7 @@ def figure_region(page: Page, caption: Box, barriers: Sequence[Box]) -> Box | No
 
 
 def _ruled(page: Page, rules: Sequence[Box]) -> Box | None:
-    """The bands from the first rule on, until one holds something other than cells."""
+    """Returns the bands from the first rule on, until one holds something other than cells."""
     if not rules:
         return None
     frame = max((rule for rule in rules if abs(rule.middle - rules[0].middle) < 6), key=lambda rule: rule.width)

@@ -1,4 +1,4 @@
-"""Draws a page with chosen parts of its text, so that what each part adds to the page can be measured."""
+"""This module draws a page with chosen parts of its text, so that what each part adds to the page can be measured."""
 
 import math
 from collections.abc import Container, Iterator
@@ -21,7 +21,7 @@ Pixels = NDArray[np.uint8]
 
 
 class Rendering:
-    """A page as PDFium shows it. Its strings of text are numbered in the order of drawing."""
+    """A rendering is a page as PDFium shows it. Its strings of text are numbered in the order of drawing."""
 
     def __init__(self, page: pypdfium2.PdfPage) -> None:
         self._page = page
@@ -38,11 +38,11 @@ class Rendering:
             raw.FPDFPageObj_SetIsActive(string, number in strings)
 
     def contrast_of(self, strings: Container[int]) -> Pixels:
-        """How much these strings change each pixel of the page without its text."""
+        """Returns how much these strings change each pixel of the page without its text."""
         return np.asarray(ImageChops.difference(self._draw(strings), self._bare).convert("L"))
 
     def window(self, box: Box) -> tuple[slice, slice]:
-        """The rows and columns of the pixels that a box lies on. There are none if it is off the page."""
+        """Returns the rows and columns of the pixels under a box. There are none if it is off the page."""
         top, bottom, left, right = (edge * self._scale for edge in (box.top, box.bottom, box.left, box.right))
         return (
             slice(max(0, math.floor(top)), max(0, math.ceil(bottom))),
@@ -50,7 +50,7 @@ class Rendering:
         )
 
     def ink_in(self, box: Box) -> Box | None:
-        """The part of a box in which something other than text stands out from its surroundings, if any does."""
+        """Returns the part of a box in which something other than text stands out from its surroundings, if any."""
         rows, columns = self.window(box.grown(1))
         pixels = self._grey[rows, columns].astype(int)
         if not pixels.size:
@@ -62,7 +62,7 @@ class Rendering:
         return Box(*(float(edge) / self._scale for edge in (xs.min(), ys.min(), xs.max() + 1, ys.max() + 1)))
 
     def strike_outs(self) -> Iterator[Box]:
-        """The lines of the annotations that strike text out."""
+        """Yields the lines of the annotations that strike text out."""
         for index in range(raw.FPDFPage_GetAnnotCount(self._page)):
             note, quad = raw.FPDFPage_GetAnnot(self._page, index), raw.FS_QUADPOINTSF()
             is_shown = not raw.FPDFAnnot_GetFlags(note) & raw.FPDF_ANNOT_FLAG_HIDDEN

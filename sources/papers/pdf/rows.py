@@ -1,4 +1,4 @@
-"""Reads a table's body: which lines are rows, and which cells span several rows."""
+"""This module reads a table's body: which lines are rows, and which cells span several rows."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -87,7 +87,7 @@ def _has_one_set_of_values(lines: Sequence[Cells]) -> bool:
 
 
 def _interleaved(band: Sequence[Cells], wraps: Wraps) -> tuple[list[list[Cells]], list[Cells]]:
-    """The lines, grouped where cells of one row are centred on each other, and those that are centred on two rows."""
+    """Groups the lines whose cells are centred on each other, and finds those that are centred on two rows."""
     floats = {i for i in range(1, len(band) - 1) if _floats(band[i - 1], band[i], band[i + 1], wraps.pitch)}
     runs = [[0]]
     for index in range(1, len(band)):
@@ -114,7 +114,7 @@ def _overlap(upper: Cells, lower: Cells) -> bool:
 
 
 def _floats(above: Cells, line: Cells, below: Cells, pitch: float) -> bool:
-    """Whether a line lies halfway between two that are next to each other, in columns that they leave empty."""
+    """Says whether a line lies halfway between two neighbours, in columns that they leave empty."""
     reach = max(2 * next(iter(line.values())).size, 1.1 * pitch)
     up, down = middle_of(line) - middle_of(above), middle_of(below) - middle_of(line)
     is_halfway = up + down < reach and max(up, down) < 1.7 * min(up, down)
@@ -122,7 +122,7 @@ def _floats(above: Cells, line: Cells, below: Cells, pitch: float) -> bool:
 
 
 def _is_centred_row(lines: Sequence[Cells], wraps: Wraps) -> bool:
-    """Whether lines that reach into each other are one row, and not rows that share a cell."""
+    """Says whether lines that reach into each other are one row, and not rows that share a cell."""
     if not _has_one_set_of_values(lines):
         return False
     for upper, lower in zip(lines, lines[2:], strict=False):

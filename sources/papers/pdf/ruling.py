@@ -1,4 +1,4 @@
-"""A table's text, cut into lines of pieces, with the rules that divide it."""
+"""This module cuts a table's text into lines of pieces, and holds the rules that divide it."""
 
 import re
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ class RuledText:
     """With the edges of shaded rows, which divide as rules do."""
 
     def rule_between(self, upper: Box, lower: Box) -> Box | None:
-        """The nearest rule under `upper` that parts it from `lower`."""
+        """Returns the nearest rule under `upper` that parts it from `lower`."""
         between = (rule for rule in self.rules if upper.middle < rule.middle < lower.middle)
         return next((rule for rule in between if rule.left < upper.centre < rule.right), None)
 
@@ -45,7 +45,7 @@ def ruling_of(page: Page, box: Box) -> RuledText:
 
 
 def is_value(piece: TextRun) -> bool:
-    """A number or a sign. Unlike words, it is never the rest of the cell above it."""
+    """Says whether a text is a number or a sign. Unlike words, that is never the rest of the cell above it."""
     text = plain(RAISED.sub("", piece.text))
     return is_number(text) or bool(_SIGN.fullmatch(text))
 

@@ -1,4 +1,4 @@
-"""Lists what one page draws, placed from the top left corner of the part of it that is shown."""
+"""This module lists what one page draws, placed from the top left corner of the part of it that is shown."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ _MAX_MARK = 16
 
 @dataclass(frozen=True)
 class PageContents:
-    """`strokes` are the visible lines that might strike text out, and `marks` the drawings of a glyph's size."""
+    """This lists what a page draws. `strokes` might strike text out, and `marks` are drawings of a glyph's size."""
 
     box: Box
     glyphs: list[Glyph]
@@ -64,7 +64,7 @@ def read_sheet(parsed: Any, drawn: pypdfium2.PdfPage) -> PageContents:
 
 
 def _origin(parsed: Any, drawn: pypdfium2.PdfPage) -> tuple[float, float]:
-    """Where pdfplumber has the top left corner of the crop box, once the page is turned as it asks to be."""
+    """Returns where pdfplumber has the top left corner of the crop box, once the page is turned as it asks to be."""
     left, bottom, right, top = drawn.get_bbox()
     x0, y0, x1, y1 = parsed.page_obj.mediabox
     margins = (left - x0, y1 - top, x1 - right, bottom - y0)
@@ -73,7 +73,7 @@ def _origin(parsed: Any, drawn: pypdfium2.PdfPage) -> tuple[float, float]:
 
 
 def _states(item: Any) -> Iterator[int]:
-    """Which graphics state each character has. The parser makes a new one for each text-showing operator."""
+    """Tells which graphics state each character has. The parser makes one for each text-showing operator."""
     if isinstance(item, Iterable):
         for child in item:
             yield from _states(child)

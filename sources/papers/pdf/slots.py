@@ -1,4 +1,4 @@
-"""Text with its place in a table's grid."""
+"""This module defines text that has its place in a table's grid."""
 
 from dataclasses import dataclass
 

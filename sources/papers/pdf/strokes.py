@@ -1,4 +1,4 @@
-"""Reads what is drawn in a line of text: a line that strikes words out, or a sign that is a shape and not a glyph."""
+"""This module reads what is drawn in a line of text: a stroke through words, or a sign that is not a glyph."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -20,13 +20,13 @@ _BY_BARS_AND_STEMS = {(1, 0): _MINUS, (2, 0): "=", (1, 1): "+", (2, 1): "±"}
 
 
 class Baselines:
-    """Finds the inked glyphs near a height."""
+    """This finds the inked glyphs near a height."""
 
     def __init__(self, glyphs: Sequence[Glyph]) -> None:
         self._glyphs = sorted((glyph for glyph in glyphs if glyph.text.strip()), key=lambda glyph: glyph.baseline)
 
     def beside(self, box: Box, low: float, high: float) -> list[Glyph]:
-        """The glyphs above whose baseline the box's middle lies by `low` to `high` ems."""
+        """Returns the glyphs above whose baseline the box's middle lies by `low` to `high` ems."""
         start, end = (
             bisect_left(self._glyphs, box.middle + edge * _MAX_RISE, key=lambda glyph: glyph.baseline)
             for edge in (min(low, 0), 1)
@@ -35,7 +35,7 @@ class Baselines:
 
 
 def strike_out(glyphs: Sequence[Glyph], strokes: Sequence[Box]) -> tuple[list[Glyph], set[Box]]:
-    """The glyphs, with the deleted ones hidden, and the strokes that delete them. A rule runs on past the text."""
+    """Hides the glyphs that are struck out, and returns them all with those strokes. A rule runs past the text."""
     baselines = Baselines([glyph for glyph in glyphs if not glyph.is_hidden])
     deleted: set[int] = set()
     used = set()
@@ -50,7 +50,7 @@ def strike_out(glyphs: Sequence[Glyph], strokes: Sequence[Box]) -> tuple[list[Gl
 
 
 def with_drawn_signs(glyphs: Sequence[Glyph], marks: Sequence[Box]) -> tuple[list[Glyph], list[TextRun]]:
-    """The glyphs with the drawn signs in their places, and the drawings that stand apart on a line of text."""
+    """Puts the drawn signs among the glyphs, and also returns the drawings that stand apart on a line of text."""
     baselines = Baselines([glyph for glyph in glyphs if not glyph.is_hidden])
     before: dict[int, list[Glyph]] = defaultdict(list)
     after: dict[int, list[Glyph]] = defaultdict(list)
@@ -81,7 +81,7 @@ def with_drawn_signs(glyphs: Sequence[Glyph], marks: Sequence[Box]) -> tuple[lis
 
 
 def _drawings(marks: Sequence[Box], baselines: Baselines) -> Iterator[list[Box]]:
-    """The marks that stand in a line of text where it has no glyph, grouped by the sign that they make up."""
+    """Finds the marks that stand in a line of text where it has no glyph, grouped by the sign that they make."""
     lines: dict[int, list[Box]] = defaultdict(list)
     ems: dict[int, float] = {}
     for mark in marks:
@@ -103,7 +103,7 @@ def _drawings(marks: Sequence[Box], baselines: Baselines) -> Iterator[list[Box]]
 
 
 def _sign(parts: Sequence[Box], host: Glyph) -> str:
-    """What a drawing reads as. It is LOST if it is an unknown symbol, and nothing if it is part of a ruling."""
+    """Reads a drawing. It is LOST if it is an unknown symbol, and nothing if it is part of a ruling."""
     box, em = around(parts), host.size
     thin, rise = _THIN * em, _rise(box, host)
     if box.width <= thin:

@@ -1,4 +1,4 @@
-"""Reads the ruled part of a page as a table, or refuses to."""
+"""This module reads the ruled part of a page as a table, or refuses to."""
 
 from collections.abc import Container, Sequence
 from itertools import pairwise
@@ -17,7 +17,7 @@ Grid = dict[tuple[int, int], PlacedText]
 
 
 def divide(ruling: RuledText) -> tuple[list[Line], list[Line], list[Box]]:
-    """A table's header lines, its body lines, and its columns."""
+    """Returns a table's header lines, its body lines, and its columns."""
     length = header_length(ruling)
     head, body = ruling.lines[:length], ruling.lines[length:]
     if not body:
@@ -73,7 +73,7 @@ def _check_folding(headings: Sequence[PlacedText]) -> None:
 
 
 def _drawn_columns(page: Page, body: Sequence[Line], columns: Sequence[Box]) -> set[int]:
-    """The columns in which a cell holds only a drawing, such as a tick or a number that was turned into outlines."""
+    """Finds the columns in which a cell holds only a drawing, such as a tick or a number made of outlines."""
     return {
         column
         for symbol in page.symbols

@@ -1,4 +1,4 @@
-"""Finds the glyphs that a person cannot see, by whether they change the rendered page.
+"""This module finds the glyphs that a person cannot see, by whether they change the rendered page.
 
 That covers every way of hiding text at once: its colour, opacity or render mode, a shape on top of it, a clipping path,
 the page's edge, and a layer that is switched off.
@@ -26,7 +26,7 @@ _String = list[Glyph]
 
 
 def check_against(rendering: Rendering, glyphs: Sequence[Glyph]) -> list[Glyph]:
-    """The glyphs, with the hidden ones marked. The rendering is left with only the visible strings switched on."""
+    """Marks the hidden glyphs, and leaves the rendering with only the visible strings switched on."""
     strings = [list(string) for _, string in groupby(glyphs, key=lambda glyph: glyph.string)]
     # If the two libraries count a page's strings differently, its text can only be switched on as a whole.
     is_matched = len(strings) == rendering.string_count
@@ -101,13 +101,13 @@ def _leads_number(glyph: Glyph, after: Glyph | None) -> bool:
 
 
 def _is_bar(space: Glyph, contrast: Pixels, rendering: Rendering) -> bool:
-    """Whether what claims to be a space is drawn as a sign, and so is inked from side to side."""
+    """Says whether what claims to be a space is drawn as a sign, and so is inked from side to side."""
     pixels = contrast[rendering.window(_core(space))]
     return space.width > 0.2 * space.size and bool((pixels >= MIN_CONTRAST).all(axis=1).any() and pixels.size)
 
 
 def _core(glyph: Glyph) -> Box:
-    """Where a glyph has ink if it is visible, and its neighbours have little."""
+    """Returns where a glyph has ink if it is visible, and its neighbours have little."""
     if glyph.angle:
         return glyph
     em = max(glyph.height, glyph.width)

@@ -1,4 +1,4 @@
-"""Tells which lines of a table's body make one row, because a cell is wrapped over them."""
+"""This module tells which lines of a table's body make one row, because a cell is wrapped over them."""
 
 import re
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ def stops_short(piece: TextRun) -> bool:
 
 
 def is_tail(upper: Cells, lower: Cells) -> bool:
-    """Whether a line only holds the rest of the values above it, such as their spreads."""
+    """Says whether a line only holds the rest of the values above it, such as their spreads."""
     shared = [span for span in lower if span in upper and span != LABELS and is_value(lower[span])]
     if LABELS in upper and LABELS in lower:
         first, second = upper[LABELS], lower[LABELS]
@@ -46,12 +46,12 @@ def _completes(upper: str, lower: str) -> bool:
 
 
 def ends_of(row: Sequence[Cells], end: int) -> Cells:
-    """The first (0) or last (-1) line of each of a row's cells."""
+    """Returns the first (0) or last (-1) line of each of a row's cells."""
     return {span: piece for line in (row if end else reversed(row)) for span, piece in line.items()}
 
 
 class Wraps:
-    """Judges lines by the habits of their table: how far apart its rows are, how its cells start, and how they wrap."""
+    """This judges lines by their table's habits: how far apart its rows are, and how its cells start and wrap."""
 
     def __init__(self, bands: Sequence[Sequence[Cells]], columns: Sequence[Box], ruling: RuledText) -> None:
         self._columns, self._ruling = columns, ruling
@@ -71,7 +71,7 @@ class Wraps:
         }
 
     def are_rows(self, upper: Cells, lower: Cells) -> bool:
-        """Whether two lines that follow each other are plainly two rows."""
+        """Says whether two lines that follow each other are plainly two rows."""
         if upper.keys().isdisjoint(lower):
             return False
         if has_values(lower):
@@ -133,13 +133,13 @@ class Wraps:
         return is_alike and lower.middle - upper.middle <= reach and not self._ruling.rule_between(upper, lower)
 
     def _fills(self, span: range, upper: TextRun, lower: TextRun, share: float) -> bool:
-        """Whether the next word would not have fitted in this share of the column."""
+        """Says whether the next word would not have fitted in this share of the column."""
         room = around(self._columns[span.start : span.stop]).width * share
         is_long = len(upper.words) > 1 or upper.width > max(0.6 * room, 4 * upper.size)
         return is_long and upper.width + lower.words[0].width > room - lower.size
 
     def _is_heading(self, rows: Sequence[list[Cells]], index: int) -> bool:
-        """Whether a label with no values is set apart as the heading of the rows under it."""
+        """Says whether a label with no values is set apart as the heading of the rows under it."""
         row = rows[index]
         if any(line.keys() != {LABELS} for line in row) or index + 1 == len(rows):
             return False
@@ -151,7 +151,7 @@ class Wraps:
         return is_indented or (label.font, label.is_bold) != (below.font, below.is_bold)
 
     def _may_head(self, rows: Sequence[list[Cells]], index: int) -> bool:
-        """Whether only its small letter ties a lone label to the row above, while a row that it could head follows."""
+        """Says whether only its lower case ties a lone label to the row above, while it could head the next row."""
         above, line = ends_of(rows[index - 1], -1), ends_of(rows[index], 0)
         below = ends_of(rows[index + 1], 0) if index + 1 < len(rows) else {}
         if line.keys() != {LABELS} or LABELS not in below or not has_values(above) or not has_values(below):
@@ -164,7 +164,7 @@ class Wraps:
         return upper.font != lower.font or not self._fills(LABELS, upper, lower, 1)
 
     def _may_be_wrapped(self, rows: Sequence[list[Cells]], index: int) -> bool:
-        """Whether a label that is left with no values could still be a part of the one above or below it."""
+        """Says whether a label that is left with no values could still be a part of the one above or below it."""
         if any(line.keys() != {LABELS} for line in rows[index]) or self._is_heading(rows, index):
             return False
         pairs = [
@@ -175,7 +175,7 @@ class Wraps:
 
 
 def _is_sectioned(bands: Sequence[Sequence[Cells]]) -> bool:
-    """Whether the body is, from its start, a series of lone labels that each have several rows under them."""
+    """Says whether the body is, from its start, a series of lone labels that each have several rows under them."""
     shape = "".join(
         "h" if line.keys() == {LABELS} and not starts_small(line[LABELS].text) else "r" if len(line) > 1 else ""
         for band in bands
