@@ -16,10 +16,10 @@ from hopweave.exports.collection import qrels, searchable
 from hopweave.exports.selection import Selection
 from hopweave.hashing import fraction
 from hopweave.manifest import TableFile
-from hopweave.services.retrievers.corpus import corpus_of
-from hopweave.services.retrievers.vectors import VectorCache, default_folder
+from hopweave.services.corpus import corpus_of
 from hopweave.tasks.retrieval.score import ScoredRun, score_run
 from hopweave.tasks.retrieval.search import METHODS, Baseline, retrieve
+from hopweave.tasks.retrieval.vectors import VectorCache, default_folder
 
 K = 10
 THEIRS = {"recall": "recall", "precision": "P", "hit": "success", "ndcg": "ndcg_cut"}

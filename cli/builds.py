@@ -1,4 +1,4 @@
-"""The commands that make a dataset."""
+"""These commands make a dataset."""
 
 import shlex
 from typing import Annotated

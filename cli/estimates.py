@@ -1,4 +1,4 @@
-"""Prints what a build would cost."""
+"""This module prints what a build would cost."""
 
 from hopweave.cli.terminal import dollars, say, say_prose, show_table
 from hopweave.tasks.dry_run.estimate import Estimate

@@ -35,9 +35,9 @@ def retrieve(
 ) -> None:
     """Search an open-domain dataset's corpus for each question with a baseline, and write a TREC run."""
     from hopweave.services.dataset import open_dataset
-    from hopweave.services.retrievers.vectors import VectorCache, default_folder
     from hopweave.tasks.retrieval import search
     from hopweave.tasks.retrieval.questions import choose
+    from hopweave.tasks.retrieval.vectors import VectorCache, default_folder
     from hopweave.validation import listed
 
     selection = choose(open_dataset(out, version), split or (), domain or ())

@@ -9,12 +9,12 @@ DomainName = Literal["natural", "video", "paper", "encyclopedia"]
 
 
 class Feature(StrEnum):
-    """Something that a graph can offer, and that a kind of question can need."""
+    """A feature is something that a graph can offer, and that a kind of question can need."""
 
     SCENES = "scenes"
-    """Things in numbered images, which the text points at: "the dog in image 2"."""
+    """The graph has things in numbered images, which the text points at: "the dog in image 2"."""
     CELLS = "cells"
-    """The rows, columns and cells of tables."""
+    """The graph has the rows, columns and cells of tables."""
     DESCRIPTIONS = "descriptions"
     """Enough is known of every picture for a description to pick out just one."""
     CORPUS = "corpus"
@@ -23,7 +23,7 @@ class Feature(StrEnum):
 
 @dataclass(frozen=True)
 class Capabilities:
-    """What a domain's worlds offer, and what its corpus offers. It is empty for a form that the domain never takes."""
+    """This says what a domain's worlds and its corpus offer. A set is empty for a form that the domain never takes."""
 
     world: frozenset[Feature] = frozenset()
     corpus: frozenset[Feature] = frozenset()

@@ -6,7 +6,7 @@ from pathlib import Path
 from hopweave.exports.collection import corpus_rows, qrels, queries, searchable
 from hopweave.exports.files import JsonFiles
 from hopweave.exports.selection import Selection
-from hopweave.services.retrievers.corpus import trec_id
+from hopweave.services.corpus import trec_id
 
 _ABOUT_A_QUERY = "domain", "split", "mode", "hops", "answer", "answer_type", "answer_items", "aliases", "unique_by"
 

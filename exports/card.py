@@ -8,7 +8,7 @@ from pathlib import Path
 from hopweave.exports.files import JsonFiles, render
 from hopweave.exports.selection import Selection
 from hopweave.records import Question, World
-from hopweave.services.retrievers.corpus import open_domains
+from hopweave.services.corpus import open_domains
 
 _CREDITS = {
     "natural": {

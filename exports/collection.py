@@ -7,7 +7,7 @@ from pathlib import Path
 from hopweave.errors import SettingsError
 from hopweave.exports.selection import Selection
 from hopweave.records import Image, Question
-from hopweave.services.retrievers.corpus import corpus_of, domains_to_search, gold_of, trec_id
+from hopweave.services.corpus import corpus_of, domains_to_search, gold_of, trec_id
 from hopweave.services.store import Store
 
 Judgement = tuple[str, str]

@@ -1,4 +1,4 @@
-"""Prefect flows: wiring only."""
+"""This package runs the stages as Prefect flows and tasks, and holds no logic of the stages."""
 
 import os
 

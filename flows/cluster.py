@@ -1,4 +1,4 @@
-"""An existing Dask cluster, in place of this machine's worker processes.
+"""This module runs jobs on an existing Dask cluster, in place of this machine's worker processes.
 
 Only a job's work travels. Its Prefect task stays with the flow, so the workers need neither a way to Prefect's server
 nor its key, and a job that is found in the store costs no round trip.
@@ -19,20 +19,20 @@ from hopweave.errors import BuildError, SettingsError
 from hopweave.services.pool import alone
 
 CONNECT_SECONDS = 15.0
-"""How long the scheduler has to answer, at first and after a lost connection."""
+"""This is how long the scheduler has to answer, at first and after a lost connection."""
 EMPTY_SECONDS = 300.0
-"""How long a job waits on a cluster that has no worker. An adaptive one starts them only once there is work."""
+"""A job waits this long on a cluster that has no worker. An adaptive one starts them only once there is work."""
 _POLL_SECONDS = 2.0
 
 Result = TypeVar("Result")
 
 
 class ClusterError(BuildError):
-    """A cluster that can run no job."""
+    """The cluster can run no job."""
 
 
 class Cluster:
-    """Has the methods of `Pool`. `workers` is how many jobs to keep in flight: by default, one for each worker."""
+    """A cluster stands in for a `Pool`. It keeps `workers` jobs in flight, which by default is one for each worker."""
 
     def __init__(self, address: str, workers: int | None) -> None:
         try:
@@ -131,7 +131,7 @@ def _greet(address: str) -> None:
 
 
 def _sealed(function: Callable[[], object]) -> Callable[[], tuple[str | None, bytes]]:
-    """The function, wrapped so that only a worker with this release opens it: another could give other rows.
+    """Wraps the function so that only a worker with this release opens it, since another could give other rows.
 
     The wrapper is local, so Dask sends its code, and it uses only the standard library. It runs without Hopweave.
     """

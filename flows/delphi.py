@@ -1,4 +1,4 @@
-"""The Delphi flow: read a benchmark, write and validate chains, apply the verdicts, publish."""
+"""The Delphi flow reads a benchmark, writes and validates chains, applies the verdicts and publishes."""
 
 from collections.abc import Sequence
 from functools import partial

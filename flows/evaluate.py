@@ -1,4 +1,4 @@
-"""The evaluate flow: choose the questions, ask by model, setting and shard, then score and report."""
+"""The evaluate flow chooses the questions, asks them by model, setting and shard, and then scores and reports."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -43,7 +43,7 @@ class Evaluation:
 
 @dataclass
 class Watch:
-    """What a command shares with the flow. It is not a flow parameter, because those are sent to Prefect's server."""
+    """A command shares this with the flow. It is not a flow parameter, because those are sent to Prefect's server."""
 
     plan: EvaluationPlan
     listener: Listener | None = None

@@ -1,4 +1,4 @@
-"""Waits for Prefect's history to catch up with a run, before the local server is stopped."""
+"""This module waits for Prefect's history to catch up with a run, before the local server is stopped."""
 
 import logging
 import time
@@ -11,7 +11,7 @@ from prefect.events.worker import EventsWorker
 from prefect.logging.handlers import APILogWorker
 
 PATIENCE_SECONDS = 60
-"""How long to wait without a single task run being recorded."""
+"""The wait ends after this long without a single task run being recorded."""
 
 _IDS_PER_REQUEST = 500
 _ENDED = ["COMPLETED", "FAILED", "CRASHED", "CANCELLED"]

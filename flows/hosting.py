@@ -1,4 +1,4 @@
-"""What a flow needs to run in this process: a server, a quiet terminal, and a way to its result."""
+"""This module lets a flow run in this process, with a server, a quiet terminal and a way to its result."""
 
 import logging
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from uuid import UUID
 
 @contextmanager
 def hosted(*, verbose: bool) -> Iterator[list[UUID]]:
-    """A server for a flow. A local one stays up until it has recorded the task runs that are put in the list."""
+    """Provides a server for a flow. A local one stays up until it has recorded the task runs put in the list."""
     from hopweave.flows import server
 
     is_local = not server.is_configured()

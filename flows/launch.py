@@ -1,4 +1,4 @@
-"""Starts a flow from a command or a script. Prefect is imported only once the settings have passed."""
+"""This module starts a flow from a command or a script. Prefect is imported only once the settings have passed."""
 
 import os
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The refresh and backfill flows: a subflow per domain, then publish, then the review export."""
+"""The refresh and backfill flows run a subflow for each domain, publish, and then write the review export."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime

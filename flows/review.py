@@ -13,7 +13,7 @@ from hopweave.tasks.review.export import refresh_export
 
 
 def export_for_review(runner: Runner, version: Manifest | None) -> tuple[str | None, str | None]:
-    """The export's folder, or else why it failed. The version exists by now, and the run must not say otherwise."""
+    """Returns the export's folder, or else why it failed. The version exists by now, so the run must not fail."""
     try:
         return runner.submit(_export, runner.settings, version).result() if version else None, None
     except Exception as error:

@@ -1,4 +1,4 @@
-"""Runs jobs as Prefect tasks. A task is a thread that waits while a worker process or a model does the job."""
+"""This module runs jobs as Prefect tasks. A task is a thread that waits while a worker or a model does the job."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -43,18 +43,18 @@ Result = TypeVar("Result")
 
 @dataclass
 class Runner:
-    """What the flows of one build share. It is not a flow parameter, because those are sent to Prefect's server."""
+    """The flows of one build share a runner. It is not a flow parameter, because those are sent to Prefect's server."""
 
     settings: Settings
     pool: Pool | Cluster
     listener: Listener | None = None
     task_runs: list[UUID] = field(default_factory=list)
     finished: list[Outcome] = field(default_factory=list)
-    """The current domain's jobs, with those of a stage that failed in part."""
+    """These are the current domain's finished jobs, with those of a stage that failed in part."""
     jobs_run: int = 0
     jobs_cached: int = 0
     outage: Exception | None = None
-    """What has outlasted a job's retries in this stage, and would cost each of the other jobs the same wait."""
+    """This error has outlasted a job's retries in this stage, and would cost each of the other jobs the same wait."""
     _worked: set[int] = field(default_factory=set)
     _gateway: Gateway | None = None
     _lock: threading.Lock = field(default_factory=threading.Lock)
@@ -64,13 +64,13 @@ class Runner:
         return self._gateway.spent if self._gateway else []
 
     def gateway(self, settings: Settings) -> Gateway:
-        """One for the whole run, so that its limits and its cap hold across shards and domains."""
+        """Returns the one gateway of the whole run, so that its limits and its cap hold across shards and domains."""
         with self._lock:
             self._gateway = self._gateway or Gateway(settings.out, settings)
             return self._gateway
 
     def task_runner(self) -> TaskRunner[Any]:
-        """One thread more than workers, so that a job is always waiting when a worker comes free."""
+        """It has one thread more than there are workers, so that a job is always waiting when a worker comes free."""
         return ThreadPoolTaskRunner(self.pool.workers + 1)
 
     def close(self) -> None:
@@ -161,7 +161,7 @@ def current_runner() -> Runner:
 def running(
     config: Settings | str, domains: Sequence[str] = (), listener: Listener | None = None, accept: Sequence[str] = ()
 ) -> Iterator[Runner]:
-    """The runner that a caller has set up, or else a new one, as when a deployment starts the flow."""
+    """Yields the runner that a caller has set up, or else a new one, as when a deployment starts the flow."""
     if (runner := _current.get(None)) is not None:
         yield runner
         return

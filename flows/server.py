@@ -1,4 +1,4 @@
-"""A Prefect server for the length of a command: the configured one, or else a local one."""
+"""This module provides a Prefect server for the length of a command: the configured one, or else a local one."""
 
 import os
 import socket

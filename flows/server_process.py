@@ -1,4 +1,4 @@
-"""The local Prefect server's process. It prints its port, and lives until its standard input closes.
+"""This is the local Prefect server's process. It prints its port, and lives until its standard input closes.
 
 Given a port, it also has the UI and the scheduler.
 """

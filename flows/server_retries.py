@@ -1,4 +1,4 @@
-"""Lets the local Prefect server try a request again when its database is busy.
+"""This module lets the local Prefect server try a request again when its database is busy.
 
 Many of Prefect's routes read and then write in one transaction. SQLite refuses such a write at once, whatever its busy
 timeout, if anyone else has written since the read. Prefect then rolls back and answers 503. Its Python client waits
@@ -16,7 +16,7 @@ PAUSE_SECONDS = 0.01
 
 
 class RetryWhenBusy:
-    """ASGI middleware. The last 503 is passed on if `seconds` of trying bring nothing else."""
+    """This ASGI middleware passes on the last 503 if `seconds` of trying bring nothing else."""
 
     def __init__(self, app: ASGIApp, seconds: float = 20) -> None:
         self._app = app

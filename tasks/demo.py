@@ -1,4 +1,4 @@
-"""The demo's settings, and the samples it shows."""
+"""This module makes the demo's settings, and picks the samples that it shows."""
 
 import tempfile
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _SOURCES = {"photos": write_demo, "videos": write_demo_videos, "papers": write_d
 
 @contextmanager
 def demo_settings(out: str) -> Iterator[Settings]:
-    """Settings whose sources last as long as the block."""
+    """Yields settings whose sources last as long as the block."""
     try:
         check_location(out.strip())
     except ValueError as error:
@@ -40,7 +40,7 @@ def demo_settings(out: str) -> Iterator[Settings]:
 
 
 def demo_samples(out: str) -> list[tuple[World, Question]]:
-    """Of each domain, a question that shows the idea without being long: near three hops, in the shortest text."""
+    """Returns a question of each domain that shows the idea briefly: near three hops, in the shortest text."""
 
     def length(sample: tuple[World, Question]) -> tuple[int, int]:
         world, question = sample
@@ -54,7 +54,7 @@ def demo_samples(out: str) -> list[tuple[World, Question]]:
 
 
 def demo_modes(out: str) -> list[Question]:
-    """The shortest question of each mode."""
+    """Returns the shortest question of each mode."""
     questions = sorted((question for _, question in open_dataset(out).samples()), key=lambda one: len(one.question))
     shortest = {one.mode: one for one in reversed(questions) if capabilities_of(one.domain).has_modes}
     return [shortest[mode] for mode in MODES if mode in shortest]

@@ -1,4 +1,4 @@
-"""One stage's work on one shard, and the store's record that it is done."""
+"""A job is one stage's work on one shard. This module defines it, and the store's record that it is done."""
 
 import gc
 from abc import ABC, abstractmethod
@@ -21,7 +21,7 @@ from hopweave.tasks.stage_log import StageLog
 
 
 class Outcome(msgspec.Struct, kw_only=True):
-    """What a job left in the store. It is saved last, as the marker that says the job is done."""
+    """An outcome lists what a job left in the store. It is saved last, as the marker that says the job is done."""
 
     shard: str
     tables: dict[str, TableFile]
@@ -51,7 +51,7 @@ class Outcome(msgspec.Struct, kw_only=True):
 
 
 class Workspace(StageLog):
-    """A running job's view of the store, and its log, which is saved with its tables."""
+    """A workspace is a running job's view of the store, and its log, which is saved with its tables."""
 
     def __init__(self, job: "Job", key: str, models: Models | None = None, store: Store | None = None) -> None:
         """The store is the one at the settings' `out`, unless another is given."""
@@ -105,7 +105,7 @@ class Job(ABC):
 
     stage: ClassVar[str]
     version: ClassVar[int]
-    """Goes up whenever the stage would give other rows for the same input."""
+    """The version goes up whenever the stage would give other rows for the same input."""
 
     settings: Settings
     domain: str
@@ -113,7 +113,7 @@ class Job(ABC):
 
     @abstractmethod
     def depends_on(self) -> object:
-        """All that can change the result, and nothing else, as JSON values."""
+        """Returns all that can change the result, and nothing else, as JSON values."""
 
     @abstractmethod
     def work(self, space: Workspace) -> None:
@@ -129,7 +129,7 @@ class Job(ABC):
         return False
 
     def models(self, space: Workspace) -> Models | None:
-        """For a stage that works with or without them."""
+        """Returns the models, or None if these settings give this stage none to ask."""
         return space.models if self.uses_models else None
 
     def key(self) -> str:
@@ -137,7 +137,7 @@ class Job(ABC):
         return digest(self.stage, self.version, self.domain, self.depends_on(), *asking)
 
     def recall(self, key: str) -> Outcome | None:
-        """The outcome of an earlier run, if the store still holds all of it and none of its requests was refused."""
+        """Returns an earlier run's outcome, if the store still holds all of it and none of its requests was refused."""
         store = Store(self.settings.out)
         try:
             outcome = decode_checked(store.read(f"stages/{self.stage}/{key}.json"), Outcome)

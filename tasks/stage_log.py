@@ -1,4 +1,4 @@
-"""The one route by which a stage reports what it kept and what it rejected."""
+"""This module is the one route by which a stage reports what it kept and what it rejected."""
 
 from collections import Counter
 

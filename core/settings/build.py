@@ -1,4 +1,4 @@
-"""The whole file, and the checks that span its tables."""
+"""This module defines the whole settings file, and the checks that span its tables."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -17,7 +17,7 @@ _MODEL_KEYS = ("model", "vision_model")
 
 
 class Settings(Section):
-    """Everything that a build needs to know."""
+    """The settings hold everything that a build needs to know."""
 
     out: Location = "dataset"
     seed: Integer = Field(default=0, ge=-(2**63), lt=2**63)
@@ -41,12 +41,12 @@ class Settings(Section):
 
     @property
     def domains(self) -> tuple[str, ...]:
-        """The domains that have a source."""
+        """These are the domains that have a source."""
         return tuple(dict.fromkeys(source.domain for source in self.sources))
 
     @property
     def model_names(self) -> list[str]:
-        """The models that a build may ask."""
+        """These are the models that a build may ask."""
         names = [source.model for source in self.sources] + [judge.model for judge in self.judges.models]
         names += [self.writer.model, self.writer.reader] if self.writer.is_model else []
         names += [name for key in _MODEL_KEYS for name in self.domain_values(key)]
@@ -69,7 +69,7 @@ class Settings(Section):
         return _is_open(capabilities_of(domain), self.questions)
 
     def annotators(self, domain: str) -> dict[str, SourceSettings]:
-        """A domain's sources that have no annotations, by the model that makes them."""
+        """Returns a domain's sources that have no annotations, by the model that makes them."""
         return {source.model: source for source in self.sources if source.model and source.domain == domain}
 
     def _domain_tables(self, domains: Sequence[str]) -> dict[str, Section]:

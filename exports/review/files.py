@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from hopweave.domains import Feature, capabilities_of
 from hopweave.exports.review.evidence import boxes_of, quotes_of
 from hopweave.exports.review.pictures import DataUrls
 from hopweave.exports.review.sheet import sheet
@@ -51,6 +52,7 @@ def sample_html(world: World, question: Question, read: Callable[[str], bytes]) 
         world=world,
         question=question,
         images=[pictures.whole(image.path) for image in world.images],
+        has_tables=Feature.CELLS in capabilities_of(world.domain).world,
         quotes=quotes_of(world, question),
         marked={number: pictures.marked(world.images[number - 1], boxes[number]) for number in boxes},
     )

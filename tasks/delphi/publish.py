@@ -8,7 +8,7 @@ from hopweave.services.store import Store
 from hopweave.services.tables import read_table
 from hopweave.tasks.delphi.settings import DelphiSettings
 from hopweave.tasks.publishing.funnel import nothing_left
-from hopweave.tasks.publishing.merge import Run
+from hopweave.tasks.publishing.merge import BuildResult
 from hopweave.tasks.publishing.publish import Publication, publish_run
 
 
@@ -21,4 +21,6 @@ def publish_chains(
         files = (file for domain in domains.values() for file in domain.rejects)
         rejects = [one for file in files for one in read_table(store, file, Reject) if one.unit == "question"]
         raise nothing_left("no chain was kept, so nothing was published:", rejects)
-    return publish_run(Run(settings, {DELPHI: settings.method}, list(domains), domains, {}, accept, has_gate=False))
+    return publish_run(
+        BuildResult(settings, {DELPHI: settings.method}, list(domains), domains, {}, accept, has_gate=False)
+    )

@@ -30,7 +30,7 @@ class ReadJob(Job, Generic[Listed]):
     cost: ClassVar[int] = 1
     """An entry takes about as long to ingest as this many photos, so its shards are smaller by as much."""
     applies_exclude: ClassVar[bool] = False
-    """Whether this stage, and not the next, drops what the source's `exclude` lists."""
+    """This says whether this stage, and not the next, drops what the source's `exclude` lists."""
     reads_later: ClassVar[bool] = False
     """Whether this stage only finds the groups of files, and the next reads each without the source's other files."""
 

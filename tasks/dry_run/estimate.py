@@ -24,7 +24,7 @@ from hopweave.tasks.questions.rounds import quotas
 from hopweave.tasks.stage_log import StageLog
 
 BATCHES = 20
-"""How many of a domain's batches are built."""
+"""An estimate builds this many of a domain's batches."""
 JUDGE_REPLY_TOKENS = 40
 """A judge is allowed far more, in case it thinks first."""
 
@@ -39,11 +39,11 @@ class Estimate(Struct):
 
 
 Weighted = list[tuple[Request, float]]
-"""Requests, each with how many like it a build would send."""
+"""This holds requests, each with how many like it a build would send."""
 
 
 def estimate(settings: Settings, domains: Sequence[str] = ()) -> Estimate:
-    """A build with an empty cache, in which every reply passes its checks the first time."""
+    """Predicts a build with an empty cache, in which every reply passes its checks the first time."""
     result = Estimate({}, 0, 0, [])
     weighted: Weighted = []
     for domain in domains or settings.domains:

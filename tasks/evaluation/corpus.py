@@ -12,7 +12,7 @@ from hopweave.prompts.evaluation import SETTINGS, parts_from_corpus, parts_of
 from hopweave.records import Question, World
 from hopweave.requests import RequestImage
 from hopweave.scoring.retrieval import ranked
-from hopweave.services.retrievers.corpus import Corpus, gold_of, trec_id
+from hopweave.services.corpus import Corpus, gold_of, trec_id
 from hopweave.sources.predictions.replies import some
 from hopweave.sources.predictions.trec import read_run
 

@@ -11,8 +11,8 @@ from hopweave.exports.selection import Selection
 from hopweave.hashing import digest
 from hopweave.identity import WorldQuestion
 from hopweave.records import Question, World
+from hopweave.services.corpus import corpus_of, domains_to_search, open_domains
 from hopweave.services.dataset import Dataset, open_dataset
-from hopweave.services.retrievers.corpus import corpus_of, domains_to_search, open_domains
 from hopweave.services.store import Store, is_local
 from hopweave.sources.benchmarks import read_benchmark
 from hopweave.tasks.evaluation.corpus import CorpusContext, first_results

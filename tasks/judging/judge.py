@@ -1,4 +1,4 @@
-"""The judge stage: models try each question from the text alone, from the images alone, and with everything in view."""
+"""In the judge stage models try each question from the text alone, from the images alone, and with both."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ from hopweave.tasks.judging.votes import Tries, answers_question, cast_votes, ru
 
 @dataclass(frozen=True)
 class _Trial:
-    """One question before one judge. It has a request to itself, since a world's questions give each other away."""
+    """A trial puts one question to one judge in a request of its own, as a world's questions give each other away."""
 
     question: Question
     shown: Evidence
@@ -88,7 +88,7 @@ def _is_singled_out(question: Question, shown: Evidence, settings: Settings) -> 
 
 
 async def _hold(models: Models, trial: _Trial) -> Tries:
-    """The judge's answers, up to the first that is not right: after that, no other can change its vote."""
+    """Returns the judge's answers up to the first that is not right, after which no other can change its vote."""
     tries: Tries = []
     for number in range(1, trial.tries + 1):
         request = trial.request

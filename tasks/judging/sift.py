@@ -1,4 +1,4 @@
-"""What the stages share that put proven questions to a model, and keep some of them."""
+"""This module has the base class of the stages that put proven questions to a model and keep some of them."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from hopweave.tasks.job import Job, Workspace
 
 Asked = tuple[World, list[Question]]
 Rulings = dict[str, Question | ItemError]
-"""By a question's id: the question as it is to be kept, or why it is not."""
+"""This maps a question's id to the question as it is to be kept, or to why it is not."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Sift(Job):
 
     @abstractmethod
     def rule(self, shard: Sequence[Asked], models: Models) -> Rulings:
-        """A ruling on every question."""
+        """Returns a ruling on every question."""
 
     def work(self, space: Workspace) -> None:
         worlds, questions = space.read(self.worlds, World), space.read(self.questions, Question)

@@ -1,4 +1,4 @@
-"""Turns the judges' answers into votes, and the votes into a ruling. No model is asked here."""
+"""This module turns the judges' answers into votes, and the votes into a ruling. No model is asked here."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,11 +12,11 @@ from hopweave.records import Evidence, Question, Vote
 from hopweave.settings import JudgeSettings
 
 Tries = list[str | None]
-"""One judge's answers to one question. None is an abstention. There is none if the judge gave no usable reply."""
+"""These are one judge's answers to one question, with None for an abstention. An unusable reply leaves it empty."""
 
 
 def cast_votes(judge: str, shown: Evidence, sitting: Sequence[tuple[Question, Tries]]) -> Iterator[Vote]:
-    """A judge's vote on each question of one world, from its answers to all of them."""
+    """Yields a judge's vote on each question of one world, from its answers to all of them."""
     # Repeated tries expose a judge that guesses at random, but not one that always says "left". That one is exposed by
     # the parallel chains, which ask the same thing and have other answers.
     guesses = {
@@ -31,7 +31,7 @@ def cast_votes(judge: str, shown: Evidence, sitting: Sequence[tuple[Question, Tr
 
 
 def rule_on(question: Question, votes: list[Vote], judges: JudgeSettings) -> Question | ItemError:
-    """The question with its votes, or the reason to reject it, whose detail holds them as JSON."""
+    """Returns the question with its votes, or the reason to reject it, whose detail holds them as JSON."""
 
     def carried(shown: Evidence, verdict: str) -> bool:
         return sum((vote.shown, vote.verdict) == (shown, verdict) for vote in votes) >= judges.quorum

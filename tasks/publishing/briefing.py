@@ -1,4 +1,4 @@
-"""What an operator reads about a run, as pages of Markdown."""
+"""This module writes the pages of Markdown that an operator reads about a run."""
 
 import re
 from collections import Counter
@@ -23,7 +23,7 @@ TOPICS = {
 
 
 def briefing(store: Store, result: Publication, spent: Sequence[Usage]) -> dict[str, str]:
-    """The pages, by name."""
+    """Returns the pages, by name."""
     pages = {"changes": "\n\n".join(_changes(store, result)), "cost": _cost(spent)}
     if version := result.version:
         number = version.number
@@ -119,5 +119,5 @@ def _table(columns: Sequence[str], rows: Iterable[Sequence[str | int]]) -> str:
 
 
 def _text(text: str) -> str:
-    """Text from a source or an error, which must not become markup, a link or a picture."""
+    """Escapes text from a source or an error, which must not become markup, a link or a picture."""
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))

@@ -1,4 +1,4 @@
-"""Adds up what the jobs kept, rejected and asked of models."""
+"""This module adds up what the jobs kept, rejected and asked of models."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,7 @@ from hopweave.tasks.job import Outcome
 
 
 def add_up(outcomes: Iterable[Outcome]) -> list[Tally]:
-    """One tally per stage and unit, in the order they first ran, with the commonest reasons first."""
+    """Returns one tally per stage and unit, in the order they first ran, with the commonest reasons first."""
     kept: Counter[tuple[str, str]] = Counter()
     rejected: dict[tuple[str, str], Counter[str]] = {}
     for outcome in outcomes:
@@ -26,7 +26,7 @@ def add_up(outcomes: Iterable[Outcome]) -> list[Tally]:
 
 
 def add_up_usage(outcomes: Iterable[Outcome]) -> list[Usage]:
-    """One row per stage and model, in the order they first ran."""
+    """Returns one row per stage and model, in the order they first ran."""
     groups: dict[tuple[str, str], list[Usage]] = {}
     for outcome in outcomes:
         for usage in outcome.usage:
@@ -45,7 +45,7 @@ def add_up_usage(outcomes: Iterable[Outcome]) -> list[Usage]:
 
 
 def add_up_turnout(outcomes: Iterable[Outcome]) -> list[Unanswered]:
-    """One row per stage and model. Its example is a refusal, if there was one."""
+    """Returns one row per stage and model. Its example is a refusal, if there was one."""
     groups: dict[tuple[str, str], list[Unanswered]] = {}
     for row in (row for outcome in outcomes for row in outcome.turnout):
         groups.setdefault((row.stage, row.model), []).append(row)
@@ -63,7 +63,7 @@ def add_up_turnout(outcomes: Iterable[Outcome]) -> list[Unanswered]:
 
 
 def nothing_left(problem: str, rejects: Sequence[Reject]) -> SourceError:
-    """An error that gives the commonest reasons, each with an example, since no rejects table will be published."""
+    """Returns an error with the commonest reasons and an example of each, as no rejects table will be published."""
     examples = {reject.reason: reject for reject in reversed(rejects)}
     lines = [
         f"  {count:,} x {reason}, such as {examples[reason].unit} {examples[reason].id}: {examples[reason].detail}"

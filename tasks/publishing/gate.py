@@ -1,4 +1,4 @@
-"""The quality gate: holds back a domain whose question count has collapsed, or whose judges did not judge."""
+"""The quality gate holds back a domain whose question count has collapsed, or whose judges did not judge."""
 
 from hopweave.manifest import DomainTables
 from hopweave.settings import Settings
@@ -6,7 +6,7 @@ from hopweave.tasks.judging.judge import Judge
 
 
 def objection(name: str, before: DomainTables | None, now: DomainTables, settings: Settings) -> str | None:
-    """Why the domain is held back, if it is. What is published already has been accepted."""
+    """Says why the domain is held back, if it is. What is published already has been accepted."""
     if before is None:
         return _unjudged(name, now, settings)
     is_published = before.before_review.content == now.before_review.content

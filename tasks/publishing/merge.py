@@ -1,4 +1,4 @@
-"""Decides what the next version has of each domain: this run's data, the latest version's, or nothing."""
+"""This module decides what the next version has of each domain: this run's data, the latest version's, or nothing."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,8 +14,8 @@ from hopweave.tasks.upkeep.heal import first_fault
 
 
 @dataclass(frozen=True)
-class Run:
-    """What a build has made. `recorded` are the manifest's settings, and `sourced` the domains that have sources."""
+class BuildResult:
+    """This is what a build has made. `recorded` is the manifest's settings; `sourced` lists domains with sources."""
 
     settings: Settings
     recorded: dict[str, Any]
@@ -34,12 +34,12 @@ class Merged:
     failures: dict[str, str]
     names: list[str] = field(default_factory=list)
     taken: list[str] = field(default_factory=list)
-    """The domains whose data is this run's."""
+    """These are the domains whose data is this run's."""
     withheld: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
 
 
-def merge(base: Manifest | None, run: Run) -> Merged:
+def merge(base: Manifest | None, run: BuildResult) -> Merged:
     merged = Merged({**base.domains} if base else {}, dict(run.failures))
     for name, domain in run.built.items():
         taken_back = base.taken_back(name) if base and name not in run.accept else set()
@@ -67,7 +67,7 @@ def merge(base: Manifest | None, run: Run) -> Merged:
     return merged
 
 
-def _keep_restored(merged: Merged, run: Run, name: str, taken_back: Collection[str]) -> None:
+def _keep_restored(merged: Merged, run: BuildResult, name: str, taken_back: Collection[str]) -> None:
     """Verdicts apply to restored data too, unless applying them is just what was rolled back."""
     if name not in merged.domains:
         return

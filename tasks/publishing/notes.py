@@ -1,4 +1,4 @@
-"""The store's notes on which jobs each domain last ran, so that a clean-up spares their files."""
+"""This module notes in the store which jobs each domain last ran, so that a clean-up spares their files."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -28,7 +28,7 @@ def note_jobs(store: Store, domain: str, outcomes: Iterable[Outcome], is_complet
 
 
 def noted_files(store: Store) -> Iterator[str]:
-    """The paths of all that the noted jobs left in the store. A job whose marker is damaged will be run again."""
+    """Yields the paths of all that the noted jobs left in the store. A job with a damaged marker will run again."""
     for name in filter(_NAME.fullmatch, store.names("jobs")):
         for marker in _markers(store, f"jobs/{name}"):
             with suppress(FileNotFoundError, ValueError):

@@ -1,4 +1,4 @@
-"""What a build must tell its user although nothing failed: what it dropped, and what a rollback made it leave out."""
+"""This module tells a build's user what it dropped, and what a rollback made it leave out, though nothing failed."""
 
 import shlex
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from hopweave.verdicts import VerdictSubject
 
 
 def notices(store: Store, result: Publication) -> list[str]:
-    """Whole sentences, each with what to do about it."""
+    """Returns the notices as whole sentences, each with what to do about it."""
     told = [f"{name} gave what was rolled back; `--accept {name}` publishes it again" for name in result.withheld]
     told += [
         f"{name} has no source in this run, and is kept because a rollback restored it; `--accept {name}` drops it"
@@ -50,7 +50,7 @@ def _dropped_parts(before: Manifest, after: Manifest) -> Iterator[tuple[str, str
 
 
 def _no_longer_overruled(store: Store, before: Manifest, after: Manifest) -> int:
-    """How many questions were overruled by verdicts that the store does not have any more."""
+    """Counts the questions that were overruled by verdicts that the store does not have any more."""
     names = before.domains.keys() & after.domains.keys()
     files = {file for name in names for file in {*before.domains[name].overruled} - {*after.domains[name].overruled}}
     # The version exists by now, and damage to the one before is no fault of this run.

@@ -1,4 +1,4 @@
-"""The publish stage: writes the manifest, which is what makes a version exist."""
+"""The publish stage writes the manifest, which is what makes a version exist."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from hopweave.services.versions import add_version, latest_version, repair_lates
 from hopweave.settings import Settings
 from hopweave.tasks.job import Outcome
 from hopweave.tasks.publishing.funnel import add_up, add_up_turnout, add_up_usage
-from hopweave.tasks.publishing.merge import Run, merge
+from hopweave.tasks.publishing.merge import BuildResult, merge
 from hopweave.tasks.questions.rounds import Trim
 from hopweave.tasks.review.apply import ApplyVerdicts, Reviewed
 from hopweave.tasks.upkeep.heal import first_fault
@@ -33,7 +33,7 @@ class Publication:
     failures: dict[str, str]
     withheld: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
-    """The domains that have no source, and stay because a rollback restored them."""
+    """These domains have no source, and stay because a rollback restored them."""
 
     @property
     def is_new(self) -> bool:
@@ -46,7 +46,7 @@ class Publication:
 
 
 def assemble(final: Sequence[Outcome], every: Sequence[Outcome], rounds: int, shortfall: str | None) -> DomainTables:
-    """A domain's part of a version: the tables of its `final` jobs, and the rejects of `every` job."""
+    """Returns a domain's part of a version: the tables of its `final` jobs, and the rejects of `every` job."""
     funnel = add_up(every)
     # These last stages see only some of the shards, but a reader expects the whole count to pass through.
     passing = {unit: sum(outcome.tables[f"{unit}s"].rows for outcome in final) for unit in ("world", "question")}
@@ -78,10 +78,10 @@ def publish(
 ) -> Publication:
     """Adds a version if anything has changed. A domain that was not built keeps its data, stale if it failed."""
     recorded = _portable(settings.model_dump(mode="json", exclude=_UNRECORDED))
-    return publish_run(Run(settings, recorded, settings.domains, built, failures, accept))
+    return publish_run(BuildResult(settings, recorded, settings.domains, built, failures, accept))
 
 
-def publish_run(run: Run) -> Publication:
+def publish_run(run: BuildResult) -> Publication:
     store = Store(run.settings.out)
     repair_latest(store)
     result = _on_top_of(latest_version(store), run)
@@ -113,7 +113,7 @@ def new_version(
     )
 
 
-def _on_top_of(base: Manifest | None, run: Run) -> Publication:
+def _on_top_of(base: Manifest | None, run: BuildResult) -> Publication:
     merged = merge(base, run)
     result = Publication(base, base, merged.failures, merged.withheld, merged.kept)
     if not merged.domains:
@@ -144,7 +144,7 @@ def _on_top_of(base: Manifest | None, run: Run) -> Publication:
 
 
 def _without_places(reason: str, settings: Settings) -> str:
-    """The first line, with the paths in it replaced by the names of their settings."""
+    """Returns the first line, with the paths in it replaced by the names of their settings."""
     places = {settings.out: "out"}
     for index, source in enumerate(settings.sources):
         places |= {source.media or source.path: f"sources[{index}].media", source.path: f"sources[{index}].path"}
@@ -155,7 +155,7 @@ def _without_places(reason: str, settings: Settings) -> str:
 
 
 def _portable(value: Any) -> Any:
-    """Settings without the paths and addresses of one machine, since a dataset is made to be shared."""
+    """Returns settings without the paths and addresses of one machine, since a dataset is made to be shared."""
     if isinstance(value, dict):
         return {key: _portable(inner) for key, inner in value.items() if key not in ("path", "media", "api_base")}
     return [_portable(inner) for inner in value] if isinstance(value, list) else value

@@ -1,4 +1,4 @@
-"""The stages of an open domain as jobs."""
+"""This module has the jobs that list a corpus for retrievers and ask questions of it."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class ListCorpus(Job):
 
 @dataclass(frozen=True)
 class AskCorpus(Job):
-    """One job for the whole corpus, since any entry can spoil a proof. It writes its tables in shards."""
+    """There is one job for the whole corpus, since any entry can spoil a proof. It writes its tables in shards."""
 
     stage = "ask"
     version = sample.VERSION
@@ -69,7 +69,7 @@ class AskCorpus(Job):
 
 
 def shards_of(asked: Outcome) -> list[Outcome]:
-    """The outcome of `AskCorpus` as later stages take it: each shard with its own `worlds` and `questions`."""
+    """Splits the outcome of `AskCorpus` into one for each shard, with its own `worlds` and `questions`."""
     return [
         replace(asked, shard=str(n), tables={name: asked.tables[f"{name}{n}"] for name in ("worlds", "questions")})
         for n in range(len(asked.tables) // 2)

@@ -1,4 +1,4 @@
-"""Reaching `questions.count`: when to weave another round, and how to trim the last one."""
+"""This module reaches `questions.count`: it says when to weave another round, and trims the last one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ def surplus(yields: Sequence[int], wanted: QuestionSettings) -> int:
 
 
 def shortfall(yields: Sequence[int], wanted: QuestionSettings, *, has_rounds: bool = True) -> str | None:
-    """Why the rounds ended short of the count, if they did."""
+    """Says why the rounds ended short of the count, if they did."""
     if surplus(yields, wanted) >= 0:
         return None
     if not has_rounds:

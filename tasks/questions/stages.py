@@ -12,7 +12,7 @@ from hopweave.tasks.questions.writing import writer_key
 
 
 class WriterJob(Job):
-    """A stage in which the writer has a part."""
+    """This is a stage in which the writer has a part."""
 
     @property
     def uses_models(self) -> bool:

@@ -1,4 +1,4 @@
-"""Write text: gives each world its passages."""
+"""The text stage gives each world its passages."""
 
 from random import Random
 
@@ -25,6 +25,6 @@ def write_text(worlds: list[World], settings: Settings, log: StageLog, models: M
 
 
 def styled(world: World, settings: Settings) -> tuple[World, str, Random]:
-    """A world with its style and its generator."""
+    """Returns a world with its style and its generator."""
     rng = seeded(world.id, "text")
     return world, rng.choice(settings.writer.styles), rng

@@ -1,4 +1,4 @@
-"""Chooses the writer that the settings name."""
+"""This module chooses the writer that the settings name."""
 
 from hopweave.prompts.writers import BuiltinWriter, Writer
 from hopweave.requests import Models
@@ -21,7 +21,7 @@ def writer_for(settings: Settings, models: Models | None) -> Writer:
 
 
 def writer_key(settings: Settings, *prompts: str) -> object:
-    """What a stage's result owes to the writer. Moving a model to another address changes nothing."""
+    """Returns what a stage's result owes to the writer. Moving a model to another address changes nothing."""
     if not settings.writer.is_model:
         return settings.writer.model
     from hopweave.prompts.templates import Prompts

@@ -11,7 +11,7 @@ from hopweave.exports.collection import queries
 from hopweave.exports.selection import Selection
 from hopweave.records import Document, Image
 from hopweave.scoring.retrieval import has_ties, means, ranked, score_ranking
-from hopweave.services.retrievers.corpus import corpus_of, trec_id
+from hopweave.services.corpus import corpus_of, trec_id
 from hopweave.sources.predictions.replies import some
 from hopweave.sources.predictions.trec import read_run
 from hopweave.validation import listed

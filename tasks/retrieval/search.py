@@ -7,11 +7,11 @@ from pathlib import Path
 from hopweave.errors import SettingsError
 from hopweave.exports.collection import queries
 from hopweave.exports.selection import Selection, check_choice
+from hopweave.services.corpus import Corpus, corpus_of, trec_id
 from hopweave.services.dataset import Dataset
-from hopweave.services.retrievers import ranking, searchers
-from hopweave.services.retrievers.corpus import Corpus, corpus_of, trec_id
-from hopweave.services.retrievers.vectors import VectorCache
 from hopweave.services.store import Store
+from hopweave.tasks.retrieval import ranking, searchers
+from hopweave.tasks.retrieval.vectors import VectorCache
 
 _QUESTIONS_AT_ONCE = 256
 _TAG = "hopweave-"

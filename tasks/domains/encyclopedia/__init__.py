@@ -1,1 +1,1 @@
-"""The stages that make corpus entries of ingested articles."""
+"""The stages of the encyclopedia domain take articles to the entries of one corpus."""

@@ -1,4 +1,4 @@
-"""Build graph: makes an entry of each article, and of each entity that only other articles' fields tell of."""
+"""This module makes an entry of each article, and of each entity that only other articles' fields tell of."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -69,7 +69,7 @@ class CorpusBuilder:
         return list(tell(subject, relations, attributes))
 
     def _prose(self, article: Article) -> Iterator[str]:
-        """The paragraphs, without the sentences that tell what a picture shows."""
+        """Yields the paragraphs, without the sentences that tell what a picture shows."""
         for text in (paragraph.text for paragraph in article.paragraphs):
             if self._spoilers.spoils(text, article.title):
                 parts = (text[start:end] for start, end in sentences(text))

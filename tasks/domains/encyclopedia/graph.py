@@ -1,4 +1,4 @@
-"""The entries of a whole domain, a shard at a time."""
+"""The graph stage of articles makes the entries of the whole corpus, a shard at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass

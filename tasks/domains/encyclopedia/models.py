@@ -1,4 +1,4 @@
-"""What models add to an encyclopedia: facts from prose, and what pictures show and do not show.
+"""This module asks models for the facts in an article's prose, and for what pictures show and do not show.
 
 They only add facts, so a reply that cannot be used costs nothing but those.
 """
@@ -22,7 +22,7 @@ MAX_SUBJECTS = 8
 
 
 def read_prose(articles: Sequence[Article], settings: Settings, models: Models) -> dict[str, list[ProseStatement]]:
-    """The facts that the model finds and the text bears out, by title."""
+    """Returns the facts that the model finds and the text bears out, by title."""
     articles = [article for article in articles if article.paragraphs]
     replies = models.map(
         partial(reply_or_none, models, ProseFacts), [facts_request(article, settings) for article in articles]

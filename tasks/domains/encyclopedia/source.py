@@ -16,7 +16,7 @@ from hopweave.tasks.stage_log import StageLog
 
 
 class FoundArticle(Struct):
-    """An article whose pictures are not yet opened. `files[i]` is `article.pictures[i]`."""
+    """This is an article whose pictures are not yet opened. `files[i]` is `article.pictures[i]`."""
 
     article: Article
     files: list[InputFile]

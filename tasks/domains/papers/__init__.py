@@ -1,1 +1,1 @@
-"""The stages of the paper domain, from reading the sources to sampling questions."""
+"""The stages of the paper domain take papers to worlds of their own tables, figures and text."""

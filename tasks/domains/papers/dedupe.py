@@ -1,4 +1,4 @@
-"""The dedupe stage: keeps each paper once, in its best reading, and shards the papers of all sources together."""
+"""The dedupe stage keeps each paper once, in its best reading, and shards the papers of all sources together."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,7 @@ _BEST_FIRST = ("jats", "latex", "pdf", "spiqa")
 
 
 class PaperCopy(NamedTuple):
-    """An arrival without its text, so that a whole domain's fit in memory. The least is the one to keep."""
+    """This ranks one copy of a paper, and is small enough that all fit in memory. The least is the one to keep."""
 
     rank: int
     tiebreak: str
@@ -29,17 +29,17 @@ class PaperCopy(NamedTuple):
     pin: Split | None
 
 
-def choose(arrivals: Iterable[IngestedPaper]) -> dict[int, Split | None]:
-    """The places of the arrivals to keep, each with the strictest split that a source pins its paper to."""
-    claims: defaultdict[str, list[PaperCopy]] = defaultdict(list)
-    for place, arrival in enumerate(arrivals):
-        paper, pin = arrival.paper, arrival.split if arrival.pinned else None
-        claims[paper.id].append(PaperCopy(_BEST_FIRST.index(paper.format), digest(paper), place, pin))
-    return {min(rivals).place: strictest(claim.pin for claim in rivals) for rivals in claims.values()}
+def choose(ingested: Iterable[IngestedPaper]) -> dict[int, Split | None]:
+    """Returns the places of the copies to keep, each with the strictest split that a source pins its paper to."""
+    copies: defaultdict[str, list[PaperCopy]] = defaultdict(list)
+    for place, item in enumerate(ingested):
+        paper, pin = item.paper, item.split if item.pinned else None
+        copies[paper.id].append(PaperCopy(_BEST_FIRST.index(paper.format), digest(paper), place, pin))
+    return {min(rivals).place: strictest(copy.pin for copy in rivals) for rivals in copies.values()}
 
 
-def _pinned(arrival: IngestedPaper, pin: Split | None) -> IngestedPaper:
-    return replace(arrival, split=pin, pinned=True) if pin else arrival
+def _pinned(item: IngestedPaper, pin: Split | None) -> IngestedPaper:
+    return replace(item, split=pin, pinned=True) if pin else item
 
 
 @dataclass(frozen=True)
@@ -50,20 +50,20 @@ class DedupePapers(DedupeJob):
         return sorted(file.digest for file in self.items), ReadPapers.shard_size(self.settings)
 
     def work(self, space: Workspace) -> None:
-        chosen = choose(self._arrivals(space))
-        for shard, arrivals in into_shards(
+        chosen = choose(self._ingested(space))
+        for shard, ingested in into_shards(
             self._kept(space, chosen), IngestedPaper, ReadPapers.shard_size(self.settings)
         ):
-            space.write(shard, arrivals, IngestedPaper)
+            space.write(shard, ingested, IngestedPaper)
         space.keep(paper=len(chosen))
 
     def _kept(self, space: Workspace, chosen: dict[int, Split | None]) -> Iterator[tuple[str, IngestedPaper]]:
-        for place, arrival in enumerate(self._arrivals(space)):
+        for place, item in enumerate(self._ingested(space)):
             if place in chosen:
-                yield arrival.paper.id, _pinned(arrival, chosen[place])
+                yield item.paper.id, _pinned(item, chosen[place])
             else:
-                detail = f"this {arrival.paper.format} copy gives way to another with the same id"
-                space.reject("paper", arrival.paper.id, ItemError("duplicate paper", detail))
+                detail = f"this {item.paper.format} copy gives way to another with the same id"
+                space.reject("paper", item.paper.id, ItemError("duplicate paper", detail))
 
-    def _arrivals(self, space: Workspace) -> Iterator[IngestedPaper]:
-        return (arrival for file in self.items for arrival in space.read(file, IngestedPaper))
+    def _ingested(self, space: Workspace) -> Iterator[IngestedPaper]:
+        return (item for file in self.items for item in space.read(file, IngestedPaper))

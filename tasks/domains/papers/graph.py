@@ -1,4 +1,4 @@
-"""Build graph: draws a paper's tables, groups them with its figures, and gives each group its visual facts."""
+"""The graph stage draws a paper's tables, groups them with its figures, and gives each group its visual facts."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -30,7 +30,7 @@ DOMAIN = "paper"
 
 
 class UnwrittenWorld(Struct):
-    """A world without passages, and its paper, in which `exhibits[n - 1]` is image n."""
+    """This holds a world without passages, and its paper, in which `exhibits[n - 1]` is image n."""
 
     world: World
     paper: Paper
@@ -43,12 +43,12 @@ class _Shown(NamedTuple):
 
 
 def build_drafts(
-    arrivals: Sequence[IngestedPaper], settings: Settings, round: int, save: Save, readings: Readings, log: StageLog
+    ingested: Sequence[IngestedPaper], settings: Settings, round: int, save: Save, readings: Readings, log: StageLog
 ) -> list[UnwrittenWorld]:
     """Each table and figure is in one draft or in one reject. Another round groups them anew."""
     drafts: list[UnwrittenWorld] = []
-    for arrival in arrivals:
-        paper = arrival.paper
+    for item in ingested:
+        paper = item.paper
         shown: dict[str, _Shown] = {}
         faults: dict[str, ItemError] = {}
         for exhibit in paper.exhibits:
@@ -58,7 +58,7 @@ def build_drafts(
                 faults[exhibit.id] = error
         tables = {id: one.table for id, one in shown.items()}
         groups = group_exhibits(paper, tables, settings.papers.max_images, seeded(settings.seed, round, paper.id))
-        drafts += [_draft(arrival, {id: shown[id] for id in group}, (settings.seed, round)) for group in groups]
+        drafts += [_draft(item, {id: shown[id] for id in group}, (settings.seed, round)) for group in groups]
         _reject_unused(paper, {id for group in groups for id in group}, faults, log)
     return sorted(drafts, key=lambda draft: draft.world.id)
 
@@ -85,12 +85,10 @@ def _show(exhibit: Exhibit, paper: Paper, save: Save, readings: Readings, vision
     return _Shown(image, read_grid(replace(exhibit, cells=read, header_rows=1) if read else exhibit), boxes)
 
 
-def _draft(arrival: IngestedPaper, shown: Mapping[str, _Shown], salt: object) -> UnwrittenWorld:
-    paper, images = arrival.paper, [one.image for one in shown.values()]
+def _draft(item: IngestedPaper, shown: Mapping[str, _Shown], salt: object) -> UnwrittenWorld:
+    paper, images = item.paper, [one.image for one in shown.values()]
     id = digest(salt, paper.id, list(shown), [image.id for image in images])[:16]
-    world = World(
-        id=id, domain=DOMAIN, split=arrival.split, images=images, passages=[], nodes=[], facts=[], style=DOMAIN
-    )
+    world = World(id=id, domain=DOMAIN, split=item.split, images=images, passages=[], nodes=[], facts=[], style=DOMAIN)
     marks = [reference.mark for reference in paper.references]
     for number, (image, table, boxes) in enumerate(shown.values(), 1):
         nodes, facts = graph_of(table, boxes, number, marks, "model" if image.annotator else "source")
@@ -121,9 +119,9 @@ class BuildPaperGraph(GraphJob):
         return self.items.digest, self.round, chosen, prompt
 
     def work(self, space: Workspace) -> None:
-        arrivals = space.read(self.items, IngestedPaper)
-        papers = [arrival.paper for arrival in arrivals]
+        ingested = space.read(self.items, IngestedPaper)
+        papers = [item.paper for item in ingested]
         readings = read_pictures(papers, self.settings, self.models(space))
-        drafts = build_drafts(arrivals, self.settings, self.round, space.write_media, readings, space)
+        drafts = build_drafts(ingested, self.settings, self.round, space.write_media, readings, space)
         space.write("drafts", drafts, UnwrittenWorld)
         space.keep(exhibit=sum(len(draft.world.images) for draft in drafts))

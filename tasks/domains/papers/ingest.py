@@ -21,7 +21,7 @@ from hopweave.tasks.job import Workspace
 
 
 class IngestedPaper(Struct):
-    """A paper in its split, which is `pinned` if its source chose it."""
+    """This is a paper in its split, which is `pinned` if its source chose it."""
 
     paper: Paper
     split: Split

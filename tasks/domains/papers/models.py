@@ -1,4 +1,4 @@
-"""What models add to papers: descriptions in the text, and values in pictures.
+"""This module asks models for the descriptions in a paper's text, and for the values in its pictures.
 
 Both only add facts, so a reply that cannot be used costs nothing but those.
 """
@@ -27,7 +27,7 @@ Readings = Mapping[str, list[Cell]]
 
 
 def read_pictures(papers: Sequence[Paper], settings: Settings, models: Models | None) -> Readings:
-    """Nothing, unless a vision model is set."""
+    """Returns what the vision model reads in the pictures, which is nothing unless one is set."""
     if settings.papers.vision_model is None:
         return {}
     if models is None:
@@ -39,7 +39,7 @@ def read_pictures(papers: Sequence[Paper], settings: Settings, models: Models | 
 
 
 def with_descriptions(worlds: Sequence[World], settings: Settings, models: Models) -> list[World]:
-    """The worlds with the facts that the writer finds and their passages bear out. If any, it is credited."""
+    """Adds the facts that the writer finds and the passages bear out, and credits the writer if there are any."""
     replies = models.map(
         partial(reply_or_none, models, Descriptions), [facts_request(world, settings) for world in worlds]
     )

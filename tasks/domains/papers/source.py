@@ -13,7 +13,7 @@ from hopweave.tasks.stage_log import StageLog
 
 
 class ListedPaper(Struct):
-    """A bundle that has been found but not yet read. `files[i]` is `bundle.members[i]`."""
+    """This is a bundle that has been found but not yet read. `files[i]` is `bundle.members[i]`."""
 
     bundle: Bundle
     files: list[InputFile]

@@ -1,4 +1,4 @@
-"""Write text: gives each world the paper's passages and the facts that they state, and then invented ones."""
+"""The text stage gives each world the paper's passages and the facts that they state, and then invented ones."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

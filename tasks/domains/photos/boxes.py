@@ -1,4 +1,4 @@
-"""The scale on which a vision model gives its boxes."""
+"""This module works out the scale on which a vision model gives its boxes."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _ENOUGH_PHOTOS = 3
 
 
 def canvas_of(size: Size, source: SourceSettings) -> Size | None:
-    """The size at which a model that gives pixels is shown a photo. None for a model that keeps to the grid.
+    """Returns the size at which a model that gives pixels is shown a photo, or None if it keeps to the grid.
 
     Its pixels are those of the picture as its server resized it. So the picture is sent at a size that is left alone.
     """
@@ -51,6 +51,6 @@ def check_grid(seen: Sequence[tuple[Size, SeenScene]], source: SourceSettings) -
 
 
 def _is_like_pixels(size: Size, reach: tuple[float, float]) -> bool:
-    """Whether the boxes pass the grid's end, or stop near the photo's edge and well short of the grid's end."""
+    """Says whether the boxes pass the grid's end, or stop near the photo's edge and well short of the grid's end."""
     pairs = zip(size, reach, strict=True)
     return any(end > 1.02 * GRID or 0.8 * side <= end <= 0.85 * GRID for side, end in pairs)

@@ -1,4 +1,4 @@
-"""The confirm stage: a second look at what a model saw in a photo, for each fact that a question rests on."""
+"""The confirm stage takes a second look at what a model saw in a photo, for each fact that a question rests on."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from hopweave.settings import Settings
 from hopweave.tasks.judging.sift import Asked, Rulings, Sift
 
 MAX_TOKENS = 512
-"""The answer takes a few. The rest is for a model that thinks first."""
+"""The answer takes a few tokens. The rest is for a model that thinks first."""
 
 _Looks = list[tuple[Confirmation, Request]]
 

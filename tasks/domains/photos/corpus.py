@@ -1,4 +1,4 @@
-"""Build graph, for an open domain: makes the photos a corpus, and weaves documents of invented facts around them."""
+"""In an open domain, the graph stage makes the photos a corpus, with documents of invented facts around them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ PHOTO_TITLE = "Notes on a photo"
 
 @dataclass(frozen=True)
 class WeaveCorpus(CorpusJob):
-    """One job for all photos, since a description or a name has to be unique among all."""
+    """There is one job for all photos, since a description or a name has to be unique among all."""
 
     version = 4
 
@@ -45,7 +45,7 @@ class WeaveCorpus(CorpusJob):
 
 
 def weave_corpus(photos: Sequence[Photo], settings: Settings, log: StageLog) -> list[World]:
-    """An entry for every photo, with the notes on its things if it has any, and one for each note on an entity."""
+    """Returns an entry for every photo, with any notes on its things, and one for each note on an entity."""
     scenes = [build_scene(photo) for photo in sorted(photos, key=lambda photo: photo.image_id)]
     entries = {scene.photo.image_id: bare_entry(scene, DOMAIN) for scene in scenes}
     inventor = _Inventor(settings)
@@ -77,7 +77,7 @@ def _with_note(entry: World, note: Note, ring: World) -> World:
 
 
 class _Inventor:
-    """Fills the rings, and remembers what they have used: names, and each photo's families of relations."""
+    """This fills the rings, and remembers what they have used: names, and each photo's families of relations."""
 
     def __init__(self, settings: Settings) -> None:
         self._styles = settings.writer.styles

@@ -1,4 +1,4 @@
-"""The dedupe stage: keeps each photo of a domain once, and shards the photos of all its sources together."""
+"""The dedupe stage keeps each photo of a domain once, and shards the photos of all its sources together."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -20,11 +20,11 @@ MAX_DISTANCE = 3
 _BAND_BITS = 64 // (MAX_DISTANCE + 1)
 
 Place = tuple[int, int]
-"""A shard's number and a row's."""
+"""A place is a shard's number and a row's."""
 
 
 class PhotoCopy(NamedTuple):
-    """An arrival without its annotation, so that a whole domain's fit in memory. The least is the one to keep."""
+    """This ranks one copy of a photo, and is small enough that all fit in memory. The least is the one to keep."""
 
     strictness: int
     sparseness: int
@@ -35,16 +35,16 @@ class PhotoCopy(NamedTuple):
     fingerprint: int | None
 
     @classmethod
-    def of(cls, arrival: IngestedPhoto, place: Place) -> "PhotoCopy":
-        photo = arrival.photo
+    def of(cls, item: IngestedPhoto, place: Place) -> "PhotoCopy":
+        photo = item.photo
         return cls(
-            strictness(photo.split if arrival.pinned else None),
+            strictness(photo.split if item.pinned else None),
             -len(photo.relations) - sum(1 + len(thing.attributes) for thing in photo.things),
             photo.id,
             digest(photo),
             place,
             photo.image_id,
-            None if arrival.fingerprint is None else int(arrival.fingerprint, 16),
+            None if item.fingerprint is None else int(item.fingerprint, 16),
         )
 
 
@@ -56,40 +56,40 @@ class DedupePhotos(DedupeJob):
         return sorted(file.digest for file in self.items), self.settings.shard_size
 
     def work(self, space: Workspace) -> None:
-        claims = [PhotoCopy.of(arrival, place) for place, arrival in self._arrivals(space)]
+        copies = [PhotoCopy.of(item, place) for place, item in self._ingested(space)]
         dropped = set()
-        for claim, why in find_duplicates(claims):
-            space.reject("photo", claim.id, ItemError("duplicate photo", why))
-            dropped.add(claim.place)
-        kept = ((arrival.photo.id, arrival.photo) for place, arrival in self._arrivals(space) if place not in dropped)
+        for copy, why in find_duplicates(copies):
+            space.reject("photo", copy.id, ItemError("duplicate photo", why))
+            dropped.add(copy.place)
+        kept = ((item.photo.id, item.photo) for place, item in self._ingested(space) if place not in dropped)
         for shard, photos in into_shards(kept, Photo, self.settings.shard_size):
             space.write(shard, photos, Photo)
-        space.keep(photo=len(claims) - len(dropped))
+        space.keep(photo=len(copies) - len(dropped))
 
-    def _arrivals(self, space: Workspace) -> Iterator[tuple[Place, IngestedPhoto]]:
+    def _ingested(self, space: Workspace) -> Iterator[tuple[Place, IngestedPhoto]]:
         for shard, file in enumerate(self.items):
-            for row, arrival in enumerate(space.read(file, IngestedPhoto)):
-                yield (shard, row), arrival
+            for row, item in enumerate(space.read(file, IngestedPhoto)):
+                yield (shard, row), item
 
 
-def find_duplicates(claims: Iterable[PhotoCopy]) -> Iterator[tuple[PhotoCopy, str]]:
-    """The claims that lose to a better one for the same photo, and why."""
+def find_duplicates(copies: Iterable[PhotoCopy]) -> Iterator[tuple[PhotoCopy, str]]:
+    """Yields each copy that loses to a better one of the same photo, with the reason."""
     # One id in one source always falls in one shard. In two sources it may well name two photos.
     ids: set[tuple[int, str]] = set()
     files: dict[str, str] = {}
     looks = _FingerprintIndex()
-    for claim in sorted(claims):
-        if (claim.place[0], claim.id) in ids:
-            yield claim, "its source has this id twice"
-        elif claim.image_id in files:
-            yield claim, f"the same file as {files[claim.image_id]}"
-        elif claim.fingerprint is not None and (twin := looks.find(claim.fingerprint)) is not None:
-            yield claim, f"looks the same as {twin}"
+    for copy in sorted(copies):
+        if (copy.place[0], copy.id) in ids:
+            yield copy, "its source has this id twice"
+        elif copy.image_id in files:
+            yield copy, f"the same file as {files[copy.image_id]}"
+        elif copy.fingerprint is not None and (twin := looks.find(copy.fingerprint)) is not None:
+            yield copy, f"looks the same as {twin}"
         else:
-            ids.add((claim.place[0], claim.id))
-            files[claim.image_id] = claim.id
-            if claim.fingerprint is not None:
-                looks.add(claim.fingerprint, claim.id)
+            ids.add((copy.place[0], copy.id))
+            files[copy.image_id] = copy.id
+            if copy.fingerprint is not None:
+                looks.add(copy.fingerprint, copy.id)
 
 
 class _FingerprintIndex:

@@ -1,4 +1,4 @@
-"""The extract stage: a vision model annotates the photos that have no annotations. Duplicates are gone by now."""
+"""In the extract stage a vision model annotates the photos that have no annotations. Duplicates are gone by now."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -21,7 +21,7 @@ from hopweave.tasks.domains.photos.boxes import canvas_of, check_grid
 from hopweave.tasks.job import Job, Workspace
 
 MAX_TOKENS = 4096
-"""Room for about seventy things."""
+"""This leaves room for about seventy things."""
 _OVERSHOOT = 0.02
 """A box may pass the photo's edge by this share. Any further, and it was drawn on some other scale."""
 
@@ -82,7 +82,7 @@ class ExtractScenes(Job):
 
 
 def extract_request(picture_path: str, source: SourceSettings, settings: Settings, size: Size) -> Request:
-    """The one request that annotates a photo of an `images` source."""
+    """Returns the one request that annotates a photo of an `images` source."""
     canvas = canvas_of(size, source)
     return Request(
         model=str(source.model),
@@ -94,7 +94,7 @@ def extract_request(picture_path: str, source: SourceSettings, settings: Setting
 
 
 def annotation_of(scene: SeenScene, photo: Photo, canvas: Size | None = None) -> Annotation:
-    """The reply in the photo's pixels. A faulty thing costs the photo, since without it a rival would be missing."""
+    """Converts the reply to the photo's pixels. A faulty thing costs the photo, since a rival would be missing."""
     # Some models give fractions whatever they are asked for. Nothing else lies wholly within 1 of the corner.
     in_fractions = all(max(thing.right, thing.bottom) <= 1 for thing in scene.things)
     scale = (1, 1) if in_fractions else canvas or (GRID, GRID)

@@ -1,4 +1,4 @@
-"""Build graph: groups photos into worlds, weaves each, and has the writer invent its entities and relations."""
+"""The graph stage groups photos into worlds, weaves each, and has the writer invent its entities and relations."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ DOMAIN = "natural"
 def build_worlds(
     photos: list[Photo], settings: Settings, round: int, log: StageLog, models: Models | None = None
 ) -> list[World]:
-    """Worlds without passages. Each photo is in one of them or in one reject; another round groups them anew."""
+    """Returns worlds without passages. Each photo is in one of them or is rejected; each round groups them anew."""
     weaves = weave_photos(photos, settings, round, log)
     worlds = []
     for (woven, _), result in zip(weaves, writer_for(settings, models).invent(weaves), strict=True):
@@ -39,7 +39,7 @@ def build_worlds(
 
 
 def weave_photos(photos: list[Photo], settings: Settings, round: int, log: StageLog) -> list[tuple[Weave, Random]]:
-    """The shapes of the worlds, which are the same for every writer, each with its generator."""
+    """Returns the shapes of the worlds, which are the same for every writer, each with its generator."""
     offers = [survey(build_scene(photo)) for photo in photos]
     barren = ItemError("nothing to ask", "no thing can be named beyond doubt and has something certain to read")
     _reject((offer.scene.view.image for offer in offers if not offer), barren, log)

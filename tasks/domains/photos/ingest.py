@@ -1,4 +1,4 @@
-"""The ingest stage: opens each photo, stores it by content, and gives it a split."""
+"""The ingest stage opens each photo, stores it by content, and gives it a split."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ from hopweave.tasks.job import Workspace
 
 
 class IngestedPhoto(Struct):
-    """A photo that may yet prove to be a duplicate. `fingerprint` is in hex, as Parquet's integers are signed."""
+    """This photo may yet prove to be a duplicate. `fingerprint` is in hex, as Parquet's integers are signed."""
 
     photo: Photo
     fingerprint: str | None

@@ -30,7 +30,7 @@ from hopweave.tasks.stage_log import StageLog
 
 
 class ListedPhoto(Struct):
-    """A photo that has been found but not yet opened. `name` is its path within the media folder."""
+    """This is a photo that has been found but not yet opened. `name` is its path within the media folder."""
 
     annotation: Annotation
     name: str

@@ -1,1 +1,1 @@
-"""The stages of the video domain, from tracks to worlds."""
+"""The stages of the video domain take tracks of captions to worlds of frames."""

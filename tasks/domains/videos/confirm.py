@@ -1,4 +1,4 @@
-"""The confirm stage: a vision model checks each fact against its frame, before anything is woven on it."""
+"""In the confirm stage a vision model checks each fact against its frame, before anything is woven on it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,11 +18,11 @@ from hopweave.tasks.stage_log import StageLog
 from hopweave.videos import Clip, Frame
 
 MAX_TOKENS = 512
-"""The answer takes a few. The rest is for a model that thinks first."""
+"""The answer takes a few tokens. The rest is for a model that thinks first."""
 
 
 def confirm(clips: Sequence[Clip], settings: Settings, log: StageLog, models: Models) -> list[Clip]:
-    """The clips with only the facts that the model picks from their rivals."""
+    """Returns the clips with only the facts that the model picks from their rivals."""
     checks = [(frame, claim) for clip in clips for frame in clip.frames for claim in claims_of(frame.caption)]
     verdicts = models.map(partial(_holds, models, settings), checks)
     held = {(frame.image.id, claim) for (frame, claim), verdict in zip(checks, verdicts, strict=True) if verdict}
@@ -46,7 +46,7 @@ def confirm(clips: Sequence[Clip], settings: Settings, log: StageLog, models: Mo
 
 
 def confirm_request(frame: Frame, claim: FrameClaim, settings: Settings) -> Request:
-    """The request that checks one fact."""
+    """Returns the request that checks one fact."""
     return Request(
         model=str(settings.videos.vision_model),
         api_base=settings.videos.api_base,

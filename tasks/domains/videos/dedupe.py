@@ -1,4 +1,4 @@
-"""The dedupe stage: keeps each video of the domain once, so that it lives in one split."""
+"""The dedupe stage keeps each video of the domain once, so that it lives in one split."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""The describe stage: each video's cues as graphs. No video is opened, so one with nothing to ask never is."""
+"""The describe stage reads each video's cues as graphs, so that a video with nothing to ask is never opened."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ NO_FACTS = "no lasting fact"
 
 
 class DescribedVideo(Struct):
-    """A video with a caption for each of its cues, usable or not."""
+    """This is a video with a caption for each of its cues, usable or not."""
 
     entry: ListedVideo
     captions: list[CaptionGraph]
@@ -36,7 +36,7 @@ class DescribedVideo(Struct):
 def describe(
     entries: Sequence[ListedVideo], settings: Settings, log: StageLog, models: Models | None = None
 ) -> list[DescribedVideo]:
-    """The videos that have a usable caption. Without `models`, the built-in extractor reads them."""
+    """Returns the videos that have a usable caption. Without `models`, the built-in extractor reads them."""
     readings: Sequence[list[CaptionGraph] | ItemError]
     if models:
         readings = models.map(partial(_ask, models, settings), entries)

@@ -1,4 +1,4 @@
-"""Build graph: joins excerpts of clips into worlds, weaves each, and has the writer invent the rest."""
+"""The graph stage joins excerpts of clips into worlds, weaves each, and has the writer invent the rest."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ DOMAIN = "video"
 def build_worlds(
     clips: Iterable[Clip], settings: Settings, round: int, log: StageLog, models: Models | None = None
 ) -> list[World]:
-    """Worlds without passages. Each clip is in one of them or in one reject; another round groups them anew."""
+    """Returns worlds without passages. Each clip is in one of them or is rejected; each round groups them anew."""
     woven = list(weave_clips(clips, settings, round, log))
     results = writer_for(settings, models).invent([(shape, rng) for _, shape, rng in woven])
     worlds = []
@@ -40,7 +40,7 @@ def build_worlds(
 def weave_clips(
     clips: Iterable[Clip], settings: Settings, round: int, log: StageLog
 ) -> Iterator[tuple[list[Excerpt], Weave, Random]]:
-    """The shapes of the worlds, which are the same for every writer, each with its excerpts and its generator."""
+    """Yields the shapes of the worlds, which are the same for every writer, with their excerpts and generators."""
     sizes, salt = settings.worlds, (settings.seed, round)
     excerpts = []
     for clip in clips:

@@ -1,4 +1,4 @@
-"""The ingest stage: opens each video, stores a frame for each usable caption, and gives the clip a split."""
+"""The ingest stage opens each video, stores a frame for each usable caption, and gives the clip a split."""
 
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -31,7 +31,7 @@ _REMEMBERED = 100
 
 
 class _Shot(NamedTuple):
-    """A chosen still as a JPEG, which is stored only once the whole video has been read."""
+    """A shot is a chosen still as a JPEG, which is stored only once the whole video has been read."""
 
     content: bytes
     size: tuple[int, int]
@@ -51,7 +51,7 @@ class Ingester:
     encoder: Encoder | None = None
 
     def clips(self, videos: Iterable[DescribedVideo], log: StageLog) -> list[Clip]:
-        """The videos that give a frame."""
+        """Returns a clip for each video that gives a frame."""
         clips = []
         for video in videos:
             id = video.entry.id
@@ -116,7 +116,7 @@ def _fit(encoder: Encoder, text: str, stills: Sequence[Still]) -> list[float]:
 
 
 def _confirmed(encoder: Encoder, still: Still, caption: CaptionGraph) -> CaptionGraph:
-    """The caption with those of its facts that fit the frame better than all of their rivals."""
+    """Returns the caption with those of its facts that fit the frame better than all of their rivals."""
     claims = list(claims_of(caption))
     texts = list(dict.fromkeys(option for claim in claims for option in claim.options))
     scores = dict(zip(texts, encoder.score([still.picture], texts)[0], strict=True))

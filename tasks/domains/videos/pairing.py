@@ -1,4 +1,4 @@
-"""Finds the video that a track describes, by their names."""
+"""This module finds the video that a track describes, by their names."""
 
 import os
 import re
@@ -12,10 +12,10 @@ from hopweave.sources.names import NameIndex, folded, with_slashes
 from hopweave.sources.videos.base import VIDEO_SUFFIXES
 
 Video = tuple[str, InputFile]
-"""A file, with its path within the media folder."""
+"""A video is a file, with its path within the media folder."""
 
 _NUMBER = re.compile(r"[-_ ]*\d+(?!\d|p\b)")
-"""As at the end of "park2" or "park-2". "720p" is a size."""
+"""This matches a number such as ends "park2" or "park-2", but not the size in "720p"."""
 
 
 def bare_id(id: str) -> str:
@@ -24,7 +24,7 @@ def bare_id(id: str) -> str:
 
 
 class VideoIndex:
-    """A source's videos. Each search raises ItemError unless it finds one video, of which there may be copies."""
+    """This indexes a source's videos. A search raises ItemError unless it finds one video, which may have copies."""
 
     def __init__(self, videos: Sequence[Video]) -> None:
         self._index = NameIndex((_key(name), _key(file.location), (name, file)) for name, file in videos)
@@ -41,7 +41,7 @@ class VideoIndex:
         return _only(self._index.find(_key(id)))
 
     def described_by(self, track: PurePosixPath) -> Video:
-        """The video with the longest name that begins the track's, or else the only one beside it.
+        """Returns the video with the longest name that begins the track's, or else the only one beside it.
 
         Videos in or under the track's folder come before those elsewhere.
         """
@@ -60,13 +60,13 @@ class VideoIndex:
 
 
 def _key(name: str) -> str:
-    """A path without its video suffix, and without the "v_" of its last part."""
+    """Returns a path without its video suffix, and without the "v_" of its last part."""
     folder, slash, last = with_slashes(name).rpartition("/")
     return folder + slash + bare_id(last.rpartition(".")[0] if last.lower().endswith(VIDEO_SUFFIXES) else last)
 
 
 def _in_series(track: str, video: str) -> bool:
-    """Whether the track's name parts from the video's at a number, as "park2" does from "park" or "park1"."""
+    """Says whether the track's name parts from the video's at a number, as "park2" does from "park" or "park1"."""
     shared = os.path.commonprefix([track, video]).rstrip("0123456789")  # noqa: RUF071
     return bool(_NUMBER.match(track, len(shared)) and (shared or _NUMBER.match(video)))
 

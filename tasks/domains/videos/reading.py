@@ -1,4 +1,4 @@
-"""Has a model read a video's captions, and keeps of its reply only what the vocabulary and the captions bear out."""
+"""This module has a model read a video's captions, and keeps only what the vocabulary and the captions bear out."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ _TRAITS = {value: Trait(kind, value) for kind, values in vocabulary.VALUES.items
 
 
 def captions_request(cues: Sequence[Cue], settings: Settings) -> Request:
-    """One request for a whole video, since a pronoun refers to an earlier caption."""
+    """Returns one request for a whole video, since a pronoun refers to an earlier caption."""
     prompt = Prompts(settings.prompts).render(
         "video_captions",
         cues=cues,
@@ -36,7 +36,7 @@ def captions_request(cues: Sequence[Cue], settings: Settings) -> Request:
 
 
 def captions_of(reply: ReadCaptions, cues: Sequence[Cue]) -> list[CaptionGraph]:
-    """One caption for each cue. One that the model passed over has no facts."""
+    """Returns one caption for each cue. One that the model passed over has no facts."""
     read = {caption.number: caption for caption in reply.captions}
     return [
         _caption(read[number], cue) if number in read else CaptionGraph(cue=cue, sights=[])

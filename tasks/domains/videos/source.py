@@ -20,7 +20,7 @@ from hopweave.videos import Cue
 
 
 class ListedVideo(Struct):
-    """A video that has been found but not yet opened. `name` is its path within the media folder."""
+    """This is a video that has been found but not yet opened. `name` is its path within the media folder."""
 
     id: str
     name: str

@@ -5,8 +5,8 @@ from typer.testing import CliRunner
 from hopweave.cli.main import app
 from hopweave.errors import SettingsError
 from hopweave.scoring.retrieval import ranked
-from hopweave.services.retrievers.siglip import Siglip
 from hopweave.sources.predictions.trec import read_run
+from hopweave.tasks.retrieval.siglip import Siglip
 from tests.corpora import CHAINS, publish_corpus
 from tests.exports.samples import noise
 

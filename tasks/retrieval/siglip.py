@@ -9,7 +9,7 @@ from PIL import Image
 
 from hopweave.errors import SettingsError
 from hopweave.services.encoder import load_model, missing_packages
-from hopweave.services.retrievers.vectors import Vectors
+from hopweave.tasks.retrieval.vectors import Vectors
 
 
 class Siglip:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hopweave.records import Document, Image
-from hopweave.services.retrievers.corpus import Corpus, words_of
-from hopweave.services.retrievers.searchers import Index, Query
-from hopweave.services.retrievers.vectors import Vectors
+from hopweave.services.corpus import Corpus, words_of
+from hopweave.tasks.retrieval.searchers import Index, Query
+from hopweave.tasks.retrieval.vectors import Vectors
 
 Ranking = dict[str, float]
 """Scores by id, the best first."""

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from hopweave.records import Image
-from hopweave.services.retrievers.corpus import Corpus, words_of
-from hopweave.services.retrievers.siglip import Siglip
-from hopweave.services.retrievers.vectors import VectorCache, Vectors
+from hopweave.services.corpus import Corpus, words_of
 from hopweave.services.sentences import load_encoder
+from hopweave.tasks.retrieval.siglip import Siglip
+from hopweave.tasks.retrieval.vectors import VectorCache, Vectors
 
 
 class Query(NamedTuple):
