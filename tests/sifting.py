@@ -3,6 +3,8 @@
 from hopweave.records import Question, Reject, World
 from hopweave.services.store import Store
 from hopweave.services.tables import read_table, write_table
+from hopweave.tasks.dry_run.recorder import Recorder
+from hopweave.tasks.judging.judge import Judge
 
 
 def run_job(job, **kinds):
@@ -18,3 +20,10 @@ def sift(stage, settings, worlds, questions):
     store = Store(settings.out)
     files = write_table(store, "worlds", worlds, World), write_table(store, "questions", questions, Question)
     return run_job(stage(settings, "natural", "all", *files), worlds=World, questions=Question)
+
+
+def judge_requests(world, questions, settings):
+    """The first try of each judge at each question."""
+    recorder = Recorder(settings)
+    Judge(settings, world.domain, "all", None, None).rule([(world, questions)], recorder)
+    return recorder.take()

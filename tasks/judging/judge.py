@@ -55,11 +55,6 @@ class Judge(Sift):
         return {q.id: rule_on(q, votes[q.id], judges) for _, questions in shard for q in questions}
 
 
-def judge_requests(world: World, questions: Sequence[Question], settings: Settings) -> list[Request]:
-    """The first try of each judge at each question. More follow only while a judge is right from one modality."""
-    return [trial.request for trial in _trials(world, questions, settings)]
-
-
 def _trials(world: World, questions: Sequence[Question], settings: Settings) -> Iterator[_Trial]:
     prompts = Prompts(settings.prompts)
     for judge, shown in product(settings.judges.panel, get_args(Evidence)):

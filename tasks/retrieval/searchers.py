@@ -1,4 +1,4 @@
-"""The single retrievers: BM25 and a sentence encoder over words, and SigLIP over pixels."""
+"""The single retrievers are BM25 and a sentence encoder over words, and SigLIP over pixels."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

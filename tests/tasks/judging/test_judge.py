@@ -10,11 +10,11 @@ from pydantic import ValidationError
 import hopweave
 from hopweave.manifest import TableFile
 from hopweave.requests import RequestImage
-from hopweave.tasks.judging.judge import Judge, judge_requests
+from hopweave.tasks.judging.judge import Judge
 from tests.builds import rows, settings_for
 from tests.scenes import make, random_photo, settings
 from tests.scripted import ScriptedServer, prompt_of
-from tests.sifting import sift
+from tests.sifting import judge_requests, sift
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from hopweave.exports.viewer.samples import evidence
 from hopweave.graphs.proof.prove import graphs_of
 from hopweave.settings import MODES, JudgeSettings
-from hopweave.tasks.judging.judge import judge_requests
 from hopweave.tasks.judging.votes import answers_question
 from hopweave.tasks.upkeep.audit import audit
 from tests.galleries import painting, random_gallery, settings
+from tests.sifting import judge_requests
 from tests.stages import ask
 
 ENTRIES = random_gallery(0, 24)
