@@ -11,7 +11,7 @@ from hopweave.sources.base import Files, Reader, Skipped, SourceFile
 from hopweave.sources.encyclopedia.base import Redirect
 from hopweave.sources.files import read_text
 from hopweave.sources.papers.base import ExhibitDraft, Manuscript, TableCell, TableLayout
-from hopweave.sources.plugins import PluginError
+from hopweave.sources.plugin_guard import PluginError
 from hopweave.sources.videos.base import Track
 from hopweave.tasks.domains.reader_check import check_reader
 

@@ -2,7 +2,7 @@
 
 import logging
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hopweave.config import suggest
 from hopweave.errors import SettingsError, SourceError
@@ -11,6 +11,9 @@ from hopweave.sections import Section
 from hopweave.settings import IMAGES, SourceSettings
 from hopweave.sources import plugins
 from hopweave.sources.base import Reader
+
+if TYPE_CHECKING:
+    from hopweave.sources.plugin_guard import Plugin
 
 # Each is imported on first use, because the readers of papers and articles would slow down every command.
 BUILT_IN: dict[str, dict[str, str]] = {
@@ -54,7 +57,7 @@ def readers_for(source: SourceSettings) -> Readers:
     with no annotations and the formats of other packages are never detected, so installing one changes no build.
     """
     if uses_plugin(source):
-        return {str(source.format): plugins.load(source)}
+        return {str(source.format): _plugin(source)}
     paths = BUILT_IN[source.domain]
     names = [name for name in paths if (name == IMAGES) == (source.format == IMAGES)]
     return {name: resolve_name(f"hopweave.sources.{paths[name]}")(source, Section()) for name in names}
@@ -72,8 +75,9 @@ def domain_of(format: str) -> str | None:
 def reader_key(source: SourceSettings) -> str:
     """Returns a digest of the source's readers, their versions and their settings, for a cache key."""
     layout = source.values_of("format", "files", "columns", "fields", "separator", "language"), list(source.fields)
-    readers = readers_for(source).values()
-    return digest(layout, [one.key if isinstance(one, plugins.Plugin) else [one.name, one.version] for one in readers])
+    if uses_plugin(source):
+        return digest(layout, _plugin(source).key)
+    return digest(layout, [[reader.name, reader.version] for reader in readers_for(source).values()])
 
 
 def check_same_readers(source: SourceSettings, key: str) -> None:
@@ -94,7 +98,7 @@ def check_format(source: SourceSettings) -> None:
     if name is not None and uses_plugin(source):
         if name not in offered:
             raise SettingsError(f'format: "{name}" is not known; {suggest(name, [*BUILT_IN[source.domain], *offered])}')
-        plugins.load(source)
+        _plugin(source)
         return
     if name is not None and name not in BUILT_IN[source.domain]:
         raise SettingsError(f'format: "{name}" is not known; set domain = "{domain_of(name)}" to use it')
@@ -103,3 +107,10 @@ def check_format(source: SourceSettings) -> None:
         _log.warning('The format "%s" is built in, so the reader of that name in %s is not used.', name, package)
     if source.options:
         raise SettingsError("options: are for a reader from another package; name it in `format`, or remove them")
+
+
+def _plugin(source: SourceSettings) -> "Plugin":
+    """The guard is imported only here, because it needs the records of every domain."""
+    from hopweave.sources.plugin_guard import Plugin
+
+    return Plugin(source)

@@ -15,7 +15,7 @@ from hopweave.sources import plugins
 from hopweave.sources.base import Files, Skipped, SourceFile, read_group
 from hopweave.sources.item_checks import INVALID, repeated
 from hopweave.sources.papers.base import Manuscript
-from hopweave.sources.plugins import PluginError
+from hopweave.sources.plugin_guard import TELL_AUTHOR, Plugin, PluginError
 from hopweave.sources.registry import domain_of
 from hopweave.tasks.domains.listing import openable
 from hopweave.tasks.domains.read import ReadJob
@@ -94,7 +94,7 @@ def _watched(name: str, file: SourceFile, opened: dict[str, SourceFile]) -> Sour
 
 def _read(job: ReadJob[Any], files: Files) -> list[Any]:
     """Reads as a build does, where a paper's reader sees only its group, and its tables and figures are then read."""
-    reader = plugins.load(job.source)
+    reader = Plugin(job.source)
     results: list[Any] = []
     for group in reader.find(job.listing.picked, files):
         visible = {name: files[name] for name in group} if job.reads_later else files
@@ -131,7 +131,7 @@ def _faults_on_damage(job: ReadJob[Any], name: str) -> Iterator[str]:
         try:
             _read(job, files | {name: SourceFile(name, partial(BytesIO, apply(content)))})
         except PluginError as error:
-            fault = str(error).removesuffix(plugins.TELL_AUTHOR)
+            fault = str(error).removesuffix(TELL_AUTHOR)
             yield f"when {name} is {damage}, {fault}; raise ItemError or yield Skipped instead"
             return
         except (SourceError, ItemError):
