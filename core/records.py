@@ -102,7 +102,7 @@ class Sight(Struct, kw_only=True, frozen=True):
     value: str | None = None
 
 
-class Operation(Struct, kw_only=True, frozen=True):
+class Operation(Struct, kw_only=True, frozen=True, cache_hash=True):
     """One operation of a program. It takes the result of the one before it, or of the earlier ones in `inputs`.
 
     `start` has a `node`. `read` has an `attribute`. `follow` has a `predicate`, and goes from subject to object unless

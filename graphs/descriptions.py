@@ -164,6 +164,7 @@ def could_mean(name: str, other: str) -> bool:
     return is_a_kind or lexicon.confusable(_sense(name), _sense(other))
 
 
+@lru_cache(maxsize=1 << 12)
 def gives_away(told: str, word: str) -> bool:
     """Whether a text, as `words` gives it, has the word in any form, or another that means nearly the same."""
     kind, value = lexicon.ATTRIBUTES.get(word, ("name", word))

@@ -1,7 +1,8 @@
 """This module gives the simplest programs a simple form: a `start`, some `follow`s and a `read` are a chain."""
 
-from dataclasses import dataclass
 from typing import Self
+
+from msgspec import Struct
 
 from hopweave.graphs.geometry import PLACES
 from hopweave.graphs.graph import Graph
@@ -12,8 +13,7 @@ from hopweave.records import Fact, Node, Operation
 _USUAL_CHOICES = {"pose": ("standing", "sitting", "lying down"), "activity": (), **PLACES}
 
 
-@dataclass(frozen=True, slots=True)
-class Chain:
+class Chain(Struct, frozen=True):
     """One way through a graph. `hops[i]` follows `facts[i]` from `nodes[i]` to `nodes[i + 1]`."""
 
     nodes: tuple[Node, ...]

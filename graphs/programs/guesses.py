@@ -5,12 +5,12 @@ There are two methods. `rerun` puts each stand-in in the result's place and runs
 alone, a graph is crossed once a route and not once a question.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache, partial
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
@@ -29,6 +29,8 @@ _HUB = 8
 
 Answer = tuple[str, ...]
 Ending = tuple[Operation, ...]
+Tally = tuple[dict[Answer, int], int, dict[Answer, int], int]
+"""How many ways lead to each answer and to any, and then the same for the nodes that they end on."""
 
 
 def rerun(trace: Trace, guesses: Iterable[Swaps]) -> float:
@@ -49,7 +51,7 @@ def each_of(nodes: Iterable[Node], index: int) -> list[Swaps]:
     return [{index: Result((node,))} for node in nodes]
 
 
-class Route(NamedTuple):
+class Route(Struct, frozen=True):
     """Some hops, from every node of a `type`, or from every one of them that is `pictured`."""
 
     type: str | None
@@ -83,20 +85,20 @@ class Guesses:
         of_things = named is not None and self._graph.is_thing(named.id)
         if starts is not None:
             reached = self._from_nodes((node.id for node in starts), hops)
-            tallies = self._tally(
-                {id: n for id, n in reached.items() if among is None or id in among}, ending, of_things
-            )
+            tally = self._tally({id: n for id, n in reached.items() if among is None or id in among}, ending, of_things)
         else:
             route = Route(operation.type, trace.operators[index].describes, hops)
             if named and ending == (NAME,) and not of_things:
                 return self._share_of_name(route, named, among)
-            tallies = self._tallies(route, ending, of_things)
+            tally = self._tallies(route, ending, of_things)
         right = {trace.items}
         if named and not of_things:
             right = {(self._graph.nodes[id].name,) for id in self.answering_to(named)}
         elif named or trace.results[-1].facts:
             right.update(zip(lexicon.aliases(str(ending[-1].attribute), trace.answer)))
-        return max([sum([tally[answer] for answer in right]) / tally.total() for tally in tallies])
+        by_way, ways, by_node, nodes = tally
+        right = by_way.keys() & right
+        return max(sum(map(by_way.__getitem__, right)) / ways, sum(map(by_node.__getitem__, right)) / nodes)
 
     def answering_to(self, node: Node) -> set[str]:
         """The nodes whose name would be graded as this one's, itself included. An answer need not give a gloss."""
@@ -146,8 +148,11 @@ class Guesses:
         if len(route.hops) > 1:
             before = self._spread(route.short(2)) if route.hops[-1].other else {}
             return self._advance(self._spread(route.short(1)), route.hops[-1], before)
-        everything = self._graph.edges.get(way_of(route.hops[0]), {}) if route.hops else self._graph.nodes
-        return self._from_nodes((id for id in everything if self._begins(route, id)), route.hops)
+        nodes = self._graph.nodes
+        ids: Iterable[str] = self._graph.edges.get(way_of(route.hops[0]), {}) if route.hops else nodes
+        if route.type:
+            ids = [id for id in ids if nodes[id].type == route.type]
+        return self._from_nodes(filter(self._graph.picture_of.__contains__, ids) if route.pictured else ids, route.hops)
 
     def _from_nodes(self, starts: Iterable[str], hops: Iterable[Operation]) -> Mapping[str, int]:
         """How many ways lead to each node."""
@@ -165,20 +170,22 @@ class Guesses:
         for id in reached.keys() & edges.keys():
             for target in edges[id]:
                 onward[target] += reached[id] - returning.get(target, 0)
-        return {id: count for id, count in onward.items() if count and graph.admits(hop, graph.nodes[id])}
+        if hop.type or hop.mentioned or returning:
+            return {id: count for id, count in onward.items() if count and graph.admits(hop, graph.nodes[id])}
+        return onward
 
     def _measure(self, route: Route) -> tuple[int, int]:
         return _sizes(self._spread(route).values())
 
-    def _tally(self, reached: Mapping[str, int], ending: Ending, of_things: bool) -> list[Counter[Answer]]:
+    def _tally(self, reached: Mapping[str, int], ending: Ending, of_things: bool) -> Tally:
         known = self._answers(ending, of_things)
-        by_way: Counter[Answer] = Counter()
-        by_node: Counter[Answer] = Counter()
+        by_way: dict[Answer, int] = {}
+        by_node: dict[Answer, int] = {}
         for id in reached.keys() & known.keys():
             for answer in known[id]:
-                by_way[answer] += reached[id]
-                by_node[answer] += 1
-        return [by_way, by_node]
+                by_way[answer] = by_way.get(answer, 0) + reached[id]
+                by_node[answer] = by_node.get(answer, 0) + 1
+        return by_way, sum(by_way.values()), by_node, sum(by_node.values())
 
     def _answer_everywhere(self, ending: Ending, of_things: bool) -> dict[str, list[Answer]]:
         """What a guesser could answer from each node."""

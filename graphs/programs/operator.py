@@ -4,7 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from types import MappingProxyType
+from typing import TYPE_CHECKING, ClassVar
+
+from msgspec import Struct
 
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Link, Picture
@@ -15,13 +18,13 @@ if TYPE_CHECKING:
     from hopweave.graphs.programs.trace import Trace
 
 
-class Result(NamedTuple):
+class Result(Struct, frozen=True):
     """What an operation gives: some nodes, or else the `items` of a value. `facts` are those that it used."""
 
     nodes: tuple[Node, ...] = ()
     items: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()
-    links: Mapping[str, Link] = {}
+    links: Mapping[str, Link] = MappingProxyType({})
     """How a `follow` came to each node, by its id."""
     picture: Picture | None = None
     """The image that a `find` found."""
@@ -35,6 +38,8 @@ class Result(NamedTuple):
 
     @property
     def value(self) -> str:
+        if len(self.items) == 1:
+            return self.items[0]
         return ("; " if any("," in item for item in self.items) else ", ").join(self.items)
 
 
@@ -42,7 +47,7 @@ Swaps = dict[int, Result]
 """Other results for some operations of a program, by their places in it."""
 
 
-class Doubt(NamedTuple):
+class Doubt(Struct, frozen=True):
     """The answer's `share` of what a reader could guess who has `forgotten` something. `reason` names the check."""
 
     reason: str

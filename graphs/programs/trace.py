@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph, Link, Picture
 from hopweave.graphs.programs.operator import Operator, Result, operator_of
@@ -15,7 +17,7 @@ NAME = Operation(op="read", attribute="name")
 COUNT = Operation(op="count")
 
 
-class Branch(NamedTuple):
+class Branch(Struct, frozen=True):
     """A `start` or a `find`, and the `follow`s after it. `first` and `last` are their places in the program."""
 
     first: int
@@ -127,7 +129,7 @@ class Trace:
         return results[-1].value
 
     def _apply(self, index: int, results: Sequence[Result]) -> Result:
-        return self.operators[index].run(self, index, *[results[place] for place in self.inputs[index]])
+        return self.operators[index].run(self, index, *map(results.__getitem__, self.inputs[index]))
 
 
 @lru_cache(maxsize=1 << 10)

@@ -62,11 +62,11 @@ def guess_rate(kind: Kind, trace: Trace) -> float:
     # The doubts about the ending come first, since they are the cheapest.
     ending = trace.ending
     for index in (*range(ending, len(trace.program)), *range(ending)):
-        for reason, forgotten, share, is_rated in trace.operators[index].doubts(trace, index):
-            if share > MAX_GUESS_RATE:
-                raise ItemError(reason, f"without {forgotten}, {share:.0%} of guesses are right")
-            if is_rated and share > rate:
-                rate = share
+        for doubt in trace.operators[index].doubts(trace, index):
+            if doubt.share > MAX_GUESS_RATE:
+                raise ItemError(doubt.reason, f"without {doubt.forgotten}, {doubt.share:.0%} of guesses are right")
+            if doubt.is_rated and doubt.share > rate:
+                rate = doubt.share
     return rate
 
 

@@ -42,6 +42,7 @@ class Walker:
         self._neighbours = cache(lambda id, way: list(graph.links(id, way)))
         self._type_beyond = lru_cache(maxsize=1 << 16)(self._shared_type)
         self._hop = cache(_follow)
+        self._breadth = lru_cache(maxsize=1 << 16)(self._count_reached)
 
     def sets(self, thing: Node, rng: Random) -> Iterator[Program]:
         """Programs that lead to a set with the thing in it, and filter that by a value which the thing has."""
@@ -101,15 +102,15 @@ class Walker:
 
     def widens(self, path: Path) -> bool:
         """Whether the path comes to several nodes, and only in its last two hops, so that it can be worded."""
-        sizes = [len(self._reached(path, index)) for index in range(len(path.ways))]
+        sizes = [self._breadth(path.nodes[index], way, index == 0) for index, way in enumerate(path.ways)]
         return max(sizes[-2:]) > 1 and all(size == 1 for size in sizes[:-2])
 
-    def _reached(self, path: Path, index: int) -> Sequence[str]:
-        node_id, way = path.nodes[index], path.ways[index]
-        if index or not self.graph.is_thing(node_id):
-            return self._neighbours(node_id, way)
-        things = self.graph.picture_of[node_id].things
-        return [id for thing in things for id in self.graph.links(thing.id, way)]
+    def _count_reached(self, node_id: str, way: Way, is_first: bool) -> int:
+        """A first hop from a thing begins at all the things of its picture."""
+        graph = self.graph
+        if is_first and graph.is_thing(node_id):
+            return sum(len(graph.links(thing.id, way)) for thing in graph.picture_of[node_id].things)
+        return len(graph.links(node_id, way))
 
     def follows(self, path: Path, *, single: bool = True) -> Iterator[Operation]:
         for index, way in enumerate(path.ways):
