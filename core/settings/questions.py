@@ -1,6 +1,6 @@
 """Which questions a build asks, and which of them people review."""
 
-from typing import Annotated, Self
+from typing import Annotated, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
@@ -11,6 +11,7 @@ MAX_HOPS = 5
 CORPUS_HOPS = {2: 0.2, 3: 0.3, 4: 0.25, 5: 0.15, 6: 0.07, 7: 0.03}
 """The lengths of open-domain questions, in which each look is a hop too."""
 MODES: tuple[Mode, ...] = ("t2v", "v2t", "v2t2v", "intersection", "image_set")
+"""The modes that an open domain asks in by default. Any other `Mode` is asked in only if `modes` names it."""
 
 
 class QuestionSettings(Section):
@@ -31,7 +32,7 @@ class QuestionSettings(Section):
     def mode_weights(self) -> dict[Mode, float]:
         """The modes to ask in. Unless `modes` says otherwise, they are all five in the open domain, and else `t2v`."""
         weights = self.modes or dict.fromkeys(MODES if self.open_domain else MODES[:1], 1.0)
-        return {mode: weights[mode] for mode in MODES if weights.get(mode)}
+        return {mode: weights[mode] for mode in get_args(Mode) if weights.get(mode)}
 
     @model_validator(mode="after")
     def _some_hops(self) -> Self:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
 from hopweave.config import suggest
 from hopweave.errors import SettingsError
 from hopweave.exports.report.records import RunSummary, Summary
+from hopweave.records import Mode
 from hopweave.settings import MAX_HOPS, MODES
 
 _PRIOR = 20
@@ -40,10 +41,11 @@ def next_mix(
     if not any(part.hops for run in runs for part in run.slices):
         raise SettingsError("the report has no scores by hops; evaluate on a dataset that Hopweave built")
     # Not every domain can ask in the other modes, so they are offered only to a dataset that has some.
-    has_modes = any(part.mode in MODES[1:] for run in runs for part in run.slices)
+    measured = {part.mode for run in runs for part in run.slices}
+    others = [mode for mode in get_args(Mode)[1:] if mode in measured]
     return Mix(
         hops=_weights(runs, metric, "hops", range(1, MAX_HOPS + 1)),
-        modes=_weights(runs, metric, "mode", MODES if has_modes else MODES[:1]),
+        modes=_weights(runs, metric, "mode", list(dict.fromkeys([*MODES, *others])) if others else MODES[:1]),
     )
 
 
