@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from random import Random
+from typing import NamedTuple
 
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.papers.grid import JOINT
@@ -25,16 +27,26 @@ _IDENTIFIER = re.compile(r"\bid\b|\bno\.(?! ?(?:of\b|\())", re.IGNORECASE)
 Program = list[Operation]
 
 
+class LeadPool(NamedTuple):
+    """Leads to draw from, with their cumulative weights, by which each length gets its share of the mix."""
+
+    leads: list[Lead]
+    weights: list[float]
+
+
 class Drafter:
     """Draws parts of programs at random. A draft may well fail to run, or fail the proof."""
 
     def __init__(self, graph: Graph, leads: Sequence[Lead], hop_mix: Mapping[int, float], rng: Random) -> None:
         self.graph, self.tables, self.rng = graph, graph.index(Tables), rng
         lengths = Counter(lead.hops for lead in leads)
-        self._weight: Callable[[Lead], float] = lambda lead: hop_mix[lead.hops] / lengths[lead.hops]
-        self.single = [lead for lead in leads if len(lead.lines) == 1]
-        self.rows = [lead for lead in self.single if lead.lines[0].type == ROW]
-        self._sets = [lead for lead in leads if 1 < len(lead.lines) <= MAX_CANDIDATES and lead.lines[0].type == ROW]
+        self._weights = {hops: hop_mix[hops] / count for hops, count in lengths.items()}
+        self.single = self._pool(lead for lead in leads if len(lead.lines) == 1)
+        self.rows = self._pool(lead for lead in self.single.leads if lead.lines[0].type == ROW)
+        self._sets = self._pool(
+            one for one in leads if 1 < len(one.lines) <= MAX_CANDIDATES and one.lines[0].type == ROW
+        )
+        self._partners: dict[tuple[Operation, ...], LeadPool] = {}
 
     def ranked(self) -> tuple[Program, Node] | None:
         """A program that ends on an `argmax`, and one of its rows."""
@@ -57,16 +69,17 @@ class Drafter:
         """Leads to two rows of one table, and a column in which they can be compared."""
         if not (one := self.draw(self.rows)):
             return None
-        partners = [
-            lead
-            for lead in self.rows
-            if lead.program[-1].image == one.program[-1].image
-            and lead.lines[0] is not one.lines[0]
-            and lead.program[0] != one.program[0]
-            and lead.hops == 1
-            and self._quoted(lead) + self._quoted(one) <= MAX_QUOTED
-        ]
-        other = self.draw(partners)
+        if one.program not in self._partners:
+            self._partners[one.program] = self._pool(
+                lead
+                for lead in self.rows.leads
+                if lead.program[-1].image == one.program[-1].image
+                and lead.lines[0] is not one.lines[0]
+                and lead.program[0] != one.program[0]
+                and lead.hops == 1
+                and self._quoted(lead) + self._quoted(one) <= MAX_QUOTED
+            )
+        other = self.draw(self._partners[one.program])
         column = other and self._measure(one.lines + other.lines)
         return (one, other, column) if other and column else None
 
@@ -97,5 +110,9 @@ class Drafter:
         crossing = [name for name in self.tables.cells[line.id] if name not in (NAME.attribute, avoid)]
         return [*program, Operation(op="read", attribute=self.rng.choice(crossing))] if crossing else None
 
-    def draw(self, leads: Sequence[Lead]) -> Lead | None:
-        return self.rng.choices(leads, list(map(self._weight, leads)))[0] if leads else None
+    def draw(self, pool: LeadPool) -> Lead | None:
+        return self.rng.choices(pool.leads, cum_weights=pool.weights)[0] if pool.leads else None
+
+    def _pool(self, leads: Iterable[Lead]) -> LeadPool:
+        listed = list(leads)
+        return LeadPool(listed, list(accumulate(self._weights[lead.hops] for lead in listed)))
