@@ -6,7 +6,7 @@ from msgspec import Struct
 
 Split = Literal["train", "validation", "test"]
 Origin = Literal["source", "caption", "invented", "model"]
-Mode = Literal["t2v", "v2t", "v2t2v", "intersection", "image_set"]
+Mode = Literal["t2v", "v2t", "v2t2v", "intersection", "image_set", "t2v2t"]
 Evidence = Literal["text", "images", "both"]
 """What a judge is shown of a world."""
 Box = tuple[int, int, int, int]
