@@ -18,7 +18,7 @@ _SEVERAL = (DEPICTS, "activity")
 """The attributes of which one value doesn't rule out another."""
 
 
-class Descriptions:
+class DescriptionIndex:
     """An index of a graph by what its pictures show, and by what its text tells of them."""
 
     def __init__(self, graph: Graph) -> None:

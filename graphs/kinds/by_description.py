@@ -7,7 +7,7 @@ from random import Random
 
 from hopweave.domains import Feature
 from hopweave.errors import ItemError
-from hopweave.graphs.descriptions import Descriptions, gives_away, subjects_of
+from hopweave.graphs.descriptions import DescriptionIndex, gives_away, subjects_of
 from hopweave.graphs.encyclopedia.names import bare
 from hopweave.graphs.graph import Graph, way_of
 from hopweave.graphs.kinds.base import Kind
@@ -65,7 +65,7 @@ class ByDescription(Kind):
             if not graph.is_thing(node.id) and graph.index(_namesakes)[node.name.casefold()] > 1:
                 raise ItemError("ambiguous name", f"'{node.name}' might mean something else")
         for fact in readings:
-            graph.index(Descriptions).check_untold(graph.picture_of[fact.subject], str(fact.value))
+            graph.index(DescriptionIndex).check_untold(graph.picture_of[fact.subject], str(fact.value))
 
     def is_stated(self, graph: Graph, fact: Fact, said: str) -> bool:
         return graph.names_both_ends(fact)

@@ -13,7 +13,7 @@ from hopweave.graphs.papers.labels import gives_away, names, rules_out, singles_
 from hopweave.graphs.papers.numbers import identity, numerals, plain, quantity
 from hopweave.graphs.papers.prose import Echoes, sentences
 from hopweave.graphs.papers.statements import GAP, quoted_in
-from hopweave.graphs.papers.tables import LABEL, Tables
+from hopweave.graphs.papers.tables import LABEL, TableIndex
 from hopweave.graphs.programs.guesses import each_of
 from hopweave.graphs.programs.trace import NAME, Branch, Program, Trace
 from hopweave.graphs.sampling.drafter import Drafter
@@ -35,7 +35,7 @@ class ByLabel(Kind):
         """One program at random, if the draw gives any."""
 
     def check_path(self, trace: Trace) -> None:
-        tables, answer = trace.graph.index(Tables), identity(trace.answer)
+        tables, answer = trace.graph.index(TableIndex), identity(trace.answer)
         if any(identity(result.value) == answer for result in trace.results[:-1] if result.items):
             raise ItemError("can stop early", "an earlier step gives the same answer")
         for branch in trace.branches:
@@ -58,7 +58,7 @@ class ByLabel(Kind):
         return is_named and (fact.origin == "invented") == (passage.origin == "invented")
 
     def check_leaks(self, trace: Trace, question: str) -> None:
-        echoes = Echoes(trace.graph.index(Tables), cells_of(trace))
+        echoes = Echoes(trace.graph.index(TableIndex), cells_of(trace))
         if any(map(echoes.repeats, trace.graph.index(_sentences))):
             raise ItemError("leak", "a sentence repeats a cell that it uses")
         for _, node, _ in trace.links:
@@ -82,7 +82,7 @@ class ByLabel(Kind):
 
 def _check_quotation(trace: Trace, branch: Branch) -> None:
     """The paper's words that a question quotes must not do the work of the text or of the image."""
-    tables, last = trace.graph.index(Tables), len(trace.program) - 1
+    tables, last = trace.graph.index(TableIndex), len(trace.program) - 1
     quote, lines = trace.results[branch.first].node.name, trace.results[branch.last + 1].nodes
     rivals = [rival.name for rival in tables.rivals(lines[0]) if rival not in lines]
     if any(gives_away(quote, line.name, rivals) for line in lines):
@@ -104,7 +104,7 @@ def _spellings(trace: Trace) -> Iterator[str]:
     yield from (re.sub(r"\s*±\s*", sign, plain(trace.answer)).strip() for sign in ("±", " ± "))
     if trace.program[-1] == NAME:
         # Any label will do that no other row bears, such as the name without its unit or its section.
-        tables, winner = trace.graph.index(Tables), trace.results[-2].node
+        tables, winner = trace.graph.index(TableIndex), trace.results[-2].node
         others = {label for row in tables.rivals(winner) if row is not winner for label in tables.labels_of(row.id)}
         yield from (label for label in tables.labels_of(winner.id) if label not in others and label in winner.name)
     elif (number := quantity(trace.answer)) and not number.spread and "," not in trace.answer:

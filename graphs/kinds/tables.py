@@ -6,7 +6,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs.kinds.by_label import LEAD, ByLabel
 from hopweave.graphs.papers.lines import LABELLED, ROW
 from hopweave.graphs.papers.numbers import identity, quantity
-from hopweave.graphs.papers.tables import Tables
+from hopweave.graphs.papers.tables import TableIndex
 from hopweave.graphs.programs.trace import Program, Trace
 from hopweave.graphs.sampling.drafter import Drafter
 from hopweave.records import Operation
@@ -100,7 +100,7 @@ class AcrossTables(ByLabel):
 
     def check_path(self, trace: Trace) -> None:
         (left,) = trace.given(trace.places("read")[0])
-        cell = trace.graph.index(Tables).cells[left.id].get(self.asks_for(trace))
+        cell = trace.graph.index(TableIndex).cells[left.id].get(self.asks_for(trace))
         if cell and identity(str(cell.value)) == identity(trace.answer):
             raise ItemError("can stop early", "the first table gives the same answer")
         super().check_path(trace)

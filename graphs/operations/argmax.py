@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hopweave.errors import ItemError
 from hopweave.graphs.papers.numbers import like_quantities
-from hopweave.graphs.papers.tables import Tables
+from hopweave.graphs.papers.tables import TableIndex
 from hopweave.graphs.programs.guesses import each_of, rerun
 from hopweave.graphs.programs.operator import Doubt, Operator, Result
 from hopweave.graphs.programs.trace import Trace
@@ -12,7 +12,7 @@ from hopweave.graphs.programs.trace import Trace
 
 class Argmax(Operator):
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
-        (source,), ranking, tables = inputs, trace.program[index], trace.graph.index(Tables)
+        (source,), ranking, tables = inputs, trace.program[index], trace.graph.index(TableIndex)
         cells = tuple(cell for line in source.nodes if (cell := tables.cells[line.id].get(str(ranking.attribute))))
         values = [found.value for found in like_quantities([str(cell.value) for cell in cells])]
         best = (min if ranking.lowest else max)(values, default=None)
@@ -30,7 +30,7 @@ class Argmax(Operator):
             # If the others tie, the question's "the highest" betrays the winner unseen.
             guesses = [*each_of([winner], index), {index - 1: Result(losers)}]
             yield Doubt("look not needed", f"the value of {winner.name}", rerun(trace, guesses))
-        rows = trace.graph.index(Tables).rivals(winner)
+        rows = trace.graph.index(TableIndex).rivals(winner)
         yield Doubt("text not needed", "the text", rerun(trace, each_of(rows, index)))
 
     def relates(self, trace: Trace, index: int) -> bool:

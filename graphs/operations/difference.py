@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from hopweave.graphs.papers.numbers import like_quantities
-from hopweave.graphs.papers.tables import Tables
+from hopweave.graphs.papers.tables import TableIndex
 from hopweave.graphs.programs.guesses import rerun
 from hopweave.graphs.programs.operator import Doubt, Operator, Result
 from hopweave.graphs.programs.trace import Trace
 
 
-class Difference(Operator):
+class AbsoluteDifference(Operator):
     arity = 2
     gives_value = True
 
@@ -20,7 +20,7 @@ class Difference(Operator):
 
     def doubts(self, trace: Trace, index: int) -> Iterator[Doubt]:
         first, second = trace.places("select")[-2:]
-        pairs = permutations(trace.graph.index(Tables).rivals(trace.results[first].node), 2)
+        pairs = permutations(trace.graph.index(TableIndex).rivals(trace.results[first].node), 2)
         guesses = ({first: Result((one,)), second: Result((other,))} for one, other in pairs)
         yield Doubt("text not needed", "the text", rerun(trace, guesses))
 
@@ -28,4 +28,4 @@ class Difference(Operator):
         return True
 
 
-OPERATOR = Difference()
+OPERATOR = AbsoluteDifference()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from hopweave.errors import ItemError
-from hopweave.graphs.descriptions import DEPICTS, Descriptions, affirms
+from hopweave.graphs.descriptions import DEPICTS, DescriptionIndex, affirms
 from hopweave.graphs.graph import Picture, back, way_of
 from hopweave.graphs.operations.read import check_takes_a_look
 from hopweave.graphs.programs.guesses import Guesses
@@ -25,7 +25,7 @@ class Filter(Operator):
             raise ItemError("broken program", "a filter looks for one value")
         if len(members) < 2:
             raise ItemError("no set", "a set needs a second member")
-        (sight,), descriptions = look, trace.graph.index(Descriptions)
+        (sight,), descriptions = look, trace.graph.index(DescriptionIndex)
         facts = []
         for member in members:
             if not (fact := descriptions.verdict(member, sight)):
@@ -40,7 +40,7 @@ class Filter(Operator):
             return
         # The text goes on from one member. Without the images it might be any, and without the set, any that fits.
         graph, (sight,) = trace.graph, trace.program[index].look
-        guesses, descriptions = graph.index(Guesses), graph.index(Descriptions)
+        guesses, descriptions = graph.index(Guesses), graph.index(DescriptionIndex)
         yield Doubt("look not needed", "the images", guesses.share(trace, index, trace.given(index)))
         held = descriptions.settled(sight) & graph.edges[back(way_of(trace.program[index - 1]))].keys()
         fitting = (graph.nodes[id] for id in held if descriptions.fits(graph.nodes[id], sight))
@@ -51,7 +51,7 @@ class Filter(Operator):
         if len(facts) > MAX_SET:
             raise ItemError("no set", f"a set has 2 to {MAX_SET} members, and this has {len(facts)}")
         for fact in facts:
-            graph.index(Descriptions).check_untold(graph.picture_of[fact.subject], str(sight.value))
+            graph.index(DescriptionIndex).check_untold(graph.picture_of[fact.subject], str(sight.value))
             check_takes_a_look(graph, fact)
 
     def pictures(self, trace: Trace, index: int) -> list[Picture]:

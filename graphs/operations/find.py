@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hopweave.errors import ItemError
-from hopweave.graphs.descriptions import POSITION, Descriptions
+from hopweave.graphs.descriptions import POSITION, DescriptionIndex
 from hopweave.graphs.graph import Picture
 from hopweave.graphs.programs.guesses import Guesses
 from hopweave.graphs.programs.operator import Doubt, Operator, Result
@@ -17,7 +17,7 @@ class Find(Operator):
     describes = True
 
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
-        find, descriptions = trace.program[index], trace.graph.index(Descriptions)
+        find, descriptions = trace.program[index], trace.graph.index(DescriptionIndex)
         if not find.look:
             raise ItemError("broken program", "a find needs a look")
         possible = descriptions.possible(find.look)
@@ -30,7 +30,7 @@ class Find(Operator):
     def doubts(self, trace: Trace, index: int) -> Iterator[Doubt]:
         find, guesses, (picture,) = trace.program[index], trace.graph.index(Guesses), self.pictures(trace, index)
         yield Doubt("look not needed", f"step {index + 1}'s look", guesses.share(trace, index))
-        if alike := trace.graph.index(Descriptions).told_alike(picture, find.look):
+        if alike := trace.graph.index(DescriptionIndex).told_alike(picture, find.look):
             things = (thing for one in alike for thing in one.things if find.type in (None, thing.type))
             yield Doubt("look not needed", "the images", guesses.share(trace, index, things))
 
@@ -38,23 +38,23 @@ class Find(Operator):
         self._check_unique(trace, index)
         for sight in trace.program[index].look:
             if sight.value and sight.attribute != POSITION:
-                trace.graph.index(Descriptions).check_untold(self.pictures(trace, index)[0], sight.value)
+                trace.graph.index(DescriptionIndex).check_untold(self.pictures(trace, index)[0], sight.value)
 
     def pictures(self, trace: Trace, index: int) -> list[Picture]:
         return list(filter(None, [trace.results[index].picture]))
 
     def confirmations(self, trace: Trace, index: int) -> Iterator[Confirmation]:
-        (picture,), descriptions = self.pictures(trace, index), trace.graph.index(Descriptions)
+        (picture,), descriptions = self.pictures(trace, index), trace.graph.index(DescriptionIndex)
         for thing, fact in filter(None, (descriptions.bearer(picture, sight) for sight in trace.program[index].look)):
             yield is_there(thing)
             if fact:
                 yield has_value(thing, fact)
 
     def rests_on_labels(self, trace: Trace, index: int) -> bool:
-        return trace.graph.index(Descriptions).rests_on_labels(trace.program[index].look)
+        return trace.graph.index(DescriptionIndex).rests_on_labels(trace.program[index].look)
 
     def _check_unique(self, trace: Trace, index: int) -> None:
-        possible = trace.graph.index(Descriptions).possible(trace.program[index].look)
+        possible = trace.graph.index(DescriptionIndex).possible(trace.program[index].look)
         if len(possible) != 1:
             raise ItemError("look not unique", f"it might fit {len(possible)} images")
 

@@ -9,7 +9,7 @@ from hopweave.graphs import geometry
 from hopweave.graphs.descriptions import DEPICTS, subjects_of
 from hopweave.graphs.graph import Graph, Picture
 from hopweave.graphs.operations.follow import seen_link
-from hopweave.graphs.papers.tables import Tables
+from hopweave.graphs.papers.tables import TableIndex
 from hopweave.graphs.programs.operator import Operator, Result, Swaps
 from hopweave.graphs.programs.probes import Confirmation, has_value
 from hopweave.graphs.programs.trace import NAME, Trace
@@ -69,7 +69,7 @@ class Read(Operator):
 
     def possible_values(self, trace: Trace, index: int) -> list[str]:
         graph = trace.graph
-        peers = graph.index(Tables).rivals(trace.given(index)[0]) if Feature.CELLS in graph.features else None
+        peers = graph.index(TableIndex).rivals(trace.given(index)[0]) if Feature.CELLS in graph.features else None
         return [value for node in peers or graph.nodes.values() for value in _shown(trace, index, node)]
 
 
@@ -79,7 +79,7 @@ OPERATOR = Read()
 def values_of(graph: Graph, node: Node, read: Operation) -> Mapping[str, Fact]:
     """The values that a `read` sees of a node, each with its fact."""
     if Feature.CELLS in graph.features:
-        cell = graph.index(Tables).cells[node.id].get(str(read.attribute))
+        cell = graph.index(TableIndex).cells[node.id].get(str(read.attribute))
         return {str(cell.value): cell} if cell else {}
     return subjects_of(graph.values(node.id, read.attribute), read)
 

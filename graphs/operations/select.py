@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Picture
-from hopweave.graphs.papers.tables import Tables
+from hopweave.graphs.papers.tables import TableIndex
 from hopweave.graphs.programs.guesses import in_place_of, rerun
 from hopweave.graphs.programs.operator import Doubt, Operator, Result, Swaps
 from hopweave.graphs.programs.trace import Trace
@@ -17,7 +17,7 @@ class Select(Operator):
         (source,), select = inputs, trace.program[index]
         facts: dict[str, Fact] = {}
         for label in [node.name for node in source.nodes] or source.items:
-            bearers = trace.graph.index(Tables).bearers.get((select.image, select.type, select.predicate, label))
+            bearers = trace.graph.index(TableIndex).bearers.get((select.image, select.type, select.predicate, label))
             if not bearers:
                 raise ItemError("not unique", f"no {select.type} of image {select.image} bears '{label}'")
             facts |= {fact.subject: fact for fact in bearers}
@@ -26,7 +26,7 @@ class Select(Operator):
     def doubts(self, trace: Trace, index: int) -> Iterator[Doubt]:
         """Forgetting a cell that is read, or subtracted, leaves the same choices as forgetting its line."""
         for line in trace.results[index].nodes:
-            guesses = in_place_of(line, trace.graph.index(Tables).rivals(line), trace, index)
+            guesses = in_place_of(line, trace.graph.index(TableIndex).rivals(line), trace, index)
             yield Doubt("look not needed", line.name, rerun(trace, guesses))
 
     def pictures(self, trace: Trace, index: int) -> list[Picture]:
@@ -42,7 +42,7 @@ class Select(Operator):
         for fact in graph.world.facts:
             if fact.object is not None and fact.object in distances:
                 label = graph.nodes[fact.object]
-                if (select.image, select.type, select.predicate, label.name) in graph.index(Tables).bearers:
+                if (select.image, select.type, select.predicate, label.name) in graph.index(TableIndex).bearers:
                     lists[(fact.subject, fact.predicate) if several else label.id].append(label)
         guesses: defaultdict[int, list[Swaps]] = defaultdict(list)
         for labels in lists.values():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from hopweave.graphs.papers.labels import names
 from hopweave.graphs.papers.prose import Echoes, cites_figure, ranks, sentences
-from hopweave.graphs.papers.tables import Tables
+from hopweave.graphs.papers.tables import TableIndex
 from hopweave.papers import BibliographyEntry, Exhibit, Paper, Paragraph
 
 _MIN_PARAGRAPH = 60
@@ -14,7 +14,7 @@ _MIN_PARAGRAPH = 60
 class Context:
     """The text of a paper about a world's exhibits, without the sentences that repeat what those show."""
 
-    def __init__(self, paper: Paper, tables: Tables) -> None:
+    def __init__(self, paper: Paper, tables: TableIndex) -> None:
         self._paper = paper
         self._labels = [label for label in tables.labels() if len(label) > 1 and any(map(str.isalpha, label))]
         self._cited = set(tables.labels())

@@ -8,7 +8,7 @@ from decimal import Decimal
 from hopweave.graphs import words
 from hopweave.graphs.papers.labels import CITATION, names
 from hopweave.graphs.papers.numbers import numerals
-from hopweave.graphs.papers.tables import Tables
+from hopweave.graphs.papers.tables import TableIndex
 from hopweave.records import Fact
 
 _ABBREVIATIONS = ("al", "e.g", "i.e", "vs", "cf", "Fig", "Figs", "Eq", "Tab", "No", "Dr", "St", "spp", "ref")
@@ -43,7 +43,7 @@ def cites_figure(sentence: str) -> bool:
 class Echoes:
     """Tells whether a sentence repeats any of some cells."""
 
-    def __init__(self, tables: Tables, cells: Iterable[Fact]) -> None:
+    def __init__(self, tables: TableIndex, cells: Iterable[Fact]) -> None:
         self._tables = tables
         self._numbers: defaultdict[Decimal, list[Fact]] = defaultdict(list)
         self._words: list[Fact] = []

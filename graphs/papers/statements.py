@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from hopweave.graphs.papers.labels import CITATION, names, pattern_of
 from hopweave.graphs.papers.lines import MARKED
 from hopweave.graphs.papers.prose import sentences
-from hopweave.graphs.papers.tables import LABEL, MARK, Tables
+from hopweave.graphs.papers.tables import LABEL, MARK, TableIndex
 from hopweave.papers import BibliographyEntry
 from hopweave.records import Fact, Node, Origin, World
 
@@ -43,7 +43,7 @@ class Statement(NamedTuple):
 
 
 def find_statements(
-    tables: Tables, legends: Sequence[int], references: Sequence[BibliographyEntry]
+    tables: TableIndex, legends: Sequence[int], references: Sequence[BibliographyEntry]
 ) -> Iterator[Statement]:
     """`legends[n - 1]` is the index of the passage with image n's caption and notes. References come last."""
     texts = [passage.text for passage in tables.world.passages]

@@ -10,7 +10,7 @@ LABEL, MARK = "label", "mark"
 """The types of the text's nodes that can be looked up in a table."""
 
 
-class Tables:
+class TableIndex:
     """Text facts join only entities of the text. They end on labels, and an image shows which line bears each."""
 
     def __init__(self, graph: Graph) -> None:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from hopweave.errors import ItemError
 from hopweave.grading import essence
 from hopweave.graphs import lexicon
-from hopweave.graphs.descriptions import Descriptions, subjects_of
+from hopweave.graphs.descriptions import DescriptionIndex, subjects_of
 from hopweave.graphs.encyclopedia.names import bare
 from hopweave.graphs.graph import Graph, back, way_of
 from hopweave.graphs.papers.numbers import identity
@@ -195,7 +195,7 @@ class Guesses:
         if not rest:
             having = graph.attributes.get(str(first.attribute), {})
             return {id: list(zip(subjects_of(values, first))) for id, values in having.items()}
-        members, backward = graph.index(Descriptions).settled(rest[0].look[0]), graph.edges[back(way_of(first))]
+        members, backward = graph.index(DescriptionIndex).settled(rest[0].look[0]), graph.edges[back(way_of(first))]
         answers = {}
         for holder in {holder for id in members & backward.keys() for holder in backward[id]}:
             # Types are loosely recorded, so none leaves a member out of a set.

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from hopweave.graphs.descriptions import Descriptions
+from hopweave.graphs.descriptions import DescriptionIndex
 from hopweave.graphs.programs.trace import Trace
 from hopweave.records import Fact, Node, Passage, World
 
@@ -16,7 +16,7 @@ def evidence_of(trace: Trace, id: str, domain: str) -> World:
     passages: list[Passage] = []
     for branch in trace.branches:
         for sight in branch.head.look:
-            if branch.picture and (borne := graph.index(Descriptions).bearer(branch.picture, sight)):
+            if branch.picture and (borne := graph.index(DescriptionIndex).bearer(branch.picture, sight)):
                 nodes[borne[0].id] = borne[0]
                 facts |= {fact.id: fact for fact in borne[1:] if fact}
     for source, target, fact in trace.links:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, islice, permutations
 
-from hopweave.graphs.descriptions import DEPICTS, POSITION, Descriptions, could_mean, gives_away
+from hopweave.graphs.descriptions import DEPICTS, POSITION, DescriptionIndex, could_mean, gives_away
 from hopweave.graphs.encyclopedia.subjects import implies
 from hopweave.graphs.graph import Graph, Picture
 from hopweave.graphs.view import box_of
@@ -21,7 +21,7 @@ _MOST_LOOKS = 3
 
 def describe(graph: Graph, picture: Picture, seed: int) -> list[Description]:
     """A few descriptions. Two sights are better than one, since it is less likely that a rival's labels miss both."""
-    index = graph.index(Descriptions)
+    index = graph.index(DescriptionIndex)
     told = index.told(picture)
     sights = [sight for sight in dict.fromkeys(_sights(graph, picture)) if index.bearer(picture, sight)]
     sights = [s for s in sights if s.attribute in (None, POSITION) or not gives_away(told, str(s.value))]

@@ -12,7 +12,7 @@ from hopweave.graphs.papers.grid import JOINT
 from hopweave.graphs.papers.labels import unit_of
 from hopweave.graphs.papers.lines import ROW
 from hopweave.graphs.papers.numbers import quantity
-from hopweave.graphs.papers.tables import Tables
+from hopweave.graphs.papers.tables import TableIndex
 from hopweave.graphs.programs.trace import NAME
 from hopweave.graphs.sampling.leads import Lead
 from hopweave.records import Node, Operation
@@ -38,7 +38,7 @@ class Drafter:
     """Draws parts of programs at random. A draft may well fail to run, or fail the proof."""
 
     def __init__(self, graph: Graph, leads: Sequence[Lead], hop_mix: Mapping[int, float], rng: Random) -> None:
-        self.graph, self.tables, self.rng = graph, graph.index(Tables), rng
+        self.graph, self.tables, self.rng = graph, graph.index(TableIndex), rng
         lengths = Counter(lead.hops for lead in leads)
         self._weights = {hops: hop_mix[hops] / count for hops, count in lengths.items()}
         self.single = self._pool(lead for lead in leads if len(lead.lines) == 1)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hopweave.graphs.graph import Graph, Link
 from hopweave.graphs.papers.lines import LABELLED, MARKED, ROW
 from hopweave.graphs.papers.statements import LISTED_AS, mark_type
-from hopweave.graphs.papers.tables import LABEL, Tables
+from hopweave.graphs.papers.tables import LABEL, TableIndex
 from hopweave.records import Node, Operation
 
 MAX_HOPS = 3
@@ -57,7 +57,7 @@ def _hops(graph: Graph) -> Iterator[tuple[Node, Operation, list[Link]]]:
 
 
 def _selections(graph: Graph, labels: list[Node]) -> Iterator[tuple[Operation, tuple[Node, ...]]]:
-    tables = graph.index(Tables)
+    tables = graph.index(TableIndex)
     for image, kind in tables.lines:
         for predicate, type_name in ((LABELLED, LABEL), (MARKED, mark_type(image))):
             found = [tables.bearers.get((image, kind, predicate, label.name), []) for label in labels]

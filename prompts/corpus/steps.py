@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hopweave.graphs import lexicon
-from hopweave.graphs.descriptions import Descriptions
+from hopweave.graphs.descriptions import DescriptionIndex
 from hopweave.graphs.graph import Graph, Link
 from hopweave.graphs.programs.trace import Branch, Trace
 from hopweave.graphs.words import listed
@@ -52,7 +52,7 @@ class _StepWriter:
         """One step for the whole look. It bears the first of the look's facts."""
         if (picture := branch.picture) is None:
             return []
-        borne = (self._graph.index(Descriptions).bearer(picture, sight) for sight in branch.head.look)
+        borne = (self._graph.index(DescriptionIndex).bearer(picture, sight) for sight in branch.head.look)
         fact = next((one[1] for one in borne if one and one[1]), None)
         what = f"the picture of “{picture.image.label}”" if picture.is_whole else "the photo"
         number = self._numbers[picture.image.id]

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.papers.lines import LABELLED, ROW
 from hopweave.graphs.papers.statements import Entity, Statement, with_statements
-from hopweave.graphs.papers.tables import LABEL, Tables
+from hopweave.graphs.papers.tables import LABEL, TableIndex
 from hopweave.prompts.grammar.names import Namer, capitalised, mention
 from hopweave.prompts.grammar.vocabulary import RELATIONS
 from hopweave.prompts.papers.phrases import DEEDS, DEEDS_TO_SEVERAL, DISCLAIMER
@@ -36,7 +36,7 @@ class _Sentence(NamedTuple):
 
 
 def invent_bridges(world: World, max_hops: int, rng: Random) -> World:
-    tables, namer = Tables(Graph(world)), Namer(world.split, rng)
+    tables, namer = TableIndex(Graph(world)), Namer(world.split, rng)
     levels = [[Entity(kind, namer.name(kind)) for _ in range(LANES)] for kind in _LEVELS[:max_hops]]
     told = list(_about_rows(tables, levels[0], rng))
     if not told:
@@ -54,7 +54,7 @@ def invent_bridges(world: World, max_hops: int, rng: Random) -> World:
     return with_statements(replace(world, passages=[*world.passages, passage]), statements, "invented")
 
 
-def _about_rows(tables: Tables, people: Sequence[Entity], rng: Random) -> Iterator[_Sentence]:
+def _about_rows(tables: TableIndex, people: Sequence[Entity], rng: Random) -> Iterator[_Sentence]:
     """Each table has deeds of its own, so that a person and a deed settle one label."""
     deeds, deeds_to_several = rng.sample(DEEDS, len(DEEDS)), rng.sample(DEEDS_TO_SEVERAL, len(DEEDS_TO_SEVERAL))
     for (image, kind), lines in tables.lines.items():
@@ -74,7 +74,7 @@ def _about_rows(tables: Tables, people: Sequence[Entity], rng: Random) -> Iterat
             yield from (_deed(person, deed, rng.sample(listed, rng.randint(2, size))) for person in people)
 
 
-def _can_point_at(tables: Tables, row: Node) -> bool:
+def _can_point_at(tables: TableIndex, row: Node) -> bool:
     """A name needs a letter, since the row “5” could be the fifth."""
     bearers = tables.bearers.get((row.image, ROW, LABELLED, row.name), ())
     legible = len(row.name) <= _MAX_NAME and any(map(str.isalpha, row.name))

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from hopweave.graphs.papers.labels import names
 from hopweave.graphs.papers.prose import sentences
 from hopweave.graphs.papers.statements import DESCRIBES, Entity, Statement
-from hopweave.graphs.papers.tables import LABEL, Tables
+from hopweave.graphs.papers.tables import LABEL, TableIndex
 from hopweave.papers import Cell
 
 _MIN_DESCRIPTION_WORDS = 2
@@ -40,7 +40,7 @@ class Values(_Reply):
     values: list[Value]
 
 
-def verified(reply: Descriptions, tables: Tables) -> Iterator[Statement]:
+def verified(reply: Descriptions, tables: TableIndex) -> Iterator[Statement]:
     """The descriptions that stand, letter for letter, in a sentence that also names their label."""
     labels = set(tables.labels())
     spans = [(index, span) for index, passage in enumerate(tables.world.passages) for span in sentences(passage.text)]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.papers.statements import with_statements
-from hopweave.graphs.papers.tables import Tables
+from hopweave.graphs.papers.tables import TableIndex
 from hopweave.papers import Cell, Exhibit, Paper
 from hopweave.prompts.papers.replies import Descriptions, Values, cells_of, verified
 from hopweave.prompts.templates import Prompts
@@ -45,7 +45,7 @@ def with_descriptions(worlds: Sequence[World], settings: Settings, models: Model
     )
     described = []
     for world, reply in zip(worlds, replies, strict=True):
-        found = list(verified(reply, Tables(Graph(world)))) if reply else []
+        found = list(verified(reply, TableIndex(Graph(world)))) if reply else []
         writer = credit(world.writer, settings.writer.model) if found else world.writer
         described.append(replace(with_statements(world, found, "model"), writer=writer))
     return described
@@ -64,7 +64,7 @@ def picture_request(exhibit: Exhibit, settings: Settings) -> Request:
 
 def facts_request(world: World, settings: Settings) -> Request:
     """The writer is shown the labels, and none of the cells."""
-    labels, passages = Tables(Graph(world)).labels(), [passage.text for passage in world.passages]
+    labels, passages = TableIndex(Graph(world)).labels(), [passage.text for passage in world.passages]
     return Request(
         model=settings.writer.model,
         api_base=settings.writer.api_base,

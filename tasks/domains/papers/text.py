@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.papers.context import Context
 from hopweave.graphs.papers.statements import entry_of, find_statements, with_statements
-from hopweave.graphs.papers.tables import Tables
+from hopweave.graphs.papers.tables import TableIndex
 from hopweave.hashing import seeded
 from hopweave.papers import Exhibit, Paragraph
 from hopweave.prompts.papers.invent import invent_bridges
@@ -35,7 +35,7 @@ def write_text(drafts: Sequence[UnwrittenWorld], settings: Settings, models: Mod
 
 def _with_own_text(draft: UnwrittenWorld, budget: int) -> World:
     world, exhibits = draft.world, draft.paper.exhibits
-    context = Context(draft.paper, Tables(Graph(world)))
+    context = Context(draft.paper, TableIndex(Graph(world)))
     placed: list[tuple[int, str]] = []
     legends: list[int] = []
     for part in _interleave(context.paragraphs(budget), exhibits):
@@ -51,7 +51,7 @@ def _with_own_text(draft: UnwrittenWorld, budget: int) -> World:
         for index, (after, text) in enumerate(placed)
     ]
     world = replace(world, passages=passages)
-    return with_statements(world, find_statements(Tables(Graph(world)), legends, references), "source")
+    return with_statements(world, find_statements(TableIndex(Graph(world)), legends, references), "source")
 
 
 def _interleave(paragraphs: Sequence[Paragraph], exhibits: Sequence[Exhibit]) -> Iterator[Paragraph | Exhibit]:

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
-from hopweave.graphs.descriptions import Descriptions
+from hopweave.graphs.descriptions import DescriptionIndex
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.kinds.base import kind_of, kinds_for
 from hopweave.graphs.programs.trace import COUNT, NAME, Trace
@@ -108,7 +108,7 @@ def test_each_check_can_fail(reason, program, changed):
 
 @pytest.mark.parametrize(("rival", "fits"), [("blue truck", 1), ("truck", 2), ("van", 2), ("vehicle", 2), ("bench", 1)])
 def test_a_thing_of_unknown_colour_is_a_rival_under_any_name_that_could_mean_it(rival, fits):
-    index = Descriptions(Graph([photo("one", ["red truck"]), photo("two", [rival])]))
+    index = DescriptionIndex(Graph([photo("one", ["red truck"]), photo("two", [rival])]))
     assert len(index.possible(find("red truck").look)) == fits
 
 
@@ -144,7 +144,7 @@ def test_a_question_may_not_name_a_node_on_its_way():
 
 def test_the_index_of_looks_agrees_with_brute_force():
     album = random_album(0)
-    index, brute = Descriptions(Graph(album)), Brute(album)
+    index, brute = DescriptionIndex(Graph(album)), Brute(album)
     for name in THINGS:
         for colour in COLOURS:
             look = Sight(name=name, attribute="color", value=colour), Sight(name="bench")

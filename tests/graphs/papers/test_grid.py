@@ -1,6 +1,6 @@
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.papers.grid import read_grid
-from hopweave.graphs.papers.tables import Tables
+from hopweave.graphs.papers.tables import TableIndex
 from tests.articles import paper, table, worlds_of
 
 
@@ -17,7 +17,7 @@ def test_a_cell_is_a_fact_under_its_whole_stacked_header_with_a_box_inside_its_r
         ["^", "New", "3.5", "<", "^"],
     ]
     [world] = worlds_of(paper([table("1", rows, header_rows=2)]))
-    tables = Tables(Graph(world))
+    tables = TableIndex(Graph(world))
     shown = {
         row.name: {name: cell.value for name, cell in tables.cells[row.id].items()} for row in tables.lines[1, "row"]
     }
@@ -55,7 +55,7 @@ def test_a_heading_that_also_ends_a_stacked_one_is_left_out():
 def test_a_label_that_would_find_more_rows_than_the_graph_knows_finds_none():
     rows = [["", "n"], ["Men", ""], ["Young", "1"], ["Old", "2"], ["Women", ""], ["Young", "3"]]
     rows += [["KX1 big", "4"], ["KX1 small", "5"], ["KX1 small", "6"], ["QZ2 big", "7"]]
-    labels = set(Tables(Graph(worlds_of(paper([table("1", rows)]))[0])).labels())
+    labels = set(TableIndex(Graph(worlds_of(paper([table("1", rows)]))[0])).labels())
     assert {"Men / Young", "KX1 big", "QZ2"} <= labels
     assert labels.isdisjoint({"Men", "KX1"})
 

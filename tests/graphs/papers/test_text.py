@@ -6,7 +6,7 @@ from hopweave.graphs.graph import Graph
 from hopweave.graphs.papers.labels import gives_away, labels_in
 from hopweave.graphs.papers.numbers import quantity
 from hopweave.graphs.papers.prose import Echoes, cites_figure, sentences
-from hopweave.graphs.papers.tables import Tables
+from hopweave.graphs.papers.tables import TableIndex
 from tests.articles import paper, study, worlds_of
 
 
@@ -42,7 +42,7 @@ def test_a_cell_without_one_number_cannot_be_ranked(cell):
     ],
 )
 def test_a_sentence_repeats_a_cell_in_any_form_of_its_number(world, sentence, repeats):
-    tables = Tables(Graph(world))
+    tables = TableIndex(Graph(world))
     cells = [cell for row in tables.lines[1, "row"] for cell in tables.cells[row.id].values()]
     assert Echoes(tables, cells).repeats(sentence) is repeats
 

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from hopweave.graphs import lexicon
-from hopweave.graphs.descriptions import Descriptions
+from hopweave.graphs.descriptions import DescriptionIndex
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.photos.members import bare_entry
 from hopweave.graphs.photos.pointers import LANDMARK
@@ -88,7 +88,7 @@ def test_documents_give_no_image_number_and_no_attribute(entries):
 def test_the_proof_is_shown_all_that_a_document_says_of_its_photo(entries):
     corpus = Graph(entries)
     openings = [
-        (term(passage.text.partition(".")[0]), corpus.index(Descriptions).told(picture))
+        (term(passage.text.partition(".")[0]), corpus.index(DescriptionIndex).told(picture))
         for picture in corpus.pictures
         for passage in picture.entry.passages
     ]
