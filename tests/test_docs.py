@@ -88,3 +88,11 @@ def test_the_records_page_names_every_published_field(record):
     page = (ROOT / "docs" / "records.md").read_text(encoding="utf-8")
     named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", page))))
     assert set(record.__struct_fields__) <= named
+
+
+def test_the_architecture_page_shows_real_code_and_names_real_files():
+    page = ROOT / "docs" / "architecture.md"
+    files = [ROOT / name for name in re.findall(r"`(\w+/[\w/]+\.py)`", prose(page))]
+    sources = [file.read_text(encoding="utf-8") for file in (*files, ROOT / "tasks/domains/videos/pipeline.py")]
+    assert len(examples := blocks(page, "python")) == 3
+    assert [example for example in examples if not any(example in source for source in sources)] == []
