@@ -11,6 +11,8 @@ from hopweave.graphs.programs.trace import Trace
 
 
 class Argmax(Operator):
+    fields = ("attribute", "lowest")
+
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
         (source,), ranking, tables = inputs, trace.program[index], trace.graph.index(TableIndex)
         cells = tuple(cell for line in source.nodes if (cell := tables.cells[line.id].get(str(ranking.attribute))))

@@ -16,6 +16,7 @@ MAX_SET = 8
 
 
 class Filter(Operator):
+    fields = ("look",)
     is_routed = True
     counts = True
 

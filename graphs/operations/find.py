@@ -12,6 +12,7 @@ from hopweave.graphs.programs.trace import Trace
 
 
 class Find(Operator):
+    fields = ("type", "look")
     arity = 0
     is_routed = True
     describes = True

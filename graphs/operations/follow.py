@@ -18,6 +18,7 @@ _SIDES = {"left of": ("left", "right"), "above": ("above", "below")}
 
 
 class Follow(Operator):
+    fields = ("predicate", "inverse", "type", "mentioned", "other")
     is_routed = True
 
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:

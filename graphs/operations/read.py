@@ -18,6 +18,7 @@ from hopweave.records import Fact, Node, Operation
 
 
 class Read(Operator):
+    fields = ("attribute", "type")
     gives_value = True
     is_routed = True
 

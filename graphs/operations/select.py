@@ -13,6 +13,8 @@ from hopweave.records import Fact, Node
 
 
 class Select(Operator):
+    fields = ("predicate", "type", "image")
+
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
         (source,), select = inputs, trace.program[index]
         facts: dict[str, Fact] = {}

@@ -10,6 +10,7 @@ from hopweave.graphs.programs.trace import Trace
 
 
 class Start(Operator):
+    fields = ("node",)
     arity = 0
     is_routed = True
 

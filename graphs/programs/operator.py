@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from types import MappingProxyType
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, get_args
 
 from msgspec import Struct
 
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Link, Picture
 from hopweave.graphs.programs.probes import Confirmation
-from hopweave.records import Fact, Node
+from hopweave.records import Fact, Node, Operation
 
 if TYPE_CHECKING:
     from hopweave.graphs.programs.trace import Trace
@@ -64,6 +64,8 @@ class Operator(ABC):
     the checks, the second look and the cheats ask of it.
     """
 
+    fields: ClassVar[tuple[str, ...]] = ()
+    """The fields of `Operation` that it uses, besides `op` and `inputs`. The proof refuses one that sets another."""
     arity: ClassVar[int | None] = 1
     """How many results it takes. None is two or more."""
     gives_value: ClassVar[bool] = False
@@ -119,5 +121,7 @@ class Operator(ABC):
 @cache
 def operator_of(op: str) -> Operator:
     """The `OPERATOR` of the module that bears the operation's name."""
+    if op not in get_args(Operation.__annotations__["op"]):
+        raise ItemError("broken program", f"there is no operation '{op}'")
     operator: Operator = import_module(f"hopweave.graphs.operations.{op}").OPERATOR
     return operator

@@ -4,7 +4,7 @@ Each function raises ItemError with the first check that fails.
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from hopweave.domains import Feature
@@ -12,10 +12,11 @@ from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph, passage_of
 from hopweave.graphs.kinds.base import Kind, kind_of
 from hopweave.graphs.operations.follow import check_nameable
+from hopweave.graphs.programs.operator import operator_of
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.proof.evidence import evidence_of
 from hopweave.graphs.proof.pointers import PointerFaults
-from hopweave.records import Question, World
+from hopweave.records import Operation, Question, World
 
 MAX_GUESS_RATE = 0.5
 
@@ -52,6 +53,8 @@ def prove(graph: Graph, world: World, question: Question) -> Proof:
 
 def run(graph: Graph, question: Question) -> tuple[Kind, Trace]:
     """A question's kind, and the run of its program."""
+    for operation in question.program:
+        _check_fields(operation)
     return kind_of(graph.features, question.program), Trace(graph, question.program)
 
 
@@ -98,3 +101,10 @@ def graphs_of(entries: Entries) -> Callable[[World], Graph]:
         return Graph(corpus) if (corpus := entries(domain)) else None
 
     return lambda world: corpus_of(world.domain) or Graph(world)
+
+
+@lru_cache(maxsize=1 << 12)
+def _check_fields(operation: Operation) -> None:
+    used = {name: getattr(operation, name) for name in ("op", "inputs", *operator_of(operation.op).fields)}
+    if operation != Operation(**used):
+        raise ItemError("broken program", f"a {operation.op} has a field that means nothing to it")

@@ -111,3 +111,10 @@ def test_a_thing_whose_name_would_be_graded_right_is_no_decoy(built):
 def test_a_program_must_be_a_chain(sample):
     world, question, _ = sample
     assert reason(world, replace(question, program=question.program[1:])) == "broken program"
+
+
+@pytest.mark.parametrize("change", [{"type": "vehicle"}, {"op": "juggle"}, {"inputs": (0,)}, {"node": "nobody"}])
+def test_an_operation_that_means_nothing_is_refused_with_a_reason(sample, change):
+    world, question, _ = sample
+    program = [replace(question.program[0], **change), *question.program[1:]]
+    assert reason(world, replace(question, program=program)) == "broken program"
