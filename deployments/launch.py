@@ -1,4 +1,4 @@
-"""Deploys to a running server, or serves the deployments from this machine."""
+"""This module deploys to a running server, or serves the deployments from this machine."""
 
 import signal
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What is to be deployed. Everything is checked here, before a server is started or changed."""
+"""This module plans what is to be deployed, and checks it all before a server is started or changed."""
 
 import asyncio
 import re

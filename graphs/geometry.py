@@ -1,4 +1,4 @@
-"""What boxes can settle. Each test leaves a margin, so there are cases that are neither clearly so nor clearly not."""
+"""This module tests what boxes can settle. Each test leaves a margin, so some cases are neither a yes nor a no."""
 
 from hopweave.records import Box, Image
 

@@ -1,4 +1,4 @@
-"""One image's things, judged with the care that incomplete annotation calls for."""
+"""This module judges an image's things, with the care that incomplete annotation calls for."""
 
 from collections.abc import Collection, Iterator
 from functools import cached_property

@@ -1,1 +1,1 @@
-"""All wording: the built-in grammar and its word lists."""
+"""This package holds all wording: the built-in grammar with its word lists, and the prompts for models."""

@@ -1,4 +1,4 @@
-"""How a sample is put to a model, and how the model should reply: the same in training and in evaluation."""
+"""This module puts a sample to a model and says how to reply, in the same way for training and for evaluation."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What the writers and the validator of a Delphi reference reply."""
+"""These are the replies of the writers and the validator of a Delphi reference."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What a judge is shown, and what it replies."""
+"""This module says what a judge is shown, and what it replies."""
 
 from collections.abc import Iterator
 

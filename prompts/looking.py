@@ -1,4 +1,4 @@
-"""What a vision model replies when it annotates a photo, and when it takes a second look."""
+"""These are a vision model's replies when it annotates a photo, and when it takes a second look."""
 
 from pydantic import BaseModel, ConfigDict
 

@@ -1,4 +1,4 @@
-"""Renders model prompts from Jinja files. A file of the same name in the user's `prompts` folder replaces ours."""
+"""This module renders prompts from Jinja files. A file of the same name in the user's `prompts` folder comes first."""
 
 from functools import lru_cache
 from pathlib import Path

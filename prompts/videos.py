@@ -1,4 +1,4 @@
-"""What a model replies when it reads a video's captions, and when it checks one against its frame."""
+"""These are a model's replies when it reads a video's captions, and when it checks one against its frame."""
 
 from pydantic import BaseModel
 

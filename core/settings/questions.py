@@ -1,4 +1,4 @@
-"""Which questions a build asks, and which of them people review."""
+"""These settings say which questions a build asks, and which of them people review."""
 
 from typing import Annotated, Self, get_args
 

@@ -1,4 +1,4 @@
-"""Where the items come from, and how they are shared among the splits."""
+"""These settings say where the items come from, and how they are shared among the splits."""
 
 from typing import Annotated, Any, Literal, Self
 

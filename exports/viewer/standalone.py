@@ -1,4 +1,4 @@
-"""One sample as one HTML file, which holds its images and asks for nothing."""
+"""This module writes one sample as one HTML file, which holds its images and asks for nothing."""
 
 import re
 from base64 import b64encode

@@ -1,4 +1,4 @@
-"""Chooses a world's passages from the paper's own text."""
+"""This module chooses a world's passages from the paper's own text."""
 
 from collections.abc import Callable, Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Reads a table's grid as named rows and columns. What cannot be named beyond doubt is left out, and only drawn."""
+"""This module reads a table's grid as named rows and columns. What has no clear name is left out, and only drawn."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

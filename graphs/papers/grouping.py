@@ -1,4 +1,4 @@
-"""Decides which of a paper's tables and figures share a world."""
+"""This module decides which of a paper's tables and figures share a world."""
 
 from collections.abc import Mapping
 from random import Random

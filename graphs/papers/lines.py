@@ -1,4 +1,4 @@
-"""Turns a table into pictured nodes and visual facts."""
+"""This module turns a table into pictured nodes and visual facts."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Numbers as papers print them: 94.2%, 0.942, 20·4, 1,392 and 2,5."""
+"""This module reads numbers as papers print them: 94.2%, 0.942, 20·4, 1,392 and 2,5."""
 
 import re
 from collections.abc import Iterator, Sequence

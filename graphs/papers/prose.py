@@ -1,4 +1,4 @@
-"""Splits a paper's prose into sentences, and finds those that repeat what a table or figure shows."""
+"""This module splits a paper's prose into sentences, and finds those that repeat what a table or figure shows."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Finds what a paper's own passages say of the labels in its tables, each with its span."""
+"""This module finds what a paper's own passages say of the labels in its tables, each with its span."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,1 +1,1 @@
-"""Weaves photos into a corpus of invented facts."""
+"""These modules weave photos into a corpus of invented facts."""

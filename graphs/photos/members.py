@@ -1,4 +1,4 @@
-"""Shares out a photo's things: some for the documents to point at, and some for a question's look to describe.
+"""This module chooses which things of a photo the documents name, and which are kept for questions to describe.
 
 A look that used the documents' words could be followed without seeing the photo, so those of one look are spared.
 """

@@ -1,4 +1,4 @@
-"""How a document points at a thing: by its name and what else its photo shows, so that no other photo fits.
+"""A document points at a thing by its name and by what else its photo shows, so that no other photo fits.
 
 A pointer holds no attribute. So it gives no answer away, and a rival is a rival whatever is known of its colour.
 """

@@ -1,4 +1,4 @@
-"""Lays the shape of a corpus: rings of things from different photos, each with layers of entities of its own.
+"""This module lays out a corpus as rings of things from different photos, each with its own layers of entities.
 
 Every entity of a ring's first layer has one relation to a thing, another to the next thing, and a third to a set:
 

@@ -1,4 +1,4 @@
-"""One frame's things. They have no boxes, so whatever is asked must be beyond doubt by the caption alone."""
+"""This module judges a frame's things. They have no boxes, so the caption alone must settle whatever is asked."""
 
 from collections.abc import Collection
 from functools import cached_property

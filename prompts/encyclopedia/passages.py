@@ -1,4 +1,4 @@
-"""Writes fields as a passage. The sentence of a relation names its subject, so that it can be cited alone."""
+"""This module writes fields as a passage. A relation's sentence names its subject, so that it can be cited alone."""
 
 from collections.abc import Iterator, Mapping, Sequence
 

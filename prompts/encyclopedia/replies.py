@@ -1,4 +1,4 @@
-"""What a model replies about an article's prose and its picture."""
+"""These are a model's replies about an article's prose and its picture."""
 
 from pydantic import BaseModel, ConfigDict
 

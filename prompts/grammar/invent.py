@@ -1,4 +1,4 @@
-"""Fills the blanks of a weave with names, and with relations that suit their ends."""
+"""This module fills the blanks of a weave with names, and with relations that suit their ends."""
 
 from collections.abc import Collection
 from functools import lru_cache

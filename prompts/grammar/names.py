@@ -1,4 +1,4 @@
-"""Invents names, and refers to nodes in running text."""
+"""This module invents names, and refers to nodes in running text."""
 
 from random import Random
 

@@ -1,4 +1,4 @@
-"""Writes a world's passages. They state every text fact, and nothing that has to be seen."""
+"""This module writes a world's passages. They state every text fact, and nothing that has to be seen."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

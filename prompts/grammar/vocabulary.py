@@ -1,4 +1,4 @@
-"""Loads the grammar's word lists, and keeps a part of each for the test split."""
+"""This module loads the grammar's word lists, and keeps a part of each for the test split."""
 
 import tomllib
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Checks that a model's question asks exactly what its program does."""
+"""This module checks that a model's question asks exactly what its program does."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Has a model word a world's questions and the steps of their chains of thought."""
+"""This module has a model word a world's questions and the steps of their chains of thought."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""Invents bridges to a world's rows, in a passage of their own that says it is not the authors'.
+"""This module invents bridges to a world's rows, in a passage of their own that says it is not the authors'.
 
 Each of a few people has a lane. Every relation deals its targets out over the lanes anew, so the chains are parallel
 and crossed: each is the others' decoy, and following an edge without reading it fails.

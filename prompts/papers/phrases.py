@@ -1,4 +1,4 @@
-"""Loads the built-in wording for papers."""
+"""This module loads the built-in wording for papers."""
 
 import tomllib
 from importlib.resources import files

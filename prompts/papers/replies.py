@@ -1,4 +1,4 @@
-"""What a model replies about a paper's text and its pictures, and how much of that is believed."""
+"""This module holds a model's replies about a paper's text and pictures, and decides how much of them to believe."""
 
 from collections.abc import Iterator
 

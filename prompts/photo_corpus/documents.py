@@ -1,4 +1,4 @@
-"""Writes a corpus's documents: one about each thing of a ring, and one about each entity of its outer layers."""
+"""This module writes a corpus's documents: one about each thing of a ring, and one about each outer entity."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

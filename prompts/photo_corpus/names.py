@@ -1,4 +1,4 @@
-"""Invents names that are unique in a corpus, however large."""
+"""This module invents names that are unique in a corpus, however large."""
 
 from itertools import count
 from random import Random

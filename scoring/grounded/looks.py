@@ -1,4 +1,4 @@
-"""Reads where a trace finds the image that fits a described look, such as "a red bus and a bench"."""
+"""This module reads where a trace finds the image that fits a described look, such as "a red bus and a bench"."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

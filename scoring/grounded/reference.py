@@ -1,4 +1,4 @@
-"""What a question's own steps ask of a trace. It is worked out from their facts, and from the program's looks."""
+"""This module works out what a question asks of a trace, from the facts of its steps and from its descriptions."""
 
 from dataclasses import dataclass
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""What `hopweave audit` reports: the audit of the tables, and whether the images are whole."""
+"""This module makes the report of `hopweave audit`: the audit of the tables, and whether the images are whole."""
 
 from msgspec import Struct
 
