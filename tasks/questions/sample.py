@@ -17,7 +17,25 @@ def sample_questions(
     worlds: Sequence[World], settings: Settings, log: StageLog, models: Models | None = None, round: int = 0
 ) -> list[Question]:
     """Returns candidates for the filter, and rejects each one whose wording could not be trusted."""
-    drivers = [QuestionDriver(Graph(world), settings, log, round) for world in worlds]
+    # A model is kept busy with the whole shard. The grammar takes one world at a time, so that no graph is held on to.
+    parts = [worlds] if settings.writer.is_model else ([world] for world in worlds)
+    return [
+        question
+        for part in parts
+        for question in _ask([QuestionDriver(Graph(world), settings, log, round) for world in part], settings, models)
+    ]
+
+
+def ask_corpus(entries: Sequence[World], settings: Settings, log: StageLog) -> tuple[list[World], list[Question]]:
+    """Returns proven questions, each with its evidence as its world."""
+    if not entries:
+        return [], []
+    driver = QuestionDriver(Graph(entries), settings, log)
+    asked = driver.run()
+    return [one.world for one in asked], [question for one in asked for question in driver.questions(one, one.wording)]
+
+
+def _ask(drivers: Sequence[QuestionDriver], settings: Settings, models: Models | None) -> list[Question]:
     asked = [driver.run() for driver in drivers]
     drafts = [[(one.proof.trace, one.wording) for one in world if one.proof.kind.is_reworded] for world in asked]
     reworded = (
@@ -31,12 +49,3 @@ def sample_questions(
         for one in world
         for question in driver.questions(one, next(reworded) if one.proof.kind.is_reworded else one.wording)
     ]
-
-
-def ask_corpus(entries: Sequence[World], settings: Settings, log: StageLog) -> tuple[list[World], list[Question]]:
-    """Returns proven questions, each with its evidence as its world."""
-    if not entries:
-        return [], []
-    driver = QuestionDriver(Graph(entries), settings, log)
-    asked = driver.run()
-    return [one.world for one in asked], [question for one in asked for question in driver.questions(one, one.wording)]
