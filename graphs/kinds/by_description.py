@@ -2,21 +2,21 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from hopweave.domains import Feature
 from hopweave.errors import ItemError
 from hopweave.graphs.descriptions import DescriptionIndex, gives_away, subjects_of
 from hopweave.graphs.encyclopedia.names import bare
-from hopweave.graphs.graph import Graph, way_of
+from hopweave.graphs.graph import Graph, Link, way_of
 from hopweave.graphs.kinds.base import Kind
 from hopweave.graphs.programs.guesses import named_by
 from hopweave.graphs.programs.trace import Program, Trace
 from hopweave.graphs.sampling.pictures import PictureSampler
 from hopweave.graphs.sampling.walks import Walker
 from hopweave.graphs.words import term, words
-from hopweave.records import Fact, Node
+from hopweave.records import Fact, Node, Operation
 
 
 class ByDescription(Kind):
@@ -40,13 +40,10 @@ class ByDescription(Kind):
         for branch in trace.branches:
             for end in trace.ends(branch):
                 path = trace.path(branch.last, end)
-                nodes = [path[0].source.id, *(link.target.id for link in path)]
-                if len(set(nodes)) < len(nodes):
-                    raise ItemError("can stop early", "the path comes back to where it has been")
-                for index, hop in enumerate(branch.hops):
-                    if any(nodes[index + 1] in graph.links(id, way_of(hop)) for id in nodes[:index]):
-                        raise ItemError("hop can be skipped", f"'{hop.predicate}' leads there from an earlier node")
-                if any(trace.answer in subjects_of(graph.values(id, last.attribute), last) for id in nodes[:-1]):
+                check_no_detour(graph, path, branch.hops)
+                if any(
+                    trace.answer in subjects_of(graph.values(link.source.id, last.attribute), last) for link in path
+                ):
                     raise ItemError("can stop early", "an earlier picture gives the same answer")
 
     def check_evidence(self, trace: Trace) -> None:
@@ -85,6 +82,16 @@ class ByDescription(Kind):
 def readings_of(trace: Trace) -> list[Fact]:
     """What is seen of the nodes that the text leads to."""
     return trace.facts_of("read", "filter")
+
+
+def check_no_detour(graph: Graph, path: Sequence[Link], hops: Sequence[Operation]) -> None:
+    """A path must meet no node twice, and no hop's result may be had by the same hop from an earlier node."""
+    nodes = [path[0].source.id, *(link.target.id for link in path)]
+    if len(set(nodes)) < len(nodes):
+        raise ItemError("can stop early", "the path comes back to where it has been")
+    for index, hop in enumerate(hops):
+        if any(nodes[index + 1] in graph.links(id, way_of(hop)) for id in nodes[:index]):
+            raise ItemError("hop can be skipped", f"'{hop.predicate}' leads there from an earlier node")
 
 
 def _check_types(trace: Trace) -> None:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from hopweave.errors import ItemError
-from hopweave.graphs.kinds.by_description import ByDescription
+from hopweave.graphs.kinds.by_description import ByDescription, check_no_detour
 from hopweave.graphs.programs.trace import NAME, Program, Trace
 from hopweave.graphs.sampling.walks import Walker
 from hopweave.records import Node
@@ -22,10 +21,9 @@ class TextToImageToText(ByDescription):
                 yield *filtered, *walker.follows(rng.choice(onward)), NAME
 
     def check_path(self, trace: Trace) -> None:
-        super().check_path(trace)
-        met = {node.id for result in trace.results[: trace.ending] for node in result.nodes}
-        if any(node.id in met for result in trace.results[trace.ending + 1 :] for node in result.nodes):
-            raise ItemError("can stop early", "the path comes back to where it has been")
+        member, answer = trace.results[trace.ending].node, trace.results[-2].node
+        path = trace.path(trace.ending - 1, member) + trace.path(len(trace.program) - 2, answer)
+        check_no_detour(trace.graph, path, [operation for operation in trace.program if operation.op == "follow"])
 
 
 KINDS = [TextToImageToText()]

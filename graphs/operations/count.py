@@ -10,6 +10,7 @@ class Count(Operator):
     gives_value = True
     is_routed = True
     counts = True
+    takes_set = True
 
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
         return Result((), (str(len(inputs[0].nodes)),))

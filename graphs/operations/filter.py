@@ -6,7 +6,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs.descriptions import DEPICTS, DescriptionIndex, affirms
 from hopweave.graphs.graph import Picture, back, way_of
 from hopweave.graphs.operations.read import check_takes_a_look
-from hopweave.graphs.programs.guesses import Guesses
+from hopweave.graphs.programs.guesses import Guesses, each_of, rerun
 from hopweave.graphs.programs.operator import Doubt, Operator, Result
 from hopweave.graphs.programs.probes import Confirmation, has_value
 from hopweave.graphs.programs.trace import Trace
@@ -19,6 +19,7 @@ class Filter(Operator):
     fields = ("look",)
     is_routed = True
     counts = True
+    takes_set = True
 
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
         members, look = inputs[0].nodes, trace.program[index].look
@@ -43,6 +44,8 @@ class Filter(Operator):
         graph, (sight,) = trace.graph, trace.program[index].look
         guesses, descriptions = graph.index(Guesses), graph.index(DescriptionIndex)
         yield Doubt("look not needed", "the images", guesses.share(trace, index, trace.given(index)))
+        # A reader who counts on there being one answer passes over the members from which the text forks.
+        yield Doubt("look not needed", "the images", rerun(trace, each_of(trace.given(index), index)))
         held = descriptions.settled(sight) & graph.edges[back(way_of(trace.program[index - 1]))].keys()
         fitting = (graph.nodes[id] for id in held if descriptions.fits(graph.nodes[id], sight))
         yield Doubt("hop can be skipped", "the set", guesses.share(trace, index, fitting))

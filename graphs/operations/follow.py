@@ -43,8 +43,7 @@ class Follow(Operator):
         return Result(nodes, (), facts, links)
 
     def doubts(self, trace: Trace, index: int) -> Iterator[Doubt]:
-        # A set is forgotten with the node that holds it. Beyond that there is no set to ask about.
-        if trace.takers[index] != "filter":
+        if not trace.is_set(index):
             yield from forget_way(trace, index)
         if look := seen_link(trace, index):
             for things in _stand_ins(trace, index, look):
@@ -120,7 +119,7 @@ def _check_returns(trace: Trace, index: int, meets: bool) -> None:
     before, hop = trace.program[index - 1 : index + 1]
     if before.op != "follow" or before.other or way_of(before) != back(way_of(hop)):
         raise ItemError("broken program", "only a follow that reverses the one before can lead to another")
-    if meets or trace.takers[index] == "filter":
+    if meets or trace.is_set(index):
         raise ItemError("broken program", "a hop to the other one cannot lead to several")
 
 

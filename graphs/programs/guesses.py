@@ -76,21 +76,23 @@ class Guesses:
     def share(self, trace: Trace, index: int, starts: Iterable[Node] | None = None) -> float:
         """The share if a result might be any of `starts`, or else any node of the type that its operation names."""
         last, operation = trace.run_ends[index], trace.program[index]
-        last -= last > index and trace.takers[last] == "filter"  # A set is guessed whole, with the node that holds it.
+        last -= last > index and trace.is_set(last)  # A set is guessed whole, with the node that holds it.
         hops, ending, among = trace.program[index + 1 : last + 1], trace.program[last + 1 :], None
         if trace.takers[last] == "intersect":
             (meeting,) = trace.places("intersect")
             ending, among = trace.program[meeting + 1 :], shared_by_others(trace, meeting, last)
         named = named_by(trace)
         of_things = named is not None and self._graph.is_thing(named.id)
-        if starts is not None:
-            reached = self._from_nodes((node.id for node in starts), hops)
-            tally = self._tally({id: n for id, n in reached.items() if among is None or id in among}, ending, of_things)
-        else:
-            route = Route(operation.type, trace.operators[index].describes, hops)
-            if named and ending == (NAME,) and not of_things:
-                return self._share_of_name(route, named, among)
+        route = Route(operation.type, trace.operators[index].describes, hops)
+        if starts is None and named and ending == (NAME,) and not of_things:
+            return self._share_of_name(route, named, among)
+        if starts is None and among is None:
             tally = self._tallies(route, ending, of_things)
+        else:
+            reached = self._spread(route) if starts is None else self._from_nodes((node.id for node in starts), hops)
+            if among is not None:
+                reached = {id: count for id, count in reached.items() if id in among}
+            tally = self._tally(reached, ending, of_things)
         right = {trace.items}
         if named and not of_things:
             right = {(self._graph.nodes[id].name,) for id in self.answering_to(named)}
@@ -192,12 +194,17 @@ class Guesses:
         graph, (first, *rest) = self._graph, ending
         if first == NAME:
             return {id: [(graph.nodes[id].name,)] for id in (graph.picture_of if of_things else graph.nodes)}
-        if not rest:
+        if first.op == "read":
             having = graph.attributes.get(str(first.attribute), {})
             return {id: list(zip(subjects_of(values, first))) for id, values in having.items()}
-        members, backward = graph.index(DescriptionIndex).settled(rest[0].look[0]), graph.edges[back(way_of(first))]
+        if first.op != "follow":
+            raise ItemError("broken program", f"the proof cannot count the guesses at this {first.op}")
+        holders: Iterable[str] = graph.edges[way_of(first)]
+        if rest[0].op == "filter":
+            members, backward = graph.index(DescriptionIndex).settled(rest[0].look[0]), graph.edges[back(way_of(first))]
+            holders = {holder for id in members & backward.keys() for holder in backward[id]}
         answers = {}
-        for holder in {holder for id in members & backward.keys() for holder in backward[id]}:
+        for holder in holders:
             # Types are loosely recorded, so none leaves a member out of a set.
             with suppress(ItemError):
                 program = Operation(op="start", node=holder), replace(first, type=None), *rest

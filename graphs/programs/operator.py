@@ -60,8 +60,8 @@ class Doubt(Struct, frozen=True):
 class Operator(ABC):
     """An operation's behaviour. Each method is given a trace, and the operation's place in its program.
 
-    Only `run` must be written. `doubts` is what makes the proof demand the operation, and the other methods are what
-    the checks, the second look and the cheats ask of it.
+    `fields` and `run` make it work, and `doubts` makes the proof demand it. The other methods are what the checks, the
+    second look and the cheats ask of it.
     """
 
     fields: ClassVar[tuple[str, ...]] = ()
@@ -72,6 +72,8 @@ class Operator(ABC):
     """Whether a program can end on it."""
     is_routed: ClassVar[bool] = False
     """Whether `Guesses` can count all the ways through it at once. If not, each guess is run on its own."""
+    takes_set: ClassVar[bool] = False
+    """Whether it works on several nodes as a whole. A reader forgets such a set with the node that holds it."""
     counts: ClassVar[bool] = False
     """Whether a chain of thought may state a number of things because of it."""
     describes: ClassVar[bool] = False

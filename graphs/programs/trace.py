@@ -69,6 +69,10 @@ class Trace:
         """The nodes that an operation was given."""
         return [node for place in self.inputs[index] for node in self.results[place].nodes]
 
+    def is_set(self, index: int) -> bool:
+        """Whether the operation that takes a result works on its nodes as a whole."""
+        return (taker := self.takers[index]) is not None and operator_of(taker).takes_set
+
     def facts_of(self, *ops: str) -> list[Fact]:
         """The facts that these operations used."""
         return [fact for index in self.places(*ops) for fact in self.results[index].facts]

@@ -19,7 +19,7 @@ from hopweave.scoring.grounded import ground
 from hopweave.tasks.upkeep.audit_report import audit_dataset
 from hopweave.tasks.upkeep.export import export
 from tests.builds import settings_for, write_gallery
-from tests.galleries import follow, keep, painting, random_album, random_gallery, start
+from tests.galleries import entry, follow, keep, painting, random_album, random_gallery, start
 from tests.graphs.kinds.brute_modes import Brute
 from tests.proofs import prove_draft
 
@@ -53,6 +53,8 @@ def test_the_look_decides_whom_the_text_leads_to():
         ("unknown for a member", {"b": painting("B", ["cat"], (BY, "Artist2"), (HELD, "Museum1"))}),
         ("look not needed", {"b": painting("B", ["no dog"], (BY, "Artist1"), (HELD, "Museum1"))}),
         ("look not needed", {"b": painting("B", ["no dog"], (HELD, "Museum1"))}),
+        ("look not needed", {"b": painting("B", ["no dog"], (BY, "Artist2"), (BY, "Artist5"), (HELD, "Museum1"))}),
+        ("hop can be skipped", {"e": entry("E", [("Museum1", BY, "Artist1")])}),
         ("hop can be skipped", {"c": painting("C", ["dog"], (BY, "Artist1"), (HELD, "Museum2"))}),
         ("hop can be skipped", {key: painting(key, ["dog"], (BY, "Artist1"), (HELD, f"Museum{key}")) for key in "ef"}),
     ],
@@ -74,12 +76,14 @@ def brute_force(brute, program):
     def members(holder):
         return brute.ends([holder], [follow("~" * hop.inverse + hop.predicate)])
 
+    def is_single(id):
+        return all(len(brute.ends([id], onward[:count])) == 1 for count in range(1, len(onward) + 1))
+
     def answers(holder):
         verdicts = {id: brute.has(id, sight) for id in members(holder)}
-        ends = [[id for id in verdicts if verdicts[id]]]
-        ends += [brute.ends(ends[0], onward[:count]) for count in range(1, len(onward) + 1)]
-        is_clear = len(verdicts) > 1 and None not in verdicts.values() and all(len(one) == 1 for one in ends)
-        return ends[-1] if is_clear else []
+        kept = [id for id in verdicts if verdicts[id]]
+        is_clear = len(verdicts) > 1 and None not in verdicts.values() and len(kept) == 1 and is_single(kept[0])
+        return brute.ends(kept, onward) if is_clear else []
 
     (holder,) = brute.ends([head.node], lead)
     (answer,) = answers(holder)
@@ -87,6 +91,7 @@ def brute_force(brute, program):
     ways = [brute.ends(members(holder), onward), brute.ends(fitting, onward)]
     ways += [brute.ends(anywhere(step), onward[done:]) for done, step in enumerate(onward, 1)]
     guesses = [list(picks) for reached in ways for picks in (reached, set(reached))]
+    guesses.append([brute.ends([id], onward)[0] for id in members(holder) if is_single(id)])
     for done, step in enumerate([head, *lead]):
         holders = brute.ends(anywhere(step), lead[done:])
         guesses += [[id for one in picks for id in answers(one)] for picks in (holders, set(holders))]
