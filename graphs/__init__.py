@@ -1,1 +1,1 @@
-"""The content graph, weaving, programs and the proof. Pure: no data is read or written, and no model is called."""
+"""This package is the question engine, and turns each domain's items into graphs. It does no I/O and calls no model."""

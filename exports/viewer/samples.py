@@ -59,4 +59,4 @@ def _proof(world: World, question: Question, graph_of: Callable[[World], Graph])
     except ItemError as error:
         return {"status": "failed", "detail": str(error)}
     except KeyError as error:
-        return {"status": "unproven", "detail": f"The prover does not know {error}."}
+        return {"status": "unproven", "detail": f"The proof does not know {error}."}

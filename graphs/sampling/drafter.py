@@ -13,7 +13,7 @@ from hopweave.graphs.papers.labels import unit_of
 from hopweave.graphs.papers.lines import ROW
 from hopweave.graphs.papers.numbers import quantity
 from hopweave.graphs.papers.tables import TableIndex
-from hopweave.graphs.programs.trace import NAME
+from hopweave.graphs.programs.trace import NAME, Program
 from hopweave.graphs.sampling.leads import Lead
 from hopweave.records import Node, Operation
 
@@ -23,8 +23,6 @@ MAX_QUOTED = 240
 """The most characters that the starts of two branches may bring into one question."""
 _IDENTIFIER = re.compile(r"\bid\b|\bno\.(?! ?(?:of\b|\())", re.IGNORECASE)
 """Columns of numbers that no one would rank."""
-
-Program = list[Operation]
 
 
 class LeadPool(NamedTuple):

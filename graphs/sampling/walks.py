@@ -13,24 +13,24 @@ from hopweave.graphs.encyclopedia.subjects import kind_of
 from hopweave.graphs.graph import Graph, Way, back
 from hopweave.graphs.operations.filter import MAX_SET
 from hopweave.graphs.operations.follow import MAX_BREADTH
+from hopweave.graphs.programs.trace import Program
 from hopweave.graphs.sampling.describing import PLAIN_KINDS, describe
 from hopweave.records import Node, Operation, Sight
 
-Program = tuple[Operation, ...]
-_MOST_FOLLOWS = 6
 MOST_PATHS = 40
+_MOST_FOLLOWS = 6
 _MOST_TURNS = 3
 """How many of a node's many neighbours a walk goes on to."""
 
 
-class Path(NamedTuple):
-    """Node ids in the order of a walk, and the ways between them."""
+class Walk(NamedTuple):
+    """A walk is some node ids in order, and the ways between them."""
 
     nodes: tuple[str, ...]
     ways: tuple[Way, ...] = ()
 
-    def reverse(self) -> "Path":
-        return Path(self.nodes[::-1], tuple(back(way) for way in reversed(self.ways)))
+    def reverse(self) -> "Walk":
+        return Walk(self.nodes[::-1], tuple(back(way) for way in reversed(self.ways)))
 
 
 class Walker:
@@ -55,52 +55,52 @@ class Walker:
                 members = graph.links(holder, back(way))
                 if not 2 <= len(members) <= MAX_SET or not all(id in graph.seen for id in members):
                     continue
-                for path in [Path((holder,)), *islice(self.leading_to(holder, rng), MOST_PATHS // 4)]:
+                for path in [Walk((holder,)), *islice(self.leading_to(holder, rng), MOST_PATHS // 4)]:
                     fact = rng.choice(facts)
                     sieve = Operation(op="filter", look=(Sight(attribute=fact.predicate, value=fact.value),))
                     if not graph.is_thing(path.nodes[0]):
-                        follows = *self.follows(path), *self.follows(Path((holder, thing.id), (back(way),)))
+                        follows = *self.follows(path), *self.follows(Walk((holder, thing.id), (back(way),)))
                         yield Operation(op="start", node=path.nodes[0]), *follows, sieve
 
-    def leading_from(self, start: str, rng: Random) -> Iterator[Path]:
+    def leading_from(self, start: str, rng: Random) -> Iterator[Walk]:
         """Paths from a node to one with a proper name, whose every hop has one result."""
         return (path for path in self.walk(start, rng, self._goes_to_one) if not self.graph.is_thing(path.nodes[-1]))
 
     def walk(
-        self, start: str, rng: Random, may_go: Callable[[Path, Way, str], bool], most: int = _MOST_FOLLOWS
-    ) -> Iterator[Path]:
+        self, start: str, rng: Random, may_go: Callable[[Walk, Way, str], bool], most: int = _MOST_FOLLOWS
+    ) -> Iterator[Walk]:
         """Paths from a node, breadth first, until there have been enough."""
         found = 0
-        queue = deque([Path((start,))])
+        queue = deque([Walk((start,))])
         while queue and found < MOST_PATHS:
             nodes, ways = path = queue.popleft()
             for way in self.graph.stated[nodes[-1]] if len(ways) < most else ():
                 for target in self._some(nodes[-1], way, rng):
                     if target not in nodes and may_go(path, way, target):
                         found += 1
-                        queue.append(Path((*nodes, target), (*ways, way)))
+                        queue.append(Walk((*nodes, target), (*ways, way)))
                         yield queue[-1]
 
-    def leading_to(self, end: str, rng: Random) -> Iterator[Path]:
+    def leading_to(self, end: str, rng: Random) -> Iterator[Walk]:
         """Paths to a node, whose every hop has one result."""
         return (path.reverse() for path in self.walk(end, rng, self._comes_from_one) if not self._is_forked(path))
 
-    def _goes_to_one(self, path: Path, way: Way, _: str) -> bool:
+    def _goes_to_one(self, path: Walk, way: Way, _: str) -> bool:
         return len(self.graph.links(path.nodes[-1], way)) == 1 + (path.ways[-1:] == (back(way),))
 
-    def _comes_from_one(self, path: Path, way: Way, source: str) -> bool:
+    def _comes_from_one(self, path: Walk, way: Way, source: str) -> bool:
         """A node that leads to two will do, if the path gets there from the other of them."""
         results = len(self.graph.links(source, back(way)))
         return results == 1 and way == back(path.ways[-1]) if self._is_forked(path) else results <= 2
 
-    def _is_forked(self, path: Path) -> bool:
+    def _is_forked(self, path: Walk) -> bool:
         return bool(path.ways) and len(self.graph.links(path.nodes[-1], back(path.ways[-1]))) > 1
 
     def _some(self, node_id: str, way: Way, rng: Random) -> Sequence[str]:
         targets = self.graph.links(node_id, way)
         return list(targets) if len(targets) <= _MOST_TURNS else rng.sample(self._neighbours(node_id, way), _MOST_TURNS)
 
-    def widens(self, path: Path) -> bool:
+    def widens(self, path: Walk) -> bool:
         """Whether the path comes to several nodes, and only in its last two hops, so that it can be worded."""
         sizes = [self._breadth(path.nodes[index], way, index == 0) for index, way in enumerate(path.ways)]
         return max(sizes[-2:]) > 1 and all(size == 1 for size in sizes[:-2])
@@ -112,7 +112,7 @@ class Walker:
             return sum(len(graph.links(thing.id, way)) for thing in graph.picture_of[node_id].things)
         return len(graph.links(node_id, way))
 
-    def follows(self, path: Path, *, single: bool = True) -> Iterator[Operation]:
+    def follows(self, path: Walk, *, single: bool = True) -> Iterator[Operation]:
         for index, way in enumerate(path.ways):
             other = single and index > 0 and path.ways[index - 1] == back(way)
             yield self._hop(way, self._type_beyond(path.nodes[index], way), other)

@@ -1,6 +1,7 @@
 """This stage asks the questions of each world, or of a whole corpus."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from hopweave.graphs.graph import Graph
 from hopweave.records import Question, World
@@ -38,11 +39,8 @@ def ask_corpus(entries: Sequence[World], settings: Settings, log: StageLog) -> t
 def _ask(drivers: Sequence[QuestionDriver], settings: Settings, models: Models | None) -> list[Question]:
     asked = [driver.run() for driver in drivers]
     drafts = [[(one.proof.trace, one.wording) for one in world if one.proof.kind.is_reworded] for world in asked]
-    reworded = (
-        (wording for world in writer_for(settings, models).reword(drafts) for wording in world)
-        if any(drafts)
-        else iter(())
-    )
+    # A domain with nothing to reword is given no models, whichever the writer is.
+    reworded = chain.from_iterable(writer_for(settings, models).reword(drafts) if any(drafts) else ())
     return [
         question
         for driver, world in zip(drivers, asked, strict=True)
