@@ -4,7 +4,7 @@ A chain is a *core*, the part that touches the images, and a lead-in of hops bet
 the wanted length.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from random import Random
 
@@ -40,14 +40,14 @@ class ChainSampler(Sampler[Kind]):
         (kind,), paths, rng = self.kinds, _Paths(self.graph), seeded(self.graph.world.id, "sample")
         cores = list(paths.cores())
         appeal = [_appeal(core) for core in cores]
-        limits = [(_reading(core), _most(core)) for core in cores]
+        lengths = [len(core.hops) for core in cores]
+        alike: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+        for index, core in enumerate(cores):
+            alike[_reading(core)].append(index)
         readings: Counter[tuple[str, ...]] = Counter()
         asked: set[tuple[str, ...]] = set()
         for hops in _deal(self.wanted.hops, self.quota, rng):
-            weights = [
-                weight if len(core.hops) <= hops and readings[reading] < most else 0.0
-                for core, weight, (reading, most) in zip(cores, appeal, limits, strict=True)
-            ]
+            weights = [weight if length <= hops else 0.0 for weight, length in zip(appeal, lengths, strict=True)]
             while any(weights):
                 [index] = rng.choices(range(len(cores)), weights)
                 weights[index] = 0.0
@@ -60,8 +60,11 @@ class ChainSampler(Sampler[Kind]):
                     appeal[index] = 0.0
                     continue
                 asked.add(key)
-                readings[limits[index][0]] += 1
                 appeal[index] *= REPEAT_APPEAL
+                readings[reading := _reading(chain)] += 1
+                # The cores with one reading have the same looks, and so the same limit.
+                for other in alike[reading] if readings[reading] >= _most(chain) else ():
+                    appeal[other] = 0.0
                 break
 
 
@@ -199,13 +202,27 @@ class _Paths:
 
     def lead_in(self, chain: Chain, hops: int, rng: Random) -> Chain | None:
         """The chain, begun earlier so that it has `hops` hops, without meeting a node or a relation twice."""
-        if len(chain.hops) == hops:
-            return chain
-        nodes, predicates = {node.id for node in chain.nodes}, {hop.predicate for hop in chain.hops}
-        arrivals = [
+        nodes, predicates = [node.id for node in chain.nodes], [hop.predicate for hop in chain.hops]
+        arrivals = self._arrivals(nodes, predicates, hops - len(chain.hops), rng)
+        for arrival in arrivals or ():
+            chain = chain.after(*arrival)
+        return None if arrivals is None else chain
+
+    def _arrivals(
+        self, nodes: list[str], predicates: list[str | None], count: int, rng: Random
+    ) -> list[Arrival] | None:
+        """So many hops from entities, going back from the first of `nodes`, with no node or predicate twice."""
+        if not count:
+            return []
+        options = [
             (node, hop, fact)
-            for node, hop, fact in self.told.get(chain.nodes[0].id, ())
+            for node, hop, fact in self.told.get(nodes[0], ())
             if node.image is None and node.id not in nodes and hop.predicate not in predicates
         ]
-        rng.shuffle(arrivals)
-        return next((found for arrival in arrivals if (found := self.lead_in(chain.after(*arrival), hops, rng))), None)
+        if len(options) > 1:
+            rng.shuffle(options)
+        for node, hop, fact in options:
+            earlier = self._arrivals([node.id, *nodes], [hop.predicate, *predicates], count - 1, rng)
+            if earlier is not None:
+                return [(node, hop, fact), *earlier]
+        return None

@@ -75,7 +75,7 @@ def _cut(chain: Chain, nouns: list[str]) -> int | None:
 def _noun(graph: Graph, hop: Operation, rng: Random) -> str:
     """What to call a hop's result, without saying more than the hop's type does."""
     links = (link for reached in graph.edges[way_of(hop)].values() for link in reached.values())
-    if hop.type == "person" and any(link.target.name == CROWD for link in links):
+    if hop.type == "person" and graph.index(_has_crowd) and any(link.target.name == CROWD for link in links):
         return "person or group"
     if hop.type:
         return _NOUNS[hop.type]
@@ -83,6 +83,10 @@ def _noun(graph: Graph, hop: Operation, rng: Random) -> str:
     if "person" in types:
         return "person or thing"
     return "thing" if not types or types & {"animal", "structure"} else rng.choice(("thing", "item", "object"))
+
+
+def _has_crowd(graph: Graph) -> bool:
+    return any(node.name == CROWD for node in graph.nodes.values())
 
 
 def _look(hop: Operation, phrase: str) -> str:
