@@ -91,6 +91,16 @@ class Graph:
         index: Index = self._indexes[build]
         return index
 
+    def drop_indexes(self) -> None:
+        """Lets go of all that `index` has built, and empties it.
+
+        An index and its caches refer back to the graph. Leaving such cycles to the garbage collector costs a fifth of
+        the time that it takes to ask a world's questions.
+        """
+        for index in self._indexes.values():
+            getattr(index, "__dict__", {}).clear()
+        self._indexes.clear()
+
     def links(self, node_id: str, way: Way) -> Mapping[str, Link]:
         """Where a way leads from a node, by the target's id."""
         links: Mapping[str, Link] = self.edges.get(way, _NONE).get(node_id, _NONE)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -28,7 +29,7 @@ class PictureSampler(Sampler["ByDescription"]):
 
     def sample(self, driver: Driver) -> None:
         wanted, is_corpus = self.wanted, Feature.CORPUS in self.graph.features
-        self._walker = Walker(self.graph, self.seed)
+        self._walker = self.graph.index(partial(Walker, seed=self.seed))
         self._lengths = CORPUS_HOPS if wanted.hops == QuestionSettings().hops else wanted.hops
         self._asked: set[object] = set()
         self._by_length: Counter[int] = Counter()

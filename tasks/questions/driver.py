@@ -57,6 +57,7 @@ class QuestionDriver:
                 sampler(self._graph, relative, quota, wanted, self._settings.seed, self._round).sample(self)
                 self._worded += [self._word(proof, rng) for proof, rng in self._unworded]
                 self._unworded.clear()
+        self._graph.drop_indexes()
         return self._worded
 
     def ask(self, kind: Kind, trace: Trace, rng: Random) -> None:

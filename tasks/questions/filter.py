@@ -55,3 +55,4 @@ def _judge(world: World, questions: list[Question], most_per_answer: int, log: S
             asked |= forms
             answers[question.answer] += 1
             yield replace(question, guess_rate=guess_rate)
+    graph.drop_indexes()
