@@ -7,6 +7,8 @@ from msgspec import Struct
 Split = Literal["train", "validation", "test"]
 Origin = Literal["source", "caption", "invented", "model"]
 Mode = Literal["t2v", "v2t", "v2t2v", "intersection", "image_set", "t2v2t"]
+KindName = Literal["attribute", "relation", "compare", "count", "text", "place", "table", "chart", "time", "step"]
+"""What a question asks about."""
 Evidence = Literal["text", "images", "both"]
 """What a judge is shown of a world."""
 Box = tuple[int, int, int, int]
@@ -26,6 +28,8 @@ class Image(Struct, kw_only=True):
     height: int
     annotator: str | None = None
     """The model that found its things, if its source has no annotations."""
+    complete: bool = False
+    """Whether its annotators set out to mark every thing of each class that they knew, so that counts hold."""
 
 
 class Passage(Struct, kw_only=True):
@@ -63,6 +67,29 @@ class Node(Struct, kw_only=True):
     box: Box | None = None
 
 
+class Sight(Struct, kw_only=True, frozen=True):
+    """Part of a described look: a thing's `name`, an `attribute` with its `value`, or both, as in "a red bus".
+
+    With a `relation`, they are those of something else, to which the described thing has it: "wearing a red coat".
+    """
+
+    name: str | None = None
+    attribute: str | None = None
+    value: str | None = None
+    relation: str | None = None
+
+
+class Description(Struct, kw_only=True, frozen=True):
+    """How a passage points at a pictured thing that a reader has to look for: "the man who is holding an umbrella".
+
+    `noun` is a name or a type. Of all that it could mean, in one `image` or else in all, just one fits the `look`.
+    """
+
+    noun: str
+    image: int | None = None
+    look: tuple[Sight, ...]
+
+
 class Fact(Struct, kw_only=True):
     """A relation, which has an `object`, or an attribute, which has a `value` and its kind as the predicate."""
 
@@ -78,6 +105,8 @@ class Fact(Struct, kw_only=True):
     span: tuple[int, int] | None = None
     box: Box | None = None
     """Where a table's cell is, in the image of its subject."""
+    description: Description | None = None
+    """How the passage points at the `object`, unless it does so by its name and the number of its image."""
 
 
 class World(Struct, kw_only=True):
@@ -92,14 +121,6 @@ class World(Struct, kw_only=True):
     facts: list[Fact]
     style: str | None = None
     writer: str = "builtin"
-
-
-class Sight(Struct, kw_only=True, frozen=True):
-    """Part of a described look: a thing's `name`, an `attribute` with its `value`, or both, as in "a red bus"."""
-
-    name: str | None = None
-    attribute: str | None = None
-    value: str | None = None
 
 
 class Operation(Struct, kw_only=True, frozen=True, cache_hash=True):
@@ -163,12 +184,18 @@ class Question(Struct, kw_only=True):
     domain: str
     split: Split
     mode: str
+    kind: KindName | None = None
+    """It is null in a dataset of format 1, and for a benchmark's questions."""
     hops: int
     question: str
     answer: str
     answer_type: Literal["text", "number", "set"] = "text"
     answer_items: list[str]
     aliases: list[str]
+    distractors: list[str] = []
+    """What its decoys answer."""
+    pair: str | None = None
+    """An id that counterfactual partners share."""
     answer_origin: Literal["proof", "review", "source"] = "proof"
     """Only "proof" is proven. A benchmark's own answer is "source"."""
     steps: list[Step]

@@ -4,7 +4,7 @@ from typing import Annotated, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from hopweave.records import Mode, Split
+from hopweave.records import KindName, Mode, Split
 from hopweave.sections import WORD, Integer, Section, Weight
 
 MAX_HOPS = 5
@@ -23,6 +23,7 @@ class QuestionSettings(Section):
     max_rounds: Integer = Field(default=50, ge=1)
     open_domain: bool = False
     modes: dict[Annotated[Mode, WORD], Weight] = Field(default_factory=dict)
+    kinds: dict[Annotated[KindName, WORD], Weight] = Field(default_factory=dict)
 
     @property
     def max_hops(self) -> int:

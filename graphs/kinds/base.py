@@ -10,10 +10,11 @@ from typing import Any, ClassVar, Literal, get_args
 from hopweave.domains import Feature
 from hopweave.errors import ItemError
 from hopweave.graphs import kinds, lexicon
+from hopweave.graphs.geometry import PLACES
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.programs.trace import NAME, Program, Trace
 from hopweave.graphs.sampling.base import Sampler
-from hopweave.records import Evidence, Fact, Mode
+from hopweave.records import Evidence, Fact, KindName, Mode
 from hopweave.settings import MODES, QuestionSettings
 
 
@@ -66,9 +67,24 @@ class Kind(ABC):
         """The sort of answer that the question calls for, such as "color"."""
         return str(trace.program[trace.places("read")[-1]].attribute)
 
+    def name(self, trace: Trace) -> KindName:
+        """What the question asks about, which `[questions] kinds` weights it by."""
+        if Feature.CELLS in self.needs:
+            return "table"
+        if trace.program[-1].op == "count":
+            return "count"
+        return name_of_reading(self.asks_for(trace))
+
     def topic(self, trace: Trace) -> str:
         """What the audit counts the question under."""
         return self.asks_for(trace)
+
+
+def name_of_reading(attribute: str) -> KindName:
+    """The kind of a question that ends by reading an attribute, or the name of what it has come to."""
+    if attribute in PLACES:
+        return "place"
+    return "relation" if attribute == "name" else "text" if attribute == "text" else "attribute"
 
 
 @cache

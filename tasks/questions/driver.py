@@ -83,6 +83,7 @@ class QuestionDriver:
             domain=world.domain,
             split=world.split,
             mode=kind.mode,
+            kind=kind.name(trace),
             hops=kind.hops(trace.program),
             question=wording.question,
             answer=trace.answer,
