@@ -10,7 +10,7 @@ The weave leaves every entity and relation blank. A writer fills them in, and `W
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import permutations, zip_longest
 from random import Random
 
 from msgspec.structs import replace
@@ -19,7 +19,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs import geometry, lexicon
 from hopweave.graphs.weaving.grouping import PLENTIFUL
 from hopweave.graphs.weaving.offers import BRIDGE_LOOKS, Bridge, Ending, Finish, Offer
-from hopweave.records import Fact, Node, Operation, World
+from hopweave.records import Description, Fact, Node, Operation, World
 
 MAX_LANES = 4
 MAX_TAILS = 4
@@ -37,6 +37,8 @@ class LayerLink:
     """The pictured ends. There are none in a link between two layers."""
     shared: bool = False
     """Whether each end has several of the other, so that its relation must be one that many can have to a thing."""
+    descriptions: list[Description | None] = field(default_factory=list)
+    """How the text points at the second of each pair. If there are none, it goes by name and image."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,16 +72,22 @@ class Weave:
             for layer, cast in zip(self.layers, casts, strict=True)
             for node_id, name in zip(layer, cast.names, strict=True)
         ]
-        triples = [
-            (second, tie.predicate, first) if tie.inverse else (first, tie.predicate, second)
+        statements = [
+            (second, tie.predicate, first, None) if tie.inverse else (first, tie.predicate, second, description)
             for link, tie in zip(self.links, ties, strict=True)
-            for first, second in link.pairs
+            for (first, second), description in zip_longest(link.pairs, link.descriptions)
         ]
         facts = [
             Fact(
-                id=f"t{number}", subject=subject, predicate=predicate, object=target, seen_in="text", origin="invented"
+                id=f"t{number}",
+                subject=subject,
+                predicate=predicate,
+                object=target,
+                seen_in="text",
+                origin="invented",
+                description=description,
             )
-            for number, (subject, predicate, target) in enumerate(triples, 1)
+            for number, (subject, predicate, target, description) in enumerate(statements, 1)
         ]
         return replace(self.world, nodes=self.world.nodes + entities, facts=self.world.facts + facts)
 

@@ -14,6 +14,7 @@ _AGENTS = ("person", "person", "organisation")
 """The types of a layer that is tied to pictured things: towns and years do nothing to a bench."""
 _ANYTHING = frozenset(("figure", "food"))
 """A relation that fits both of these fits every thing."""
+_KNOWN = frozenset().union(*(relation.objects for relation in RELATIONS.values()))
 _DRAWS = 20
 _SPECIFIC = 4
 """How much likelier a relation is when it fits only some things. It reads better than one that fits anything."""
@@ -63,7 +64,7 @@ def _draw(
             return None
         types.append(rng.choice(candidates))
         for index, link in sorted(links.items(), key=lambda entry: bool(entry[1].things)):
-            ends = frozenset("figure" if thing.type == "person" else thing.type for thing in link.things)
+            ends = frozenset(_end_type(thing.type) for thing in link.things)
             # Three people can sketch one bus, but hardly each own it.
             ends |= _ANYTHING if link.shared else frozenset()
             options = free(_towards(types[-1], ends) if ends else _between(types[-1], types[-2]))
@@ -74,6 +75,11 @@ def _draw(
             families.add(relation.family)
             ties[index] = LinkPredicate(relation.predicate, inverse)
     return types, [ties[index] for index in range(len(weave.links))]
+
+
+def _end_type(type_name: str) -> str:
+    """What relations.toml calls a pictured node's type. One that it doesn't know is a "thing"."""
+    return "figure" if type_name == "person" else type_name if type_name in _KNOWN else "thing"
 
 
 @lru_cache(maxsize=4096)

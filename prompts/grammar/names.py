@@ -3,8 +3,9 @@
 from random import Random
 
 from hopweave.graphs import lexicon
+from hopweave.prompts.grammar.descriptions import described
 from hopweave.prompts.grammar.vocabulary import load, pools
-from hopweave.records import Node, Split
+from hopweave.records import Fact, Node, Split
 
 _LISTS: dict[str, list[str]] = {name: text.split() for name, text in load("names").items()}
 _LISTS["years"] = [str(year) for year in range(1972, 2020)]
@@ -57,6 +58,8 @@ class Namer:
 
 def mention(node: Node) -> str:
     """How a sentence refers to a node."""
+    if node.type == "photo" and node.image is not None:
+        return f"image {node.image}"
     if node.image is not None:
         return f"the {lexicon.phrase(node.name)} in image {node.image}"
     if node.type == "work":
@@ -64,6 +67,11 @@ def mention(node: Node) -> str:
     if node.type == "event" or (node.type == "organisation" and node.name.rpartition(" ")[2] in _SOCIETIES):
         return f"the {node.name}"
     return node.name
+
+
+def object_of(fact: Fact, node: Node) -> str:
+    """How a sentence that states a fact refers to its object, which is `node`."""
+    return described(fact.description) if fact.description else mention(node)
 
 
 def introduction(entity: Node, occupation: str | None) -> str:

@@ -7,7 +7,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from hopweave.prompts.grammar.names import OCCUPATIONS, capitalised, introduction, mention
+from hopweave.prompts.grammar.names import OCCUPATIONS, capitalised, introduction, mention, object_of
 from hopweave.prompts.grammar.vocabulary import load, pools, relation_of
 from hopweave.records import Fact, Node, Passage, World
 
@@ -50,10 +50,15 @@ def spread(world: World, nodes: dict[str, Node], rng: Random) -> list[list[Fact]
     shares: list[list[Fact]] = [[] for _ in range(len(world.images) + 1)]
     told = [fact for fact in world.facts if fact.seen_in == "text"]
     rng.shuffle(told)
-    for fact in sorted(told, key=lambda fact: nodes[str(fact.object)].image is None):
-        image = nodes[str(fact.object)].image
+    for fact in sorted(told, key=lambda fact: _named_image(fact, nodes) is None):
+        image = _named_image(fact, nodes)
         (min(shares, key=len) if image is None else shares[image]).append(fact)
     return shares
+
+
+def _named_image(fact: Fact, nodes: dict[str, Node]) -> int | None:
+    """The image whose number the fact's wording gives. A description without one must not be placed by its image."""
+    return fact.description.image if fact.description else nodes[str(fact.object)].image
 
 
 class _Author:
@@ -90,14 +95,15 @@ class _Author:
         """Takes one or two facts from the list and makes a sentence of them."""
         rng = self._rng
         first = facts.pop(0)
-        shared = next(((f, end) for end in self._topics(first) for f in facts if end in self._topics(f)), None)
+        fitting = [f for f in facts if f.object != first.object or f.description == first.description]
+        shared = next(((f, end) for end in self._topics(first) for f in fitting if end in self._topics(f)), None)
         stated: tuple[Fact, ...]
         if shared:
             second, topic = shared
             stated, clause = (first, second), self._both(first, second, topic)
-        elif facts and rng.random() < 0.3:
-            stated = first, facts[0]
-            clause = self._clause(first) + rng.choice(_JOINS) + self._clause(facts[0])
+        elif fitting and rng.random() < 0.3:
+            stated = first, fitting[0]
+            clause = self._clause(first) + rng.choice(_JOINS) + self._clause(fitting[0])
         else:
             stated, clause = (first,), self._clause(first)
         if len(stated) == 2:
@@ -111,12 +117,15 @@ class _Author:
     def _topics(self, fact: Fact) -> list[str]:
         """The ends that a sentence about the fact can begin with."""
         turns = relation_of(fact.predicate).of_object and self.nodes[str(fact.object)].type != "year"
+        # Two facts that are joined on a described thing would tell the reader which thing it is.
+        turns = turns and not fact.description
         return [str(fact.object), fact.subject] if turns else [fact.subject]
 
     def _both(self, first: Fact, second: Fact, topic: str) -> str:
         """Two facts about one topic."""
         thing = self.nodes[str(first.object)]
-        if (first.subject, first.object) == (second.subject, second.object) and thing.image and thing.type != "person":
+        same = (first.subject, first.object, first.description) == (second.subject, second.object, second.description)
+        if same and thing.image and thing.type != "person":
             again = relation_of(second.predicate).of_subject[0].format("it")
             return f"{self._refer(first.subject)} {self._predicate(first, first.subject)} and also {again}"
         return f"{self._refer(topic)} {self._predicate(first, topic)} and {self._predicate(second, topic)}"
@@ -129,7 +138,9 @@ class _Author:
         """What the fact says of the end that is the sentence's topic."""
         relation = relation_of(fact.predicate)
         if topic == fact.subject:
-            return self._rng.choice(relation.of_subject).format(self._refer(str(fact.object)))
+            target = self.nodes[str(fact.object)]
+            said = object_of(fact, target) if target.image else self._refer(target.id)
+            return self._rng.choice(relation.of_subject).format(said)
         return self._rng.choice(relation.of_object).format(self._refer(fact.subject))
 
     def _refer(self, node_id: str) -> str:
