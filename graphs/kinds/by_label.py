@@ -26,7 +26,7 @@ LEAD = "start( follow)+ select"
 
 
 class ByLabel(Kind):
-    name: ClassVar[str]
+    title: ClassVar[str]
     needs = frozenset((Feature.CELLS,))
     sampler = TableSampler
 
@@ -77,7 +77,7 @@ class ByLabel(Kind):
         return sorted(set(_spellings(trace)) - {trace.answer})
 
     def topic(self, trace: Trace) -> str:
-        return self.name
+        return self.title
 
 
 def _check_quotation(trace: Trace, branch: Branch) -> None:

@@ -16,7 +16,7 @@ _NO_AMOUNT = re.compile(r"\b(?:p|year|sig)\b", re.IGNORECASE)
 
 
 class CellValue(ByLabel):
-    name = "cell"
+    title = "cell"
     form = f"{LEAD} read"
 
     def draft(self, drafter: Drafter) -> Program | None:
@@ -25,7 +25,7 @@ class CellValue(ByLabel):
 
 
 class BestRow(ByLabel):
-    name = "best row"
+    title = "best row"
     form = f"{LEAD} argmax (read|name)"
 
     def draft(self, drafter: Drafter) -> Program | None:
@@ -34,7 +34,7 @@ class BestRow(ByLabel):
 
 
 class BetterRow(ByLabel):
-    name = "comparison"
+    title = "comparison"
     form = f"{LEAD} {LEAD} compare (read|name)"
 
     def draft(self, drafter: Drafter) -> Program | None:
@@ -43,7 +43,7 @@ class BetterRow(ByLabel):
 
 
 class CellDifference(ByLabel):
-    name = "difference"
+    title = "difference"
     form = f"{LEAD} read {LEAD} read difference"
 
     def draft(self, drafter: Drafter) -> Program | None:
@@ -70,7 +70,7 @@ class CellDifference(ByLabel):
 class AcrossTables(ByLabel):
     """A winning row's name, or one of a row's cells, is the label of a row in another table."""
 
-    name = "across tables"
+    title = "across tables"
     form = f"({LEAD} (read|name)|({LEAD} argmax|{LEAD} {LEAD} compare) name) select read"
 
     def draft(self, drafter: Drafter) -> Program | None:

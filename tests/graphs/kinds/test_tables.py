@@ -40,10 +40,10 @@ def test_every_kind_agrees_with_brute_force_and_none_passes_that_can_forget_a_fa
             try:
                 rate = guess_rate(graph, program)
             except ItemError:
-                refused[kind_of(graph.features, program).name] += brute.worst_share(world, trace) > 0.5
+                refused[kind_of(graph.features, program).title] += brute.worst_share(world, trace) > 0.5
             else:
                 assert brute.worst_share(world, trace) <= rate <= 0.5
-                passed[kind_of(graph.features, program).name] += 1
+                passed[kind_of(graph.features, program).title] += 1
     assert set(passed) == set(+refused) == {"cell", "best row", "comparison", "difference", "across tables"}
 
 
