@@ -27,6 +27,9 @@ def show_audit(report: AuditReport) -> None:
 
 
 def _figures(audit: Audit) -> Iterator[tuple[str, str | int]]:
+    looks = audit.looks
+    if audit.proven:
+        yield "distinct visual facts", looks.visual_facts
     yield "questions", audit.questions
     yield "failed proofs", len(audit.failures)
     if audit.corrected:
@@ -38,6 +41,15 @@ def _figures(audit: Audit) -> Iterator[tuple[str, str | int]]:
     yield "questions per image", f"{audit.questions_per_image:.2f}"
     if not audit.proven:
         return
+    yield "images that a question looks at", looks.images_looked_at
+    yield "visual facts on a question's path, mean", f"{looks.facts_per_question:.2f}"
+    yield "need two or more images", f"{audit.several_images:.1%}"
+    yield "return to the text after a look", f"{looks.returns_to_text:.1%}"
+    yield "answers that are a place", f"{looks.place_answers:.1%}"
+    yield f"the commonest answer ({looks.commonest_answer})", f"{looks.commonest_answer_share:.1%}"
+    yield "mean guess rate", f"{audit.mean_guess_rate:.1%}"
+    yield "yes-or-no and either-or questions", f"{looks.either_or:.1%}"
+    yield "use a relation seen in an image", f"{audit.visual_relation:.1%}"
     for mode, count in audit.modes.items() if len(audit.modes) > 1 else ():
         yield f"mode: {mode}", count
     if audit.by_labels:
@@ -46,9 +58,6 @@ def _figures(audit: Audit) -> Iterator[tuple[str, str | int]]:
         yield f"{hops}-hop questions", f"{share:.1%}"
     for kind, share in audit.answer_kinds.items():
         yield f"answer: {kind}", f"{share:.1%}"
-    yield "use a relation seen in an image", f"{audit.visual_relation:.1%}"
-    yield "need two or more images", f"{audit.several_images:.1%}"
-    yield "mean guess rate", f"{audit.mean_guess_rate:.1%}"
 
 
 def _show_faults(faults: Sequence[str]) -> None:

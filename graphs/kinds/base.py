@@ -63,6 +63,13 @@ class Kind(ABC):
         """Other right ways to give the answer."""
         return list(lexicon.aliases(self.asks_for(trace), trace.answer))
 
+    def options(self, trace: Trace) -> list[str]:
+        """The two answers that the question itself leaves open, such as yes and no. Most kinds have none.
+
+        The audit measures a cheat on such a question against the chance of a guess between them.
+        """
+        return []
+
     def asks_for(self, trace: Trace) -> str:
         """The sort of answer that the question calls for, such as "color"."""
         return str(trace.program[trace.places("read")[-1]].attribute)

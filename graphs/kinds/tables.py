@@ -7,7 +7,7 @@ from hopweave.graphs.kinds.by_label import LEAD, ByLabel
 from hopweave.graphs.papers.lines import LABELLED, ROW
 from hopweave.graphs.papers.numbers import identity, quantity
 from hopweave.graphs.papers.tables import TableIndex
-from hopweave.graphs.programs.trace import Program, Trace
+from hopweave.graphs.programs.trace import NAME, Program, Trace
 from hopweave.graphs.sampling.drafter import Drafter
 from hopweave.records import Operation
 
@@ -40,6 +40,9 @@ class BetterRow(ByLabel):
     def draft(self, drafter: Drafter) -> Program | None:
         compared = drafter.compared()
         return compared and drafter.then_ask(*compared)
+
+    def options(self, trace: Trace) -> list[str]:
+        return [row.name for row in trace.given(len(trace.program) - 2)] if trace.program[-1] == NAME else []
 
 
 class CellDifference(ByLabel):

@@ -115,6 +115,13 @@ class Operator(ABC):
         """The guesses of a cheat who feeds it the nearest nodes that will do. None if there is no such cheat."""
         return None
 
+    def candidates(self, trace: "Trace", index: int) -> list[Node] | None:
+        """All the things of its description's class, the right one included. None if it picks by no description.
+
+        A cheat may have swapped earlier results, so it goes by `trace.results` up to its own, and by no later one.
+        """
+        return None
+
     def possible_values(self, trace: "Trace", index: int) -> list[str] | None:
         """Every value that it could read in its context, with repeats. None if it reads nothing."""
         return None

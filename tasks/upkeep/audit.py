@@ -12,6 +12,7 @@ from hopweave.graphs.graph import Graph
 from hopweave.graphs.proof.cheats import Priors, lesson_of, shortcuts
 from hopweave.graphs.proof.prove import Entries, Proof, graphs_of, prove, run
 from hopweave.records import Question, World
+from hopweave.tasks.upkeep.audit_looks import Looks, LookTally
 
 Shards = Callable[[], Iterable[tuple[list[World], list[Question]]]]
 
@@ -45,6 +46,7 @@ class Audit(Struct):
     several_images: float
     mean_guess_rate: float
     cheats: dict[str, Cheat]
+    looks: Looks
     corrected: int = 0
     """The questions whose answer is a reviewer's. They have no proof, so they neither pass nor fail."""
     unproven: int = 0
@@ -71,9 +73,11 @@ class _Tally:
     sums: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     tried: Counter[str] = field(default_factory=Counter)
     priors: Priors = field(default_factory=Priors)
+    looks: LookTally = field(default_factory=LookTally)
 
-    def add(self, question: Question, proof: Proof) -> None:
+    def add(self, world: World, question: Question, proof: Proof) -> None:
         kind, trace, _ = proof
+        self.looks.add(world, question, proof)
         self.hops[question.hops] += 1
         self.modes[question.mode] += 1
         self.by_labels += question.unique_by == "labels"
@@ -100,6 +104,7 @@ class _Tally:
             several_images=self.sums["several images"] / divisor,
             mean_guess_rate=self.sums["guess rate"] / divisor,
             cheats={cheat: Cheat(self.sums[cheat] / count, count) for cheat, count in self.tried.items()},
+            looks=self.looks.report(),
             corrected=self.origins["review"],
             unproven=self.origins["source"],
             modes=dict(self.modes.most_common()),
@@ -134,7 +139,7 @@ def audit(shards: Shards, entries: Entries = lambda _: ()) -> dict[str, Audit]:
         except ItemError as error:
             tally.failures.append(Failure(question.id, error.reason, error.detail))
         else:
-            tally.add(question, proof)
+            tally.add(world, question, proof)
     return {domain: tally.report() for domain, tally in tallies.items()}
 
 
