@@ -13,6 +13,12 @@ class Thing(Struct, kw_only=True):
     box: Box
     attributes: list[str] = []
     crowd: bool = False
+    text: str | None = None
+    """What is written on it, in the writing's own letter case."""
+    outline: list[list[int]] = []
+    """The polygons that it fills, each as x, y, x, y and so on. They serve to measure its colour, and are not kept."""
+    measured_colour: str | None = None
+    """The colour that its pixels show beyond doubt, if the source gives it none. The ingest stage sets it."""
 
 
 class ThingRelation(Struct, kw_only=True):
@@ -34,6 +40,8 @@ class Annotation(Struct, kw_only=True):
     things: list[Thing]
     relations: list[ThingRelation]
     origin: Origin = "source"
+    complete: bool = False
+    """Whether its annotators set out to mark every thing of each class that they knew, so that counts hold."""
 
 
 class Photo(Struct, kw_only=True):
@@ -51,3 +59,4 @@ class Photo(Struct, kw_only=True):
     origin: Origin = "source"
     annotator: str | None = None
     """The model that finds its things, if its source has none. They are empty until the extract stage."""
+    complete: bool = False

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Split = Literal["train", "validation", "test"]
-Origin = Literal["source", "caption", "invented", "model"]
+Origin = Literal["source", "caption", "invented", "model", "detector"]
 Mode = Literal["t2v", "v2t", "v2t2v", "intersection", "image_set", "t2v2t"]
 KindName = Literal["attribute", "relation", "compare", "count", "text", "place", "table", "chart", "time", "step"]
 """What a question asks about."""

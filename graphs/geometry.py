@@ -19,6 +19,20 @@ def edges_touched(box: Box, image: Image) -> int:
     return sum(gap < 0.01 * max(image.width, image.height) for gap in gaps)
 
 
+def may_be_cut_off(box: Box, image: Image) -> bool:
+    """Whether the frame may leave only a part of the thing. A box that reaches the bottom alone mostly loses legs."""
+    margin = 0.01 * max(image.width, image.height)
+    x, y, w, h = box
+    return min(x, y, image.width - x - w) < margin or (y > 0.7 * image.height and y + h > image.height - margin)
+
+
+def bears(support: Box, box: Box) -> bool:
+    """Whether the middle of the lower part of `box` lies within `support`, as it does where one rests on the other."""
+    x, bottom = box[0] + box[2] / 2, box[1] + box[3]
+    is_level = support[1] <= bottom + 0.05 * box[3] and bottom - 0.25 * box[3] <= support[1] + support[3]
+    return is_level and support[0] <= x <= support[0] + support[2]
+
+
 def _shared(a: Box, b: Box, axis: int) -> int:
     """The length that two boxes share along an axis, or minus the gap between them."""
     return min(a[axis] + a[axis + 2], b[axis] + b[axis + 2]) - max(a[axis], b[axis])

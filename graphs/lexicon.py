@@ -2,23 +2,48 @@
 
 import tomllib
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib.resources import files
+from typing import Any
 
 from hopweave.graphs.geometry import PLACES
-from hopweave.graphs.words import singular
+from hopweave.graphs.words import singular, words
 
-_DATA = tomllib.loads(files("hopweave.graphs").joinpath("lexicon.toml").read_text(encoding="utf-8"))
+
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("hopweave.graphs").joinpath(name).read_text(encoding="utf-8"))
+
+
+def _joined(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
+    """Joins two tables, and the tables and lists that both have under one key."""
+    both = first | second
+    for key in first.keys() & second.keys():
+        both[key] = _joined(first[key], second[key]) if isinstance(first[key], dict) else first[key] + second[key]
+    return both
+
+
+_OFFERED = _load("lexicon.toml")
+_DATA = _joined(_OFFERED, _load("lexicon_wider.toml"))
 
 UNKNOWN_TYPE = "thing"
+SURFACE = "surface"
+TEXT = "text"
+"""The predicate of a fact whose value is what is written on a thing."""
 TYPE_NOUNS: dict[str, str] = {name: entry["noun"] for name, entry in _DATA["types"].items() if "noun" in entry}
 WORN_TYPES = frozenset(name for name, entry in _DATA["types"].items() if entry.get("worn"))
 LARGE_TYPES = frozenset(name for name, entry in _DATA["types"].items() if entry.get("large"))
 COMPANY: dict[str, str] = _DATA["company"]
 VAGUE = frozenset(_DATA["vague"]["names"])
 PORTABLE_TYPES = frozenset(("bag", "device", "equipment", "food", "object", "tableware", "utensil"))
-_GROUPS = frozenset(("people", "crowd", "couple", "audience", "family"))
+SUPPORT_TYPES = frozenset(("appliance", "bag", "device", "equipment", "furniture", "object", "tableware", "vehicle"))
+LEAST_AREA: dict[str, float] = _DATA["least_area"]
+PARTS = frozenset(_DATA["parts"]["names"])
+COUNTED_TYPES = frozenset(_DATA["countable"]["types"])
+COUNTED_NAMES = frozenset(_DATA["countable"]["names"])
+WRITTEN_ON = frozenset(_DATA["written"]["names"])
+MAX_TEXT_WORDS, MAX_TEXT_LENGTH = 3, 24
+_GROUPS = frozenset(("people", "crowd", "couple", "audience", "family", "team"))
 RELATIONS: dict[str, str] = {word: name for name, words in _DATA["relations"].items() for word in (name, *words)}
 ATTRIBUTES: dict[str, tuple[str, str]] = {
     word: (kind, value)
@@ -41,10 +66,10 @@ class Sense:
     confusable: frozenset[str]
 
 
-def _read_senses() -> dict[str, Sense]:
+def _read_senses(data: dict[str, Any]) -> dict[str, Sense]:
     meanings: dict[str, tuple[str, str]] = {}
     confusable: defaultdict[str, set[str]] = defaultdict(set)
-    for type_name, entry in _DATA["types"].items():
+    for type_name, entry in data["types"].items():
         for tier in ("other", "general", "common", "single"):
             for group in entry.get(tier, ()):
                 names = group.split("|")
@@ -54,12 +79,19 @@ def _read_senses() -> dict[str, Sense]:
     return {name: Sense(name, *meaning, frozenset(confusable[name])) for name, meaning in meanings.items()}
 
 
-_SENSES = _read_senses()
-NAMES: dict[str, list[str]] = {
-    type_name: sorted(name for name, known in _SENSES.items() if known.type == type_name and known.tier != "general")
-    for type_name in _DATA["types"]
+_OFFERED_SENSES = _read_senses(_OFFERED)
+# A name keeps its type and tier where the wider lexicon only says what else it could be taken for.
+_SENSES = {
+    name: replace(_OFFERED_SENSES.get(name, wider), confusable=wider.confusable)
+    for name, wider in _read_senses(_DATA).items()
 }
-"""Each type's specific names."""
+NAMES: dict[str, list[str]] = {
+    type_name: sorted(one.lemma for one in _OFFERED_SENSES.values() if one.type == type_name and one.tier != "general")
+    for type_name in _OFFERED["types"]
+}
+"""Each type's specific names, as a vision model is offered them."""
+OFFERED_VALUES: dict[str, list[str]] = {kind: list(values) for kind, values in _OFFERED["attributes"].items()}
+OFFERED_RELATIONS: list[str] = list(_OFFERED["relations"])
 VALUES: dict[str, list[str]] = {kind: list(values) for kind, values in _DATA["attributes"].items()}
 """Each kind of attribute's canonical values."""
 
@@ -69,9 +101,9 @@ def sense(name: str) -> Sense:
     """Looks up a name. A plural or a longer name ("parked cars") has its head noun's sense, in a lower tier."""
     if name in _SENSES:
         return _SENSES[name]
-    words = name.split()
-    for start in range(len(words)):
-        tail = " ".join(words[start:])
+    parts = name.split()
+    for start in range(len(parts)):
+        tail = " ".join(parts[start:])
         for lemma in tail, singular(tail):
             if known := _SENSES.get(lemma):
                 tier = "general" if known.tier == "general" else "other"
@@ -91,6 +123,9 @@ def confusable(a: Sense, b: Sense) -> bool:
 
 def worth_asking(name: str, kind: str, value: str) -> bool:
     """Whether it takes a look to know this attribute of a thing of this name."""
+    if kind == TEXT:
+        is_short = len(value.split()) <= MAX_TEXT_WORDS and 1 < len(value) <= MAX_TEXT_LENGTH
+        return is_short and not set(words(value).split()) <= set(words(name).split())
     return kind in _DATA["types"].get(sense(name).type, {}).get("asks", ()) and not obvious(name, value)
 
 
@@ -108,11 +143,13 @@ def alike(a: str, b: str) -> bool:
 @lru_cache(maxsize=1 << 12)
 def aliases(kind: str, value: str) -> tuple[str, ...]:
     """Other right ways to give an answer."""
+    further = _DATA["answers"].get(kind, {}).get(value, ())
     if kind == "name":
-        return tuple(name for group in _DATA["names"]["groups"] if value in group for name in group if name != value)
+        same = (name for group in _DATA["names"]["groups"] if value in group for name in group if name != value)
+        return tuple(dict.fromkeys((*same, *further)))
     if kind in PLACES:
         return (place_phrase(value), "centre", "center") if value == "middle" else (place_phrase(value),)
-    return tuple(_DATA["attributes"].get(kind, {}).get(value, ()))
+    return (*_DATA["attributes"].get(kind, {}).get(value, ()), *further)
 
 
 def place_phrase(place: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import permutations
 
 from hopweave.graphs import geometry, lexicon
 from hopweave.records import Box, Image, Node, Operation
@@ -14,6 +15,12 @@ MIN_COMMON_AREA = 0.03
 """Where a small car or chair is annotated, there are usually others that are not."""
 MIN_CUT_AREA = 0.035
 """A small thing at the edge of the frame is often a corner of something that nobody could name."""
+MIN_SURFACE_AREA = 0.05
+MIN_DOMINANT_AREA, DWARFED = 0.06, 12
+"""A thing of this area is the one that its name means, beside a namesake that is this many times smaller."""
+MAX_COUNT = 6
+MAX_COUNTED_OVERLAP = 0.5
+_SUPPORTS = ("lying on", "standing on", "resting on")
 
 
 def box_of(node: Node) -> Box:
@@ -45,14 +52,25 @@ class View:
 
     def _stands_out(self, thing: Node) -> bool:
         tier, box = lexicon.sense(thing.name).tier, box_of(thing)
+        if tier == "general" and thing.type == "person" and lexicon.individual(thing.name):
+            tier = "common"
         if tier not in ("single", "common") or not self.visible(thing):
             return False
+        if thing.type == lexicon.SURFACE:
+            return self._is_main_surface(thing)
         if thing.type == "furniture" and geometry.edges_touched(box, self.image) > 1:
             return False  # A table that runs out of the frame is a backdrop.
         if not self._is_real(thing):
             return False
         needs_size = tier == "common" or thing.type in lexicon.LARGE_TYPES
         return not needs_size or geometry.area_share(box, self.image) >= MIN_COMMON_AREA
+
+    def _is_main_surface(self, thing: Node) -> bool:
+        """Whether it is large, and not the door of a bus or the roof of a car, of which there are more."""
+        box = box_of(thing)
+        return geometry.area_share(box, self.image) >= lexicon.LEAST_AREA.get(thing.name, MIN_SURFACE_AREA) and not any(
+            other.type in lexicon.LARGE_TYPES and geometry.inside(box, box_of(other)) > 0.8 for other in self.things
+        )
 
     def _is_real(self, thing: Node) -> bool:
         """Whether it is what its name suggests."""
@@ -66,7 +84,8 @@ class View:
 
     def is_plain(self, thing: Node) -> bool:
         """Whether the photo can be recognised by the thing: it is one thing, noticeable, and has a clear name."""
-        is_named = thing.type != lexicon.UNKNOWN_TYPE and lexicon.sense(thing.name).tier != "general"
+        is_known = thing.type not in (lexicon.UNKNOWN_TYPE, lexicon.SURFACE)
+        is_named = is_known and lexicon.sense(thing.name).tier != "general"
         is_clear = is_named and lexicon.individual(thing.name) and thing.name not in lexicon.VAGUE
         if thing.type in lexicon.WORN_TYPES and all(other.type != "person" for other in self.things):
             return False  # With nobody there, a cap may be a lid.
@@ -80,20 +99,65 @@ class View:
     def nameable(self) -> dict[str, Node]:
         """The things that "the <name> in image N" picks out beyond doubt, by id."""
         known = [(thing, lexicon.sense(thing.name)) for thing in self.things if thing.type != lexicon.UNKNOWN_TYPE]
-        people = [thing for thing, _ in known if thing.type == "person"]
-        # Everyone wears something, whether or not an annotator said so; and with nobody there, a cap may be a lid.
-        one_wearer = len(people) == 1 and lexicon.individual(people[0].name)
+        wearer = self._only_wearer()
         return {
             thing.id: thing
             for thing in self.prominent
             if (
                 thing.type not in lexicon.WORN_TYPES
-                or (one_wearer and geometry.inside(box_of(thing), box_of(people[0])) > 0.7)
+                or (wearer and geometry.inside(box_of(thing), box_of(wearer)) > 0.7)
             )
             and not any(
-                other is not thing and lexicon.confusable(lexicon.sense(thing.name), theirs) for other, theirs in known
+                other is not thing
+                and lexicon.confusable(lexicon.sense(thing.name), theirs)
+                and not self._is_no_rival(other, thing)
+                for other, theirs in known
             )
         }
+
+    def _only_wearer(self) -> Node | None:
+        """Everyone wears something, whether or not an annotator said so; and with nobody there, a cap may be a lid."""
+        people = [thing for thing in self.things if thing.type == "person"]
+        main = max(people, key=self._area, default=None)
+        if main and lexicon.individual(main.name) and all(one is main or self._dwarfs(main, one) for one in people):
+            return main
+        return None
+
+    def _is_no_rival(self, other: Node, thing: Node) -> bool:
+        """Whether a namesake is a part of the thing, or so slight beside it that no reader would hesitate."""
+        is_part = other.name in lexicon.PARTS and other.name != thing.name
+        return self._dwarfs(thing, other) or (is_part and geometry.inside(box_of(other), box_of(thing)) > 0.9)
+
+    def _dwarfs(self, thing: Node, other: Node) -> bool:
+        area, small = self._area(thing), self._area(other)
+        return area >= max(MIN_DOMINANT_AREA, DWARFED * small) and small < MIN_COMMON_AREA / 2
+
+    def _area(self, thing: Node) -> float:
+        return geometry.area_share(box_of(thing), self.image)
+
+    def count(self, noun: str) -> list[Node] | None:
+        """The things that a stranger would count for a name or a type, or None if their number is open to doubt."""
+        meaning = lexicon.sense(noun)
+        if not self.image.complete or not (meaning.type in lexicon.COUNTED_TYPES or noun in lexicon.COUNTED_NAMES):
+            return None
+        is_type = noun in lexicon.COUNTED_TYPES
+        members = [
+            thing
+            for thing in self.things
+            if thing.type == meaning.type and (is_type or lexicon.confusable(meaning, lexicon.sense(thing.name)))
+        ]
+        if not 0 < len(members) <= MAX_COUNT or not (is_type or all(thing.name == noun for thing in members)):
+            return None
+        largest = max(map(self._area, members))
+        is_clear = all(self._is_countable(thing) and self._area(thing) * DWARFED > largest for thing in members)
+        hide = any(geometry.inside(box_of(a), box_of(b)) > MAX_COUNTED_OVERLAP for a, b in permutations(members, 2))
+        return members if is_clear and not hide else None
+
+    def _is_countable(self, thing: Node) -> bool:
+        """Whether it is one thing, real and easily seen, and not a sliver at the edge of the frame."""
+        if not (lexicon.individual(thing.name) and self.noticeable(thing) and self._is_real(thing)):
+            return False
+        return not geometry.may_be_cut_off(box_of(thing), self.image)
 
     def worth_asking(self, thing: Node, kind: str, value: str) -> bool:
         """Whether it takes a look to know this attribute of the thing."""
@@ -111,12 +175,24 @@ class View:
             if not (hop.type or hop.mentioned) or not self.clearly(source, hop, target):
                 return False
             return not any(self.possibly(source, hop, rival) for rival in self._rivals(source, hop, target, mentioned))
+        if hop.predicate in _SUPPORTS:
+            return not hop.inverse and self._is_only_support(source, hop, target, mentioned)
         # A relation that nobody annotated may still hold, so whatever else lies on the person might be meant.
         lemma = lexicon.sense(target.name).lemma
         return geometry.inside(box_of(target), box_of(source)) > 0 and not any(
             geometry.inside(box_of(rival), box_of(source)) > 0.5
             and (hop.type != "footwear" or lexicon.sense(rival.name).lemma != lemma)
             and (hop.type is not None or rival.type in lexicon.PORTABLE_TYPES)
+            for rival in self._rivals(source, hop, target, mentioned)
+        )
+
+    def _is_only_support(self, source: Node, hop: Operation, target: Node, mentioned: Collection[str]) -> bool:
+        """A cake on a plate is on the table too, and a cat on a bed may be on its blanket."""
+        box = box_of(source)
+        return geometry.bears(box_of(target), box) and not any(
+            rival.type in lexicon.SUPPORT_TYPES
+            and geometry.bears(box_of(rival), box)
+            and (geometry.inside(box_of(rival), box) < 0.9)
             for rival in self._rivals(source, hop, target, mentioned)
         )
 

@@ -30,6 +30,7 @@ class SourceSettings(Section):
     exclude: tuple[Id, ...] = ()
     licence: str | None = None
     check_colours: bool = True
+    complete: bool | None = None
     model: ModelName | None = None
     api_base: Endpoint | None = None
     boxes: Annotated[Literal["grid", "pixels"] | None, WORD] = None

@@ -45,7 +45,8 @@ def is_there(thing: Node) -> Confirmation:
 def has_value(thing: Node, fact: Fact, found_by: tuple[Node, Operation] | None = None) -> Confirmation:
     """A thing that only a look leads to may have namesakes, so it is pointed at by that look and where it begins."""
     kind, value = fact.predicate, str(fact.value)
-    options = PLACES.get(kind) or tuple(lexicon.VALUES.get(kind, ()))
+    values = lexicon.OFFERED_VALUES if value in lexicon.OFFERED_VALUES.get(kind, ()) else lexicon.VALUES
+    options = PLACES.get(kind) or tuple(values.get(kind, ()))
     probe = Probe("read", thing.name, attribute=kind, options=options)
     if found_by:
         probe = Probe("read", found_by[0].name, thing.name, found_by[1], kind, options)

@@ -1,20 +1,18 @@
 """This module turns a photo's annotation into nodes and visual facts."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from hopweave.graphs import geometry, lexicon
 from hopweave.graphs.view import View, box_of
+from hopweave.graphs.weaving.statements import statements
 from hopweave.items import Photo, Thing
 from hopweave.records import Fact, Image, Node
 
 SAME_OBJECT = 0.75
 """Two boxes that overlap this much, under names that could mean each other, are one object."""
 
-# Annotated directions compare the boxes' centres, however close. They are derived again, with a margin.
-_DIRECTIONS = frozenset(("to the left of", "to the right of", "left of", "right of", "above", "below"))
 _TIERS = ("single", "common", "other", "general")
 
 
@@ -37,6 +35,7 @@ def build_scene(photo: Photo) -> Scene:
         width=photo.width,
         height=photo.height,
         annotator=photo.annotator,
+        complete=photo.complete,
     )
     prefix = photo.image_id[:8]
     nodes = _merge(photo.things, prefix)
@@ -44,14 +43,14 @@ def build_scene(photo: Photo) -> Scene:
     facts = [
         Fact(
             id=f"{prefix}-f{index}",
-            subject=subject,
-            predicate=predicate,
-            object=target,
-            value=value,
+            subject=said.subject,
+            predicate=said.predicate,
+            object=said.object,
+            value=said.value,
             seen_in="image",
-            origin=photo.origin,
+            origin="detector" if said.is_measured else photo.origin,
         )
-        for index, (subject, predicate, target, value) in enumerate(dict.fromkeys(_statements(photo, nodes, view)))
+        for index, said in enumerate(statements(photo, nodes, view))
     ]
     return Scene(photo, view, facts)
 
@@ -79,30 +78,3 @@ def _same_object(a: Node, b: Node) -> bool:
         and lexicon.confusable(lexicon.sense(a.name), lexicon.sense(b.name))
         and geometry.overlap(box_of(a), box_of(b)) >= SAME_OBJECT
     )
-
-
-def _statements(photo: Photo, nodes: dict[str, Node], view: View) -> Iterator[tuple[str, str, str | None, str | None]]:
-    """Subject, predicate, object and value of each fact."""
-    for thing in photo.things:
-        for word in thing.attributes:
-            if attribute := lexicon.ATTRIBUTES.get(word):
-                yield nodes[thing.id].id, attribute[0], None, attribute[1]
-    for node in view.nameable.values():
-        for kind in geometry.PLACES:
-            if place := geometry.place(box_of(node), kind, view.image):
-                yield node.id, kind, None, place
-    for relation in photo.relations:
-        if relation.predicate in _DIRECTIONS:
-            continue
-        subject, target = nodes[relation.subject], nodes[relation.object]
-        if subject is target:
-            continue
-        predicate = lexicon.RELATIONS.get(relation.predicate, relation.predicate)
-        if predicate == "in" and subject.type == "person" and target.type in lexicon.WORN_TYPES:
-            predicate = "wearing"
-        yield subject.id, predicate, target.id, None
-        # "Sitting on" and "grazing in" also tell what the subject is doing.
-        doing = lexicon.ATTRIBUTES.get(relation.predicate.split(" ")[0])
-        alive = subject.type == "animal" or (subject.type == "person" and relation.predicate != "flying")  # a kite
-        if doing and doing[0] in ("pose", "activity") and alive:
-            yield subject.id, doing[0], None, doing[1]

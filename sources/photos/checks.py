@@ -57,7 +57,7 @@ def load_photo(annotation: Annotation, content: bytes, *, check_colours: bool) -
         else:
             box = scale(thing.box, frame, picture.size)
         if inside := clip(box, picture.size):
-            things.append(replace(thing, box=inside))
+            things.append(replace(thing, box=inside, outline=[]))
     if annotation.things and not things:
         raise ItemError("no objects", f"no box lies inside the photo, which is {_shown(picture.size)}")
 

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
+from typing import Annotated, cast
+
+import msgspec
 
 from hopweave.errors import ItemError, SourceError
 from hopweave.items import Annotation, Thing
@@ -11,19 +14,24 @@ from hopweave.sources.base import Files, Skipped, SourceFile
 from hopweave.sources.fields import Record
 from hopweave.sources.json_stream import open_json
 from hopweave.sources.photos.base import COCO_TABLES, JsonReader
-from hopweave.sources.photos.scene import assemble
+from hopweave.sources.photos.scene import assemble, writing
 from hopweave.sources.photos.spool import Spool
 
 # Captions, keypoints and panoptic segments share the layout and the folder of the instances.
 _OTHER_TASKS = ("caption", "num_keypoints", "segments_info")
-_KEPT = ("id", "category_id", "bbox", "iscrowd", "attributes", *fields.ANGLES)
+_KEPT = ("id", "category_id", "bbox", "iscrowd", "attributes", "utf8_string", "legibility", *fields.ANGLES)
+# LVIS shares the layout, but marks only some of its classes in each photo.
+_PARTLY_MARKED = ("neg_category_ids", "not_exhaustive_category_ids")
+_MIN_OUTLINED_AREA = 400
+"""Pixels. Outlines are most of a file, and a smaller thing's colour is never measured."""
 _CREATIVE_COMMONS = re.compile(r"creativecommons\.org/licenses/([a-z-]+)/(\d\.\d)", re.IGNORECASE)
 
 RowsById = Mapping[str, Record]
+_Coordinate = Annotated[float, msgspec.Meta(ge=-(10**6), le=10**6)]
 
 
 class CocoReader(JsonReader):
-    name, version = "coco", 1
+    name, version = "coco", 2
 
     def read(self, names: Sequence[str], files: Files) -> Iterator[Annotation | Skipped]:
         """Yields each photo of each file of instances. A file stands alone, as its ids mean nothing in another."""
@@ -51,8 +59,7 @@ def _read_file(file: SourceFile) -> Generator[Annotation | Skipped, None, bool]:
                 elif any(key in row for key in _OTHER_TASKS):
                     return False
                 else:
-                    # The outlines are most of the file, and nothing here needs them.
-                    wanted = {key: row.get(key) for key in _KEPT}
+                    wanted = {key: row.get(key) for key in _KEPT} | {"outline": _outline(row)}
                     spool.add(fields.identifier(row.get("image_id"), "image_id"), wanted, rank=1)
             except ItemError as error:
                 yield Skipped("photo", f"{file.name} {table} entry {position}", error.reason, error.detail)
@@ -83,7 +90,20 @@ def _annotation(id: str, group: Iterator[Record], categories: RowsById, licences
         raise ItemError(fields.BROKEN, "it has annotations, but is not among the images")
     image = fields.record(first["image"], "the image")
     things = (_thing(row, categories) for row in group if "image" not in row)
-    return assemble(id, image, things, licence=_licence(image.get("license"), licences))
+    complete = not any(key in image for key in _PARTLY_MARKED)
+    return assemble(id, image, things, licence=_licence(image.get("license"), licences), complete=complete)
+
+
+def _outline(row: Record) -> list[list[int]]:
+    """The polygons of an annotation. A mask in run lengths, or anything else, is no fault: the box then serves."""
+    polygons, area = row.get("segmentation"), row.get("area")
+    if not isinstance(polygons, list) or (isinstance(area, int | float) and area < _MIN_OUTLINED_AREA):
+        return []
+    try:
+        points = msgspec.convert(polygons, list[list[_Coordinate]], strict=False)
+    except msgspec.ValidationError:
+        return []
+    return [list(map(round, polygon)) for polygon in points if len(polygon) >= 6 and len(polygon) % 2 == 0]
 
 
 def _thing(row: Record, categories: RowsById) -> Thing:
@@ -94,11 +114,15 @@ def _thing(row: Record, categories: RowsById) -> Thing:
         raise ItemError(fields.BROKEN, f"{what} has category {category}, which is not among the categories")
     if not isinstance(row["bbox"], list):
         raise fields.broken(f"bbox of {what}", "a list of four numbers", row["bbox"])
+    attributes = row["attributes"] if isinstance(row["attributes"], dict) else {}
+    text = None if row["legibility"] == "illegible" else attributes.get("text", row["utf8_string"])
     return Thing(
         id=id,
         name=fields.phrase(categories[category].get("name"), f"the name of category {category}"),
         box=fields.box(row["bbox"], what, fields.rotation(row, what)),
         crowd=fields.flag(row["iscrowd"], f"iscrowd of {what}"),
+        text=writing(text, what),
+        outline=cast("list[list[int]]", row["outline"]),
     )
 
 

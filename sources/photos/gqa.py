@@ -12,7 +12,7 @@ from hopweave.sources.photos.scene import Triple, assemble, read_thing
 
 
 class GqaReader(JsonReader):
-    name, version = "gqa", 1
+    name, version = "gqa", 2
 
     def read(self, names: Sequence[str], files: Files) -> Iterator[Annotation | Skipped]:
         """Yields each photo of each file, in the order of the files."""

@@ -6,6 +6,7 @@ from hopweave.errors import ItemError
 from hopweave.items import Annotation, Thing, ThingRelation
 from hopweave.sources import fields
 from hopweave.sources.fields import Record
+from hopweave.sources.printed import printed
 
 MAX_OBJECTS = 1000
 
@@ -24,7 +25,17 @@ def read_thing(id: str, entry: Record) -> Thing:
         name=names[0],
         box=fields.box([entry.get(side) for side in "xywh"], what, fields.rotation(entry, what)),
         attributes=sorted(set(fields.phrases(entry.get("attributes"), f"an attribute of {what}"))),
+        text=writing(entry.get("text"), what),
     )
+
+
+def writing(value: object, what: str) -> str | None:
+    """Reads what is written on a thing, with single spaces."""
+    if fields.is_blank(value):
+        return None
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise fields.broken(f"the text of {what}", "some words", value)
+    return printed(str(value)) or None
 
 
 def assemble(
@@ -33,6 +44,7 @@ def assemble(
     things: Iterable[Thing],
     triples: Iterable[Triple] = (),
     licence: str | None = None,
+    complete: bool = False,
 ) -> Annotation:
     """Makes a checked annotation, in an order that is not the file's. `photo` gives the size and the file name."""
     by_id: dict[str, Thing] = {}
@@ -60,4 +72,5 @@ def assemble(
         licence=licence,
         things=[by_id[key] for key in sorted(by_id)],
         relations=relations,
+        complete=complete,
     )

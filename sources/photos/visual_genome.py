@@ -19,7 +19,7 @@ from hopweave.sources.photos.spool import Spool
 
 
 class VisualGenomeReader(JsonReader):
-    name, version = "visual_genome", 1
+    name, version = "visual_genome", 2
 
     def read(self, names: Sequence[str], files: Files) -> Iterator[Annotation | Skipped]:
         """Yields each photo that any of the files mentions, in the order of their ids."""
@@ -81,6 +81,7 @@ class _Scene:
             id = self._resolve(described.id)
             thing = things.setdefault(id, Thing(id=id, name=described.name, box=described.box))
             thing.attributes = sorted({*thing.attributes, *described.attributes})
+            thing.text = thing.text or described.text
         return things.values()
 
     def triples(self) -> list[Triple]:

@@ -131,7 +131,7 @@ def _size(photo: Photo) -> Size:
 
 
 def _prompt(settings: Settings, canvas: Size | None) -> str:
-    predicates = list(dict.fromkeys(lexicon.RELATIONS.values()))
+    values, predicates = lexicon.OFFERED_VALUES, lexicon.OFFERED_RELATIONS
     return Prompts(settings.prompts).render(
-        "extract", names=lexicon.NAMES, values=lexicon.VALUES, predicates=predicates, grid=GRID, canvas=canvas
+        "extract", names=lexicon.NAMES, values=values, predicates=predicates, grid=GRID, canvas=canvas
     )

@@ -26,10 +26,10 @@ class IngestedPhoto(Struct):
 
 @dataclass(frozen=True)
 class IngestPhotos(IngestJob):
-    version = 3
+    version = 4
 
     def depends_on(self) -> object:
-        source = self.source.values_of("split", "licence", "check_colours", "model")
+        source = self.source.values_of("split", "licence", "check_colours", "complete", "model")
         return self.listed.digest, source, self.settings.values_of("splits")
 
     def work(self, space: Workspace) -> None:
@@ -58,6 +58,7 @@ def ingest_photo(entry: ListedPhoto, source: SourceSettings, splits: SplitSettin
         relations=loaded.relations,
         origin=annotation.origin,
         annotator=source.model,
+        complete=annotation.complete if source.complete is None else source.complete,
     )
     fingerprint = None if loaded.fingerprint is None else f"{loaded.fingerprint:016x}"
     return IngestedPhoto(photo, fingerprint, pinned=source.split is not None)
