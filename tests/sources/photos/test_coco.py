@@ -14,7 +14,7 @@ def test_annotations_are_joined_to_their_image_category_and_licence():
         Thing(id="13", name="teddy bear", box=(9, 9, 30, 30), crowd=True),
     ]
     assert first == Annotation(
-        id="1", file="A.jpg", width=64, height=48, licence="CC BY 2.0", things=things, relations=[]
+        id="1", file="A.jpg", width=64, height=48, licence="CC BY 2.0", things=things, relations=[], complete=True
     )
     assert (second.licence, len(second.things)) == (None, 1)
 
