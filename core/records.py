@@ -193,7 +193,9 @@ class Question(Struct, kw_only=True):
     answer_items: list[str]
     aliases: list[str]
     distractors: list[str] = []
-    """What its decoys answer."""
+    """What its decoys answer, the closest first."""
+    broken_at: int | None = None
+    """If it is unanswerable on purpose: the place in `program` of the hop that leads nowhere."""
     pair: str | None = None
     """An id that counterfactual partners share."""
     answer_origin: Literal["proof", "review", "source"] = "proof"

@@ -70,6 +70,10 @@ class Kind(ABC):
         """
         return []
 
+    def could_answer(self, trace: Trace, answer: str) -> bool:
+        """Whether a decoy's answer has the form of a right one. A distractor that does not gives itself away."""
+        return bool(answer)
+
     def asks_for(self, trace: Trace) -> str:
         """The sort of answer that the question calls for, such as "color"."""
         return str(trace.program[trace.places("read")[-1]].attribute)

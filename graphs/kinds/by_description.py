@@ -7,8 +7,9 @@ from random import Random
 
 from hopweave.domains import Feature
 from hopweave.errors import ItemError
-from hopweave.graphs.descriptions import DescriptionIndex, gives_away, subjects_of
+from hopweave.graphs.descriptions import DEPICTS, DescriptionIndex, gives_away, subjects_of
 from hopweave.graphs.encyclopedia.names import bare
+from hopweave.graphs.encyclopedia.subjects import implies
 from hopweave.graphs.graph import Graph, Link, way_of
 from hopweave.graphs.kinds.base import Kind
 from hopweave.graphs.programs.guesses import named_by
@@ -16,7 +17,7 @@ from hopweave.graphs.programs.trace import Program, Trace
 from hopweave.graphs.sampling.pictures import PictureSampler
 from hopweave.graphs.sampling.walks import Walker
 from hopweave.graphs.words import term, words
-from hopweave.records import Fact, Node, Operation
+from hopweave.records import Fact, Node, Operation, Sight
 
 
 class ByDescription(Kind):
@@ -74,6 +75,13 @@ class ByDescription(Kind):
                 raise ItemError("leak", f"the question names {node.name}")
         if readings_of(trace) and trace.program[-1].op == "read" and any(gives_away(asked, it) for it in trace.items):
             raise ItemError("leak", "the question holds its answer")
+
+    def could_answer(self, trace: Trace, answer: str) -> bool:
+        """A subject is no distractor if the picture might show it too, as one of a raven shows a bird."""
+        if trace.program[-1].attribute != DEPICTS:
+            return super().could_answer(trace, answer)
+        possible = trace.graph.index(DescriptionIndex).possible([Sight(attribute=DEPICTS, value=answer)])
+        return trace.pictures[-1] not in possible and not implies(answer, trace.answer)
 
     def aliases(self, trace: Trace) -> list[str]:
         return sorted({bare(trace.answer)} - {trace.answer}) if named_by(trace) else super().aliases(trace)

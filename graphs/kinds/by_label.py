@@ -17,7 +17,7 @@ from hopweave.graphs.papers.tables import LABEL, TableIndex
 from hopweave.graphs.programs.guesses import each_of
 from hopweave.graphs.programs.trace import NAME, Branch, Program, Trace
 from hopweave.graphs.sampling.drafter import Drafter
-from hopweave.graphs.sampling.tables import TableSampler, cells_of
+from hopweave.graphs.sampling.tables import TableSampler, cells_of, is_answer
 from hopweave.graphs.words import words
 from hopweave.records import Fact
 
@@ -75,6 +75,9 @@ class ByLabel(Kind):
 
     def aliases(self, trace: Trace) -> list[str]:
         return sorted(set(_spellings(trace)) - {trace.answer})
+
+    def could_answer(self, trace: Trace, answer: str) -> bool:
+        return is_answer(answer) and (quantity(answer) is None) == (quantity(trace.answer) is None)
 
     def topic(self, trace: Trace) -> str:
         return self.title

@@ -104,6 +104,9 @@ class ImageSet(ByDescription):
     def aliases(self, trace: Trace) -> list[str]:
         return []
 
+    def could_answer(self, trace: Trace, answer: str) -> bool:
+        return answer not in ("", "0")
+
     def asks_for(self, trace: Trace) -> str:
         return self.answer_type(trace)
 

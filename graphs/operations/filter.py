@@ -1,13 +1,15 @@
 """`filter` keeps those of several pictured nodes that are seen to have a value. It must be known of each."""
 
 from collections.abc import Iterable, Iterator
+from itertools import combinations
+from random import Random
 
 from hopweave.errors import ItemError
 from hopweave.graphs.descriptions import DEPICTS, DescriptionIndex, affirms
 from hopweave.graphs.graph import Picture, back, way_of
 from hopweave.graphs.operations.read import check_takes_a_look
 from hopweave.graphs.programs.guesses import Guesses, each_of, rerun
-from hopweave.graphs.programs.operator import Doubt, Operator, Result
+from hopweave.graphs.programs.operator import Doubt, Operator, Result, Swaps
 from hopweave.graphs.programs.probes import Confirmation, has_value
 from hopweave.graphs.programs.trace import Trace
 
@@ -50,6 +52,13 @@ class Filter(Operator):
         fitting = (graph.nodes[id] for id in held if descriptions.fits(graph.nodes[id], sight))
         yield Doubt("hop can be skipped", "the set", guesses.share(trace, index, fitting))
 
+    def decoys(self, trace: Trace, index: int, seed: int) -> Iterator[Swaps]:
+        """Other parts of the same set, since the text alone rules out the members of any other."""
+        if trace.takers[index] != "follow":
+            members = trace.given(index)[:MAX_SET]
+            parts = [part for size in range(1, _most_kept(trace, index) + 1) for part in combinations(members, size)]
+            yield from ({index: Result(part)} for part in Random(seed).sample(parts, len(parts)))
+
     def check(self, trace: Trace, index: int) -> None:
         graph, facts, (sight,) = trace.graph, trace.results[index].facts, trace.program[index].look
         if len(facts) > MAX_SET:
@@ -77,9 +86,12 @@ def _blind_share(trace: Trace, index: int) -> float:
 
     Nor is all of it counted by a tag. Tags seldom say no, so that would nearly always be the answer.
     """
-    size, kept, (sight,) = len(trace.given(index)), len(trace.results[index].nodes), trace.program[index].look
-    is_counted = trace.takers[index] == "count"
-    most = size if is_counted and sight.attribute != DEPICTS else size - 1
+    size, kept, most = len(trace.given(index)), len(trace.results[index].nodes), _most_kept(trace, index)
     if not 0 < kept <= most:
         raise ItemError("obvious answer", f"{kept} of the {size} members fit")
-    return 1 / (most if is_counted else 2**size - 2)
+    return 1 / (most if trace.takers[index] == "count" else 2**size - 2)
+
+
+def _most_kept(trace: Trace, index: int) -> int:
+    size, (sight,) = len(trace.given(index)), trace.program[index].look
+    return size if trace.takers[index] == "count" and sight.attribute != DEPICTS else size - 1

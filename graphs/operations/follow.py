@@ -1,12 +1,14 @@
 """`follow` goes along a relation, which a passage states or an image shows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
+from random import Random
 
 from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
-from hopweave.graphs.graph import Graph, Link, Picture, back, way_of
-from hopweave.graphs.programs.guesses import Guesses, in_place_of, rerun
-from hopweave.graphs.programs.operator import Doubt, Operator, Result
+from hopweave.graphs.graph import Graph, Link, Picture, Way, back, way_of
+from hopweave.graphs.programs.guesses import Guesses, in_place_of, named_by, rerun
+from hopweave.graphs.programs.operator import Doubt, Operator, Result, Swaps
 from hopweave.graphs.programs.probes import Confirmation, Probe, is_alone
 from hopweave.graphs.programs.trace import NAME, Trace
 from hopweave.graphs.videos.vocabulary import SAME_AS
@@ -14,6 +16,7 @@ from hopweave.records import Node, Operation
 
 MAX_BREADTH = 200
 """How many nodes a hop may come to. Nobody could retrieve more, and hubs would make the proof slow."""
+_DRAWN_ENDS = 40
 _SIDES = {"left of": ("left", "right"), "above": ("above", "below")}
 
 
@@ -49,6 +52,16 @@ class Follow(Operator):
             for things in _stand_ins(trace, index, look):
                 share = trace.graph.index(Guesses).share(trace, index, things)
                 yield Doubt("look not needed", f"hop {index}'s look", share, is_rated=False)
+
+    def decoys(self, trace: Trace, index: int, seed: int) -> Iterator[Swaps]:
+        """The ways to proper names are only counted, so other ends of the last relation stand in for them."""
+        graph, hop = trace.graph, trace.program[index]
+        answer = named_by(trace) if trace.is_routed and index >= trace.ending - 1 else None
+        if answer and not graph.is_thing(answer.id) and answer.id in trace.results[index].links:
+            ends = graph.index(_ends)(way_of(hop))
+            for end in Random(seed).sample(ends, min(len(ends), _DRAWN_ENDS)):
+                if graph.admits(hop, end) and not graph.is_thing(end.id):
+                    yield {len(trace.program) - 2: Result((end,))}
 
     def check(self, trace: Trace, index: int) -> None:
         """Annotation misses things, so what is unique among the facts must be so in the picture too."""
@@ -113,6 +126,12 @@ def check_nameable(graph: Graph, node: Node) -> None:
     """Raises ItemError for a thing in an image that its name does not pick out beyond doubt."""
     if graph.is_thing(node.id) and node.id not in graph.view_of(node).nameable:
         raise ItemError("ambiguous name", f"'the {node.name}' might mean something else in its image")
+
+
+def _ends(graph: Graph) -> Callable[[Way], list[Node]]:
+    """Gives the end of each link along a way, so that a hub is drawn as often as it is an answer."""
+    edges = graph.edges
+    return cache(lambda way: [link.target for links in edges[way].values() for link in links.values()])
 
 
 def _check_returns(trace: Trace, index: int, meets: bool) -> None:

@@ -35,7 +35,9 @@ Tally = tuple[dict[Answer, int], int, dict[Answer, int], int]
 
 def rerun(trace: Trace, guesses: Iterable[Swaps]) -> float:
     """The share of the guesses that would be graded right, among those that come to any answer."""
-    answers = [identity(found) for swaps in guesses if (found := trace.answer_with(swaps)) is not None]
+    found = [answer for swaps in guesses if (answer := trace.answer_with(swaps)) is not None]
+    trace.guessed.append(list(zip(found)))
+    answers = list(map(identity, found))
     return answers.count(identity(trace.answer)) / len(answers)
 
 
@@ -99,6 +101,8 @@ class Guesses:
         elif named or trace.results[-1].facts:
             right.update(zip(lexicon.aliases(str(ending[-1].attribute), trace.answer)))
         by_way, ways, by_node, nodes = tally
+        if hops or not named:  # The name of just anything is nobody's answer.
+            trace.guessed.append(by_way)
         right = by_way.keys() & right
         return max(sum(map(by_way.__getitem__, right)) / ways, sum(map(by_node.__getitem__, right)) / nodes)
 

@@ -38,9 +38,14 @@ class Result(Struct, frozen=True):
 
     @property
     def value(self) -> str:
-        if len(self.items) == 1:
-            return self.items[0]
-        return ("; " if any("," in item for item in self.items) else ", ").join(self.items)
+        return joined(self.items)
+
+
+def joined(items: tuple[str, ...]) -> str:
+    """Writes the items of a value as one answer."""
+    if len(items) == 1:
+        return items[0]
+    return ("; " if any("," in item for item in items) else ", ").join(items)
 
 
 Swaps = dict[int, Result]
@@ -85,6 +90,10 @@ class Operator(ABC):
 
     def doubts(self, trace: "Trace", index: int) -> Iterable[Doubt]:
         """What a reader who lacks its result, or one of its facts, could still reach."""
+        return ()
+
+    def decoys(self, trace: "Trace", index: int, seed: int) -> Iterable[Swaps]:
+        """Other results to take distractors from. Only an operation whose doubts name no answers needs any."""
         return ()
 
     def check(self, trace: "Trace", index: int) -> None:

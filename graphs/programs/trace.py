@@ -55,6 +55,8 @@ class Trace:
         self.ending = shape.ending
         """The place of the first operation after the last branch."""
         self.is_routed = shape.is_routed
+        self.guessed: list[dict[tuple[str, ...], int] | list[tuple[str, ...]]] = []
+        """For each doubt that has been raised, the items of the answers that its reader could give, and how often."""
         self.results: list[Result] = []
         for index in range(len(program)):
             self.results.append(self._apply(index, self.results))

@@ -14,6 +14,7 @@ from hopweave.graphs.kinds.base import Kind, kind_of
 from hopweave.graphs.operations.follow import check_nameable
 from hopweave.graphs.programs.operator import operator_of
 from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.proof.distractors import check_distractors
 from hopweave.graphs.proof.evidence import evidence_of
 from hopweave.graphs.proof.pointers import PointerFaults
 from hopweave.records import Operation, Question, World
@@ -41,6 +42,7 @@ def prove(graph: Graph, world: World, question: Question) -> Proof:
         raise ItemError("wrong answer", f"the program gives '{trace.answer}' in {hops} hops of {kind.mode}")
     if question.unique_by != unique_by(trace):
         raise ItemError("wrong grounds", f"it is unique by {unique_by(trace)}")
+    check_distractors(question)
     rate = guess_rate(kind, trace)
     check_evidence(kind, trace)
     kind.check_leaks(trace, question.question)

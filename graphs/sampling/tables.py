@@ -51,7 +51,7 @@ class TableSampler(Sampler["ByLabel"]):
                 reading = frozenset(cell.id for cell in cells_of(trace))
                 route = kind, frozenset(label.subject for label in trace.facts_of("select"))
                 fresh = reading not in readings and routes[route] < MAX_PER_ROUTE
-                if not (fresh and self.wanted.hops.get(kind.hops(program)) and _is_answer(trace.answer)):
+                if not (fresh and self.wanted.hops.get(kind.hops(program)) and is_answer(trace.answer)):
                     continue
                 driver.ask(kind, trace, drafter.rng)
             except ItemError:
@@ -67,6 +67,7 @@ def cells_of(trace: Trace) -> list[Fact]:
     return trace.facts_of("read", "argmax", "compare")
 
 
-def _is_answer(value: str) -> bool:
+def is_answer(value: str) -> bool:
+    """Whether a cell is short and definite enough to be asked for."""
     short = len(value) <= MAX_ANSWER_CHARACTERS and len(list(numerals(value))) <= MAX_ANSWER_NUMBERS
     return short and any(map(str.isalnum, value)) and value.lower() not in _BLANKS

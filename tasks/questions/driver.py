@@ -11,6 +11,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.kinds.base import Kind, kinds_for
 from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.proof.distractors import distractors_of
 from hopweave.graphs.proof.evidence import evidence_of
 from hopweave.graphs.proof.prove import Proof, check_evidence, guess_rate, unique_by
 from hopweave.graphs.sampling.base import Sampler
@@ -29,6 +30,7 @@ class WordedProof:
     proof: Proof
     world: World
     wording: Wording
+    distractors: list[str]
 
 
 class QuestionDriver:
@@ -90,6 +92,7 @@ class QuestionDriver:
             answer_type=kind.answer_type(trace),
             answer_items=list(trace.items),
             aliases=kind.aliases(trace),
+            distractors=asked.distractors,
             steps=wording.steps,
             program=list(trace.program),
             guess_rate=rate,
@@ -106,4 +109,4 @@ class QuestionDriver:
             kind.check_leaks(trace, question)
         world = self._context or evidence_of(trace, digest(entry.domain, trace.program, trace.items), entry.domain)
         wording = Wording(question, phrasing.word_steps(trace, world), credit(world.writer, BUILTIN))
-        return WordedProof(proof, world, wording)
+        return WordedProof(proof, world, wording, distractors_of(kind, trace))

@@ -11,7 +11,7 @@ from hopweave.tasks.questions.driver import QuestionDriver
 from hopweave.tasks.questions.writing import writer_for
 from hopweave.tasks.stage_log import StageLog
 
-VERSION = 7
+VERSION = 8
 
 
 def sample_questions(

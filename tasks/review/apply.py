@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from msgspec.structs import asdict, replace
 
 from hopweave.errors import ItemError
+from hopweave.graphs.proof.distractors import still_wrong
 from hopweave.manifest import TableFile
 from hopweave.records import Question, World
 from hopweave.services.store import Store
@@ -27,7 +28,7 @@ class ApplyVerdicts(Job):
     """Writes the tables `worlds`, `questions` and `overruled`. A world goes with its last question."""
 
     stage = "review"
-    version = 3
+    version = 4
 
     worlds: TableFile
     questions: TableFile
@@ -85,6 +86,7 @@ def corrected(question: Question, answer: str) -> Question:
         answer_type="set" if is_set else "number" if _NUMBER.fullmatch(answer) else "text",
         answer_items=[item.strip() for item in answer.split(",") if item.strip()] if is_set else [answer],
         aliases=[],
+        distractors=still_wrong(question.distractors, answer, is_set=is_set),
         answer_origin="review",
         steps=[],
         program=[],
