@@ -108,6 +108,8 @@ def _show_status(status: "ReviewStatus") -> None:
     else:
         terminal.say("Agreement is unknown: no question has two reviewers. Set review.reviewers = 2.")
     terminal.say(f"Verdicts: {status.verdicts:,} stored, {status.superseded:,} superseded, {status.lapsed:,} lapsed.")
+    if status.lapsed:
+        terminal.say("Lapsed verdicts are kept. They count in any version that has their question; see --version.")
 
 
 def _pass_rate(counts: "DecisionCounts") -> str:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from hopweave.flows.launch import build
     from hopweave.manifest import BuildReport, Manifest
     from hopweave.records import (
+        Description,
         Document,
         Fact,
         Image,
@@ -36,6 +37,7 @@ __all__ = [
     "BuildReport",
     "Dataset",
     "DatasetError",
+    "Description",
     "Document",
     "Fact",
     "HopweaveError",
@@ -66,6 +68,7 @@ _HOMES = {
     "flows.launch": ("build",),
     "manifest": ("BuildReport", "Manifest"),
     "records": (
+        "Description",
         "Document",
         "Fact",
         "Image",

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from hopweave.hashing import digest
 
-FORMAT = 1
+FORMAT = 2
 """Goes up when a release writes datasets that earlier releases would misread."""
 REMOVED = ""
 """What stands for the content of a domain that a version does not have."""
@@ -141,7 +141,8 @@ class DomainTables(Struct, kw_only=True):
 class Manifest(Struct, kw_only=True):
     """The description of one version, which exists once this is written. `id` depends only on its content."""
 
-    format: int = FORMAT
+    format: int = 1
+    """A build gives each version that it publishes the current `FORMAT`."""
     number: int
     id: str
     created: datetime

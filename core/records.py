@@ -185,7 +185,7 @@ class Question(Struct, kw_only=True):
     split: Split
     mode: str
     kind: KindName | None = None
-    """It is null in a dataset of format 1, and for a benchmark's questions."""
+    """It is null in a table that was written in format 1, and for a benchmark's questions."""
     hops: int
     question: str
     answer: str

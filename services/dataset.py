@@ -15,7 +15,7 @@ from hopweave.manifest import Manifest, TableFile
 from hopweave.records import Document, Image, Question, Reject, World
 from hopweave.services.samples import Sample
 from hopweave.services.store import Store, open_store
-from hopweave.services.tables import REBUILD, read_table, read_verified, to_frame, to_parquet
+from hopweave.services.tables import REBUILD, read_table, read_verified, to_current_frame, to_frame, to_parquet
 from hopweave.services.versions import all_versions, find_version
 
 if TYPE_CHECKING:
@@ -108,7 +108,7 @@ class Dataset:
         import polars as pl
 
         contents = (read_verified(self.store, file) for file in files) if files else [to_parquet([], kind)]
-        return pl.concat(to_frame(content, columns) for content in contents)
+        return pl.concat(to_current_frame(content, kind, columns) for content in contents)
 
 
 def open_dataset(out: str | os.PathLike[str], version: int | None = None) -> Dataset:

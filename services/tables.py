@@ -15,7 +15,7 @@ import pyarrow.parquet
 from hopweave.errors import DamageError
 from hopweave.hashing import digest_bytes
 from hopweave.manifest import TableFile
-from hopweave.schemas import schema_of
+from hopweave.schemas import schema_of, upgrade
 from hopweave.services.store import Store
 
 if TYPE_CHECKING:
@@ -37,6 +37,19 @@ def to_frame(parquet: bytes, columns: list[str] | None = None) -> "pl.DataFrame"
     import polars as pl  # Slow to import, and of no use to a run that finds everything done.
 
     return pl.read_parquet(parquet, columns=columns)
+
+
+def to_current_frame(parquet: bytes, kind: type[Record], columns: list[str] | None = None) -> "pl.DataFrame":
+    """A frame with today's columns, whichever release wrote the table, so that it can be joined to any other."""
+    import polars as pl
+
+    file, schema = pyarrow.parquet.ParquetFile(pa.BufferReader(parquet)), schema_of(kind)
+    if file.schema_arrow.equals(schema):
+        return to_frame(parquet, columns)
+    # Polars resolves the names, so that an unknown one gives the same error as with a current table.
+    names = to_frame(to_parquet([], kind), columns).columns
+    stored = [name for name in names if name in file.schema_arrow.names]
+    return pl.DataFrame(upgrade(file.read(stored), kind, names))
 
 
 def to_records(parquet: bytes, kind: type[Record]) -> list[Record]:

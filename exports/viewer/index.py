@@ -12,7 +12,7 @@ from hopweave.errors import HopweaveError
 from hopweave.manifest import TableFile
 from hopweave.records import Question, Reject, World
 from hopweave.services.dataset import Dataset
-from hopweave.services.tables import read_table, read_verified, to_frame, to_parquet
+from hopweave.services.tables import read_table, read_verified, to_current_frame, to_parquet
 
 PAGE = 50
 FACETS = ("domain", "split", "mode", "hops")
@@ -104,7 +104,7 @@ class DatasetIndex:
 
     def _gather(self, files: list[TableFile], kind: type[Struct], columns: Sequence[str]) -> pl.DataFrame:
         """The rows of all the files, each with the number of its `file`."""
-        parse = partial(to_frame, columns=list(columns))
+        parse = partial(to_current_frame, kind=kind, columns=list(columns))
         with ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as pool:
             frames = list(pool.map(lambda file: parse(read_verified(self.dataset.store, file)), files))
         numbered = enumerate(frames or [parse(to_parquet([], kind))])

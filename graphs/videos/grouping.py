@@ -8,6 +8,7 @@ from hopweave.graphs.videos.scenes import survey_frames
 from hopweave.graphs.videos.vocabulary import NARROWER, SAME_AS
 from hopweave.graphs.weaving.offers import Finish, Offer
 from hopweave.hashing import digest
+from hopweave.identity import lasting_digest
 from hopweave.videos import Clip
 
 EXCERPT_FRAMES = 2
@@ -48,7 +49,7 @@ def group_excerpts(excerpts: Iterable[Excerpt], max_images: int, salt: object) -
 
     def order(excerpt: Excerpt) -> tuple[str, tuple[bool, str], str]:
         # A look is scarcer than an attribute, so it decides where the excerpt goes.
-        theme = min((finish.look is None, digest(salt, finish)) for finish in excerpt.finishes)
+        theme = min((finish.look is None, lasting_digest(salt, finish)) for finish in excerpt.finishes)
         return excerpt.clip.split, theme, digest(salt, excerpt.clip.id, excerpt.clip.frames[0].image.id)
 
     for _, run in groupby(sorted(excerpts, key=order), key=lambda excerpt: excerpt.clip.split):

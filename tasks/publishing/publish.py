@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from hopweave.manifest import DomainTables, Manifest, version_id
+from hopweave.manifest import FORMAT, DomainTables, Manifest, version_id
 from hopweave.services.store import Store
 from hopweave.services.versions import add_version, latest_version, repair_latest, versions_from
 from hopweave.settings import Settings
@@ -103,6 +103,7 @@ def new_version(
     number: int, settings: dict[str, Any], domains: dict[str, DomainTables], failures: dict[str, str]
 ) -> Manifest:
     return Manifest(
+        format=FORMAT,
         number=number,
         id=version_id(domains, failures),
         created=datetime.now(UTC).replace(microsecond=0),

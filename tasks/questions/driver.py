@@ -16,6 +16,7 @@ from hopweave.graphs.proof.evidence import evidence_of
 from hopweave.graphs.proof.prove import Proof, check_evidence, guess_rate, unique_by
 from hopweave.graphs.sampling.base import Sampler
 from hopweave.hashing import digest
+from hopweave.identity import lasting_digest
 from hopweave.prompts.kinds import phrasing_of
 from hopweave.prompts.writers import Wording, credit
 from hopweave.records import Question, World
@@ -107,6 +108,8 @@ class QuestionDriver:
         question = phrasing.word_question(trace, entry.split, rng)
         if kind.sampler.retries:
             kind.check_leaks(trace, question)
-        world = self._context or evidence_of(trace, digest(entry.domain, trace.program, trace.items), entry.domain)
+        world = self._context or evidence_of(
+            trace, lasting_digest(entry.domain, trace.program, trace.items), entry.domain
+        )
         wording = Wording(question, phrasing.word_steps(trace, world), credit(world.writer, BUILTIN))
         return WordedProof(proof, world, wording, distractors_of(kind, trace))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from hopweave.errors import DamageError
-from hopweave.manifest import DomainTables
+from hopweave.manifest import FORMAT, DomainTables
 from hopweave.records import Question, World
 from hopweave.services.store import Store
 from hopweave.services.tables import read_table
@@ -24,13 +24,18 @@ def is_taken_back(store: Store, name: str, domain: DomainTables, taken_back: Col
     """Whether the domain has one of these contents, or differs from one only by verdicts."""
     if any(content in taken_back for content in (domain.content, domain.before_review.content)):
         return True
-    # Earlier releases did not record a domain as it was before review, so its questions have to be compared.
-    history = (version.domains.get(name) for version in (all_versions(store) if taken_back else ()))
-    for old in {old.content: old for old in history if old and old.content in taken_back}.values():
-        if not old.unreviewed and any(tally.stage == ApplyVerdicts.stage for tally in old.funnel):
-            with suppress(DamageError):
-                if _questions_before_review(store, old) == _questions_before_review(store, domain):
-                    return True
+    # Earlier releases wrote other columns, or did not record a domain as it was before review. Their hashes never
+    # match, so the questions have to be compared.
+    doubtful = {
+        old.content: old
+        for version in (all_versions(store) if taken_back else ())
+        if (old := version.domains.get(name)) and old.content in taken_back
+        if version.format < FORMAT or (not old.unreviewed and any(t.stage == ApplyVerdicts.stage for t in old.funnel))
+    }
+    for old in doubtful.values():
+        with suppress(DamageError):
+            if _questions_before_review(store, old) == _questions_before_review(store, domain):
+                return True
     return False
 
 

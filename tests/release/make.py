@@ -6,12 +6,10 @@ README.md has the command.
 import csv
 import json
 import random
-import re
 import shutil
 import sys
 import tarfile
 import tempfile
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import get_args
@@ -27,16 +25,13 @@ from hopweave.exports.registry import FORMATS
 from hopweave.exports.viewer.routes import application
 from hopweave.flows.server import local_server
 from hopweave.sources.papers.demo import write_demo_papers
-from tests.authors import Author
 from tests.builds import COLOURS, NAMES
 from tests.encyclopedia import write_catalogue
 from tests.footage import film, shot
-from tests.panels import CHAINS
-from tests.panels import reply as panel_reply
 from tests.release import interface, program
-from tests.release.project import ARCHIVE, DATASETS, EVALUATE, Project, contents, request_digest, unpacked
-from tests.scripted import ScriptedServer, prompt_of
-from tests.seer import Seer
+from tests.release.models import Models
+from tests.release.project import ARCHIVE, DATASETS, EVALUATE, Project, contents, unpacked
+from tests.scripted import ScriptedServer
 
 PUBLIC_MODULES = (
     "hopweave",
@@ -141,55 +136,6 @@ def write_sources(folder):
     for name, text in SETTINGS.items():
         lines = [f'out = "{name}"', "workers = 1", *map(str.strip, text.strip().splitlines())]
         (folder / f"{name}.toml").write_text("\n".join(lines) + "\n")
-
-
-def caption(number, verb, thing):
-    seen = [{"id": 2 * number + id, "name": name, "attributes": []} for id, name in enumerate(("woman", thing))]
-    relations = [{"subject": 2 * number, "predicate": verb, "object": 2 * number + 1}]
-    return {"number": number, "several_events": False, "seen": seen, "relations": relations}
-
-
-class Models:
-    """Plays every model, and keeps each reply under the digest of its request."""
-
-    def __init__(self, folder):
-        self.replies = {}
-        self._folder = folder
-
-    def __call__(self, body):
-        reply = self._reply(body, prompt_of(body))
-        self.replies[request_digest(body)] = reply = reply if isinstance(reply, str) else json.dumps(reply)
-        return reply
-
-    def _reply(self, body, prompt):
-        match body["model"]:
-            case "author" if "scientific paper" in prompt:
-                return {"descriptions": []}
-            case "author":
-                with suppress(TypeError):
-                    return Author()(body)
-                # It can word only its own names and verbs. Where the grammar stood in for it, the drafts stay.
-                return dict(re.findall(r"^((?:question|step)_\d+): (.*)$", prompt, re.MULTILINE))
-            case "seer":
-                return Seer(self._folder / "plain/graphs.json")(body)
-            case "captions":
-                cues = re.findall(r"(\d)\. .* Someone is (\w+) the (\w+)", prompt)
-                return {"captions": [caption(int(number), verb, thing) for number, verb, thing in cues]}
-            case "frames":
-                shown = re.search(r"(\d)\. .* the (wrench|trowel|hammer|horse|camel|elephant)$", prompt, re.MULTILINE)
-                return {"statement": int(shown[1]) if shown else None}
-            case "charts":
-                return {"values": []}
-            case "articles":
-                return {"facts": []}
-            case "paintings":
-                return {"subjects": []} if prompt.startswith("List") else {"shown": False}
-            case "judge" | "eyes":
-                return {"reasoning": "I cannot tell.", "answer": None}
-            case "candidate":
-                return "1. From image 1, the car is red.\nAnswer: red"
-            case model if model in (*CHAINS, "checker"):
-                return panel_reply(body)
 
 
 def review(project, name):

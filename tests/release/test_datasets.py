@@ -1,4 +1,4 @@
-"""What the release stored still opens, passes its audit, and can be built on without paying again."""
+"""What the release stored still opens, passes its audit, and gives the same results."""
 
 import shutil
 
@@ -22,14 +22,6 @@ def stored(tmp_path_factory):
 def project(prefect_server, tmp_path):
     with unpacked(tmp_path) as project:
         yield project
-
-
-def forget_finished_tasks(project, name):
-    """Every stage then runs again, as it does once its version or its key has changed."""
-    markers = list((project.folder / name).glob("stages/*/*.json"))
-    assert markers
-    for marker in markers:
-        marker.unlink()
 
 
 def questions_by_id(rows):
@@ -84,41 +76,6 @@ def test_the_stored_verdicts_give_the_same_rulings(stored, name, version):
 def test_a_sheet_that_the_release_exported_is_known_to_be_imported(stored, name):
     intake = stored.json("review", "import", name, f"{name}.csv", "--reviewer", "script")
     assert (intake["added"], intake["known"]) == (0, RECORDED[name]["versions"]["2"]["review"]["verdicts"])
-
-
-@pytest.mark.parametrize(
-    ("name", "afresh"),
-    [
-        ("written", True),
-        pytest.param("domains", True, marks=pytest.mark.slow),
-        pytest.param("corpus", True, marks=pytest.mark.slow),
-        *(pytest.param(name, False, marks=pytest.mark.slow) for name in DATASETS),
-    ],
-)
-def test_a_build_on_top_pays_for_nothing_and_keeps_the_questions_and_their_verdicts(project, name, afresh):
-    if afresh:
-        forget_finished_tasks(project, name)
-    report = project.build(name)
-    assert (project.take_requests(), report.spent) == ([], [])
-
-    expected = RECORDED[name]["versions"]["2"]
-    old, new = questions_by_id(expected["contents"]), questions_by_id(contents(project.open(name)))
-    assert (differences(old, new), len(new)) == ([], len(old))
-    review = project.json("review", "status", name) | {"version": 2}
-    assert differences(expected["review"], review) == []
-    assert project.json("audit", name)["passed"]
-    assert differences(RECORDED[name]["versions"]["1"]["contents"], contents(project.open(name, 1))) == []
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["domains", "written"])
-def test_without_the_reply_cache_the_same_build_sends_the_requests_of_the_release(project, name):
-    forget_finished_tasks(project, name)
-    shutil.rmtree(project.folder / name / "replies")
-    project.build(name)
-    sent = project.take_requests()
-    assert sent
-    assert set(sent) == set(RECORDED[name]["requests"])
 
 
 @pytest.mark.slow

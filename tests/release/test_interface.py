@@ -1,4 +1,4 @@
-"""A program that was written against the release still runs, and gets the same results."""
+"""A program that was written against the release still runs, and gets the same results from stored data."""
 
 import json
 
@@ -6,6 +6,7 @@ import pytest
 
 from tests.release import program
 from tests.release.interface import describe, released
+from tests.release.models import Models, about_sources
 from tests.release.project import differences, request_digest, unpacked
 from tests.scripted import failure
 
@@ -33,6 +34,19 @@ def whole_interface():
     yield from RELEASED["routes"]
 
 
+def run(part, folder, script):
+    """Runs a part of the program. `script` answers the requests that the release did not send."""
+    recorded = RECORDED[part.__name__]
+    with unpacked(folder, lambda body: recorded["replies"].get(request_digest(body)) or script(body)) as project:
+        part(session := program.Session(project))
+    assert sorted(session.used) == recorded["used"]
+    return session
+
+
+def types_of(row):
+    return frozenset((name, type(value)) for name, value in row.items())
+
+
 def test_every_public_name_keeps_its_arguments_fields_and_methods_and_requires_no_new_one():
     now = {name: describe(name) for name in RELEASED["names"]}
     assert differences(RELEASED["names"], now) == []
@@ -48,17 +62,27 @@ def test_the_program_uses_the_whole_interface():
 
 
 @pytest.mark.parametrize(
-    "part", [pytest.param(part, marks=() if part in program.QUICK else pytest.mark.slow) for part in program.PARTS]
+    "part",
+    [
+        pytest.param(part, marks=() if part in program.QUICK else pytest.mark.slow)
+        for part in program.PARTS
+        if part is not program.builds
+    ],
 )
 def test_the_program_gets_the_results_that_the_release_gave(part, tmp_path, request):
     if part not in program.QUICK:
         request.getfixturevalue("prefect_server")
-    recorded = RECORDED[part.__name__]
+    session = run(part, tmp_path, lambda _: failure(400, "the release sent no such request"))
+    assert differences(RECORDED[part.__name__]["results"], session.results) == []
 
-    def reply(body):
-        return recorded["replies"].get(request_digest(body)) or failure(400, "the release sent no such request")
 
-    with unpacked(tmp_path, reply) as project:
-        part(session := program.Session(project))
-    assert differences(recorded["results"], session.results) == []
-    assert sorted(session.used) == recorded["used"]
+@pytest.mark.slow
+def test_the_program_s_builds_give_the_same_results_but_for_which_questions_they_ask(prefect_server, tmp_path):
+    session = run(program.builds, tmp_path, models := Models(tmp_path))
+    expected = dict(RECORDED["builds"]["results"])
+    (old,), (new,) = expected.pop("questions"), session.results["questions"]
+    assert differences(expected, session.results) == []
+    assert set(map(types_of, new)) == set(map(types_of, old))
+    assert about_sources(models.replies) == set()
+    audit = session.project.json("audit", "everything")
+    assert (audit["passed"], set(audit["domains"])) == (True, {"natural", "video", "paper", "encyclopedia"})

@@ -2,10 +2,12 @@ import io
 
 import pyarrow.parquet
 import pytest
+from msgspec import Struct
+from polars.testing import assert_frame_equal
 
 from hopweave import DatasetError, Fact, Image, Node, Passage, Question, Reject, World
 from hopweave.schemas import schema_of
-from hopweave.services.tables import read_table, to_parquet, to_records, write_table
+from hopweave.services.tables import read_table, to_current_frame, to_frame, to_parquet, to_records, write_table
 
 WORLD = World(
     id="2020-01-01",
@@ -39,3 +41,38 @@ def test_a_damaged_table_is_named(store):
     store.write(file.path, bytes(file.size))
     with pytest.raises(DatasetError, match=r"w\.parquet is damaged"):
         read_table(store, file, World)
+
+
+class OldPart(Struct):
+    name: str
+
+
+class OldRow(Struct):
+    id: str
+    dropped: int
+    parts: list[OldPart] | None
+    best: OldPart | None
+
+
+class Part(Struct):
+    name: str
+    whole: bool = True
+    box: tuple[int, int] | None = (1, 2)
+
+
+class Row(Struct, kw_only=True):
+    tags: list[str] = []
+    id: str
+    parts: list[Part] | None
+    best: Part | None
+    spare: Part | None = None
+
+
+@pytest.mark.parametrize("columns", [None, ["best", "id"], ["tags"]])
+@pytest.mark.parametrize("rows", [0, 3])
+def test_a_table_of_another_release_gives_the_frame_of_its_records_written_today(columns, rows):
+    part = OldPart("wheel")
+    old = [OldRow("a", 1, None, part), OldRow("b", 2, [part, part], None), OldRow("c", 3, [], part)][:rows]
+    content = to_parquet(old, OldRow)
+    expected = to_frame(to_parquet(to_records(content, Row), Row), columns)
+    assert_frame_equal(to_current_frame(content, Row, columns), expected)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from hopweave.errors import ItemError
-from hopweave.hashing import digest
+from hopweave.identity import lasting_digest
 from hopweave.services.spool import into_shards
 from hopweave.sources.videos.signature import MAX_DRIFT, same_video
 from hopweave.splits import strictness
@@ -31,7 +31,7 @@ def distinct(clips: Iterable[Clip], log: StageLog) -> Iterator[Clip]:
 
 def _rank(clip: Clip) -> tuple[int, int, str]:
     pin = clip.split if clip.pinned else None
-    return strictness(pin), -sum(frame.caption.fact_count for frame in clip.frames), digest(clip)
+    return strictness(pin), -sum(frame.caption.fact_count for frame in clip.frames), lasting_digest(clip)
 
 
 @dataclass(frozen=True)
