@@ -13,6 +13,8 @@ class Feature(StrEnum):
 
     SCENES = "scenes"
     """The graph has things in numbered images, which the text points at: "the dog in image 2"."""
+    ROUTES = "routes"
+    """The text is about whole photos too, and points by description. A world that is woven so offers nothing else."""
     CELLS = "cells"
     """The graph has the rows, columns and cells of tables."""
     DESCRIPTIONS = "descriptions"

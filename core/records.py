@@ -11,6 +11,8 @@ KindName = Literal["attribute", "relation", "compare", "count", "text", "place",
 """What a question asks about."""
 Evidence = Literal["text", "images", "both"]
 """What a judge is shown of a world."""
+PHOTO = "photo"
+"""The type of the node that stands for a photo as a whole."""
 Box = tuple[int, int, int, int]
 """x, y, width and height in pixels, from the top left corner."""
 
@@ -137,11 +139,15 @@ class Operation(Struct, kw_only=True, frozen=True, cache_hash=True):
     its `look`. `intersect` gives what its inputs share, and `count` how many things it is given. A `read` of "depicts"
     gives the subject that is of its `type`. A `follow` that reverses the one before leaves out, if `other`, the node
     that it came from.
+
+    `pick` gives the one thing that fits its `look`, of all that its `type` could mean, or else of all that the text
+    gives its `predicate`. `resolve` looks for what the `follow` before it leads to, by that fact's `description`.
     """
 
     op: Literal[
-        "start", "follow", "read", "select", "argmax", "compare", "difference", "find", "filter", "intersect", "count"
-    ]
+        "start", "follow", "read", "select", "argmax", "compare", "difference", "find", "filter", "intersect", "count",
+        "pick", "resolve",
+    ]  # fmt: skip
     node: str | None = None
     predicate: str | None = None
     inverse: bool = False

@@ -10,7 +10,7 @@ from hopweave.graphs.encyclopedia.names import bare
 from hopweave.graphs.videos.view import FrameView
 from hopweave.graphs.view import View
 from hopweave.graphs.words import sentences, term, words
-from hopweave.records import Fact, Image, Node, Operation, World
+from hopweave.records import PHOTO, Fact, Image, Node, Operation, World
 
 Way = tuple[str, bool]
 """A predicate, and whether it is followed from object to subject."""
@@ -34,6 +34,8 @@ class Picture:
     image: Image
     entry: World
     things: list[Node] = field(default_factory=list)
+    node: Node | None = None
+    """The node of the image as a whole, if the text may be about that."""
 
     @cached_property
     def is_whole(self) -> bool:
@@ -75,6 +77,8 @@ class Graph:
         """The nodes that a passage relates to another."""
         self._indexes: dict[object, Any] = {}
         self._add_nodes()
+        if any(picture.node for picture in self.pictures):
+            self.features = frozenset((Feature.ROUTES,))
         for entry in self.entries:
             self._add_facts(entry)
 
@@ -124,7 +128,8 @@ class Graph:
 
     def is_thing(self, node_id: str) -> bool:
         """Whether the node is one of the things in an image. It is then known by its class, and has no proper name."""
-        return node_id in self.picture_of and not self.picture_of[node_id].is_whole
+        picture = self.picture_of.get(node_id)
+        return picture is not None and not picture.is_whole and self.nodes[node_id] is not picture.node
 
     @cached_property
     def stated(self) -> dict[str, dict[Way, Mapping[str, Link]]]:
@@ -169,8 +174,11 @@ class Graph:
                     self.nodes.setdefault(node.id, node)
                 elif node.id not in self.picture_of:
                     self.nodes[node.id] = node
-                    self.picture_of[node.id] = pictures[node.image - 1]
-                    pictures[node.image - 1].things.append(node)
+                    self.picture_of[node.id] = picture = pictures[node.image - 1]
+                    if node.type == PHOTO:
+                        picture.node = node
+                    else:
+                        picture.things.append(node)
         self.network.add_nodes_from((id, {"node": node}) for id, node in self.nodes.items())
 
     def _add_facts(self, entry: World) -> None:

@@ -26,6 +26,11 @@ class QuestionSettings(Section):
     kinds: dict[Annotated[KindName, WORD], Weight] = Field(default_factory=dict)
 
     @property
+    def has_own_hops(self) -> bool:
+        """Whether `hops` differs from the even mix, which photos and corpora each replace with one that suits them."""
+        return self.hops != type(self).model_fields["hops"].default
+
+    @property
     def max_hops(self) -> int:
         return max(hops for hops, weight in self.hops.items() if weight)
 

@@ -10,9 +10,9 @@ from typing import Any, ClassVar, Literal, get_args
 from hopweave.domains import Feature
 from hopweave.errors import ItemError
 from hopweave.graphs import kinds, lexicon
-from hopweave.graphs.geometry import PLACES
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.programs.trace import NAME, Program, Trace
+from hopweave.graphs.routes.offers import kind_of_reading
 from hopweave.graphs.sampling.base import Sampler
 from hopweave.records import Evidence, Fact, KindName, Mode
 from hopweave.settings import MODES, QuestionSettings
@@ -84,18 +84,11 @@ class Kind(ABC):
             return "table"
         if trace.program[-1].op == "count":
             return "count"
-        return name_of_reading(self.asks_for(trace))
+        return kind_of_reading(self.asks_for(trace))
 
     def topic(self, trace: Trace) -> str:
         """What the audit counts the question under."""
         return self.asks_for(trace)
-
-
-def name_of_reading(attribute: str) -> KindName:
-    """The kind of a question that ends by reading an attribute, or the name of what it has come to."""
-    if attribute in PLACES:
-        return "place"
-    return "relation" if attribute == "name" else "text" if attribute == "text" else "attribute"
 
 
 @cache

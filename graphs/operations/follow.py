@@ -5,14 +5,15 @@ from functools import cache
 from random import Random
 
 from hopweave.errors import ItemError
-from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph, Link, Picture, Way, back, way_of
 from hopweave.graphs.programs.guesses import Guesses, in_place_of, named_by, rerun
 from hopweave.graphs.programs.operator import Doubt, Operator, Result, Swaps
-from hopweave.graphs.programs.probes import Confirmation, Probe, is_alone
+from hopweave.graphs.programs.probes import Confirmation, Probe, is_alone, is_found, is_there
 from hopweave.graphs.programs.trace import NAME, Trace
+from hopweave.graphs.routes.index import RouteIndex
+from hopweave.graphs.routes.sights import SHOWS
 from hopweave.graphs.videos.vocabulary import SAME_AS
-from hopweave.records import Node, Operation
+from hopweave.records import PHOTO, Node, Operation
 
 MAX_BREADTH = 200
 """How many nodes a hop may come to. Nobody could retrieve more, and hubs would make the proof slow."""
@@ -48,7 +49,8 @@ class Follow(Operator):
     def doubts(self, trace: Trace, index: int) -> Iterator[Doubt]:
         if not trace.is_set(index):
             yield from forget_way(trace, index)
-        if look := seen_link(trace, index):
+        # Whoever skips the look at a photo's subject has not seen the photo, which is the doubt above.
+        if (look := seen_link(trace, index)) and look.fact.predicate != SHOWS:
             for things in _stand_ins(trace, index, look):
                 share = trace.graph.index(Guesses).share(trace, index, things)
                 yield Doubt("look not needed", f"hop {index}'s look", share, is_rated=False)
@@ -65,12 +67,15 @@ class Follow(Operator):
 
     def check(self, trace: Trace, index: int) -> None:
         """Annotation misses things, so what is unique among the facts must be so in the picture too."""
+        graph, hop = trace.graph, trace.program[index]
         if look := seen_link(trace, index):
-            graph, hop = trace.graph, trace.program[index]
-            if not graph.view_of(look.source).settles(look.source, hop, look.target, graph.mentioned):
+            if not _settles(graph, look, hop):
                 raise ItemError("doubtful look", f"'{hop.predicate}' might not lead to the {look.target.name} alone")
             if hop.predicate == SAME_AS:
                 check_nameable(graph, look.target)
+        elif any(fact.description for fact in trace.results[index].facts):
+            if hop.inverse or trace.takers[index] != "resolve":
+                raise ItemError("broken program", "it takes a look to follow a fact that points by description")
 
     def pictures(self, trace: Trace, index: int) -> list[Picture]:
         look = seen_link(trace, index)
@@ -80,13 +85,16 @@ class Follow(Operator):
         hop, look = trace.program[index], seen_link(trace, index)
         for link in trace.results[index].links.values():
             if look is None:
-                yield from (is_alone(node) for node in link[:2] if link in trace.links and node.image is not None)
+                is_named = link in trace.links and not link.fact.description
+                yield from (is_alone(node) for node in link[:2] if is_named and trace.graph.is_thing(node.id))
             elif hop.mentioned:
                 yield is_alone(look.target)
         if look and hop.mentioned and hop.predicate in _SIDES:
             yield _is_beside(look, hop)
+        elif look and hop.predicate == SHOWS:
+            yield is_there(look.target)
         elif look:
-            yield _is_found(look, hop, exactly=trace.program[index + 1] == NAME)
+            yield is_found(look.source, hop, look.target, exactly=trace.program[index + 1] == NAME)
 
     def relates(self, trace: Trace, index: int) -> bool:
         return seen_link(trace, index) is not None
@@ -134,6 +142,12 @@ def _ends(graph: Graph) -> Callable[[Way], list[Node]]:
     return cache(lambda way: [link.target for links in edges[way].values() for link in links.values()])
 
 
+def _settles(graph: Graph, look: Link, hop: Operation) -> bool:
+    if hop.predicate == SHOWS and look.source.type == PHOTO:
+        return graph.index(RouteIndex).sights(look.source).sole(hop.type) is look.target
+    return graph.view_of(look.source).settles(look.source, hop, look.target, graph.mentioned)
+
+
 def _check_returns(trace: Trace, index: int, meets: bool) -> None:
     before, hop = trace.program[index - 1 : index + 1]
     if before.op != "follow" or before.other or way_of(before) != back(way_of(hop)):
@@ -161,14 +175,3 @@ def _is_beside(look: Link, hop: Operation) -> Confirmation:
     probe = Probe("side", first.name, second.name, options=sides)
     claim = f"the {subject.name} is {hop.predicate} the {other.name}"
     return Confirmation(subject, probe, (sides[first is other],), claim)
-
-
-def _is_found(look: Link, hop: Operation, *, exactly: bool) -> Confirmation:
-    """Unless the name is the answer, any that could mean the same thing will do: a T-shirt for a shirt."""
-    source, target, _ = look
-    names = {target.name, lexicon.phrase(target.name), *lexicon.aliases("name", target.name)}
-    if not exactly:
-        names |= lexicon.sense(target.name).confusable
-    probe = Probe("find", source.name, look=hop, options=tuple(lexicon.NAMES.get(hop.type or "", ())))
-    claim = f"'{hop.predicate}' leads from the {source.name} to the {target.name} alone"
-    return Confirmation(target, probe, tuple(sorted(names)), claim)

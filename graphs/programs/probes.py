@@ -51,3 +51,13 @@ def has_value(thing: Node, fact: Fact, found_by: tuple[Node, Operation] | None =
     if found_by:
         probe = Probe("read", found_by[0].name, thing.name, found_by[1], kind, options)
     return Confirmation(thing, probe, (value, *lexicon.aliases(kind, value)), f"the {thing.name}'s {kind} is {value}")
+
+
+def is_found(source: Node, hop: Operation, target: Node, *, exactly: bool) -> Confirmation:
+    """Unless the name is the answer, any that could mean the same thing will do: a T-shirt for a shirt."""
+    names = {target.name, lexicon.phrase(target.name), *lexicon.aliases("name", target.name)}
+    if not exactly:
+        names |= lexicon.sense(target.name).confusable
+    probe = Probe("find", source.name, look=hop, options=tuple(lexicon.NAMES.get(hop.type or "", ())))
+    claim = f"'{hop.predicate}' leads from the {source.name} to the {target.name} alone"
+    return Confirmation(target, probe, tuple(sorted(names)), claim)

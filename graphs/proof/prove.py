@@ -83,8 +83,8 @@ def check_evidence(kind: Kind, trace: Trace) -> None:
         operator.check(trace, index)
     for source, target, fact in trace.links:
         if fact.seen_in == "text":
-            check_nameable(graph, source)
-            check_nameable(graph, target)
+            for node in () if fact.description else (source, target):
+                check_nameable(graph, node)
             text = passage_of(fact, graph.entry_of(fact))
             if not (text and fact.span and kind.is_stated(graph, fact, text[slice(*fact.span)])):
                 raise ItemError("not stated", f"no span states fact {fact.id}, of {source.name} and {target.name}")

@@ -46,7 +46,7 @@ class ChainSampler(Sampler[Kind]):
             alike[_reading(core)].append(index)
         readings: Counter[tuple[str, ...]] = Counter()
         asked: set[tuple[str, ...]] = set()
-        for hops in _deal(self.wanted.hops, self.quota, rng):
+        for hops in deal(self.wanted.hops, self.quota, rng):
             weights = [weight if length <= hops else 0.0 for weight, length in zip(appeal, lengths, strict=True)]
             while any(weights):
                 [index] = rng.choices(range(len(cores)), weights)
@@ -85,7 +85,7 @@ def _appeal(core: Chain) -> float:
     return kind * (4 if core.looks else 1) * (8 if looked_at - {core.nodes[-1].image} else 1)
 
 
-def _deal(hop_mix: Mapping[int, float], count: int, rng: Random) -> list[int]:
+def deal(hop_mix: Mapping[int, float], count: int, rng: Random) -> list[int]:
     """`count` chain lengths, as near to the mix as whole numbers get, in random order."""
     lengths = sorted(hops for hops, weight in hop_mix.items() if weight)
     total, offset = sum(hop_mix.values()), rng.random()

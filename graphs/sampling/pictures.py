@@ -13,7 +13,7 @@ from hopweave.graphs.programs.trace import Program, Trace
 from hopweave.graphs.sampling.base import Driver, Sampler
 from hopweave.graphs.sampling.walks import Walker
 from hopweave.hashing import seeded
-from hopweave.settings import CORPUS_HOPS, QuestionSettings
+from hopweave.settings import CORPUS_HOPS
 
 if TYPE_CHECKING:
     from hopweave.graphs.kinds.by_description import ByDescription
@@ -30,7 +30,7 @@ class PictureSampler(Sampler["ByDescription"]):
     def sample(self, driver: Driver) -> None:
         wanted, is_corpus = self.wanted, Feature.CORPUS in self.graph.features
         self._walker = self.graph.index(partial(Walker, seed=self.seed))
-        self._lengths = CORPUS_HOPS if wanted.hops == QuestionSettings().hops else wanted.hops
+        self._lengths = wanted.hops if wanted.has_own_hops else CORPUS_HOPS
         self._asked: set[object] = set()
         self._by_length: Counter[int] = Counter()
         by_entry: Counter[str] = Counter()

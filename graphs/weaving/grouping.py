@@ -7,6 +7,7 @@ a hash and cut where another hash says, so that a new photo disturbs only its ne
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TypeVar
 
 import msgspec
 
@@ -22,6 +23,7 @@ FULL_GROUP = 5
 REACH = 4
 _CHAIN_FIELDS = ("op", "node", "predicate", "inverse", "type", "mentioned", "attribute")
 
+Item = TypeVar("Item")
 Theme = Operation | Finish | None
 
 
@@ -98,8 +100,11 @@ def _runs(offers: list[Offer], sizes: WorldSettings, salt: object) -> dict[Theme
 
 
 def _cut(run: list[Offer], least: int, most: int, salt: object) -> Iterator[list[Offer]]:
-    """Cuts a run at its lowest hash, and so on, until no piece has more than `most`."""
-    marks = [digest(salt, "cut", offer.scene.photo.id) for offer in run]
+    return cut(run, [digest(salt, "cut", offer.scene.photo.id) for offer in run], least, most)
+
+
+def cut(run: list[Item], marks: list[str], least: int, most: int) -> Iterator[list[Item]]:
+    """Cuts a run at the lowest of its items' marks, and so on, until no piece has more than `most`."""
     pending = [(0, len(run))]
     while pending:
         start, end = pending.pop()
@@ -108,5 +113,5 @@ def _cut(run: list[Offer], least: int, most: int, salt: object) -> Iterator[list
             continue
         margin = max(least, min(most - 2, (end - start) // 2), (most + 1) // 2)
         places = range(start + margin, end - margin + 1) if least < most else ()
-        cut = min(places, key=marks.__getitem__, default=start + most)
-        pending += [(cut, end), (start, cut)]
+        place = min(places, key=marks.__getitem__, default=start + most)
+        pending += [(place, end), (start, place)]

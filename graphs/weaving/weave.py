@@ -19,6 +19,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs import geometry, lexicon
 from hopweave.graphs.weaving.grouping import PLENTIFUL
 from hopweave.graphs.weaving.offers import BRIDGE_LOOKS, Bridge, Ending, Finish, Offer
+from hopweave.graphs.weaving.scene import Scene
 from hopweave.records import Description, Fact, Node, Operation, World
 
 MAX_LANES = 4
@@ -135,7 +136,7 @@ def weave(offers: list[Offer], world_id: str, domain: str, max_hops: int, rng: R
 
     With `sets`, entities also share sets of things, which intersections and questions about sets need.
     """
-    world = _assemble(offers, world_id, domain)
+    world = assemble([offer.scene for offer in offers], world_id, domain)
     look, bridges = _choose_bridges(offers, rng) if max_hops >= 3 else (None, [])
     unmentionable = {node.id for bridge in bridges if look for node in _in_the_way(offers, look, bridge)}
     tails = _choose_tails(offers, unmentionable, rng)
@@ -161,8 +162,8 @@ def weave(offers: list[Offer], world_id: str, domain: str, max_hops: int, rng: R
     return woven
 
 
-def _assemble(offers: list[Offer], world_id: str, domain: str) -> World:
-    scenes = [offer.scene for offer in offers]
+def assemble(scenes: list[Scene], world_id: str, domain: str) -> World:
+    """Makes the visual part of a world, and gives each thing the number of its image."""
     for number, scene in enumerate(scenes, 1):
         for node in scene.view.things:
             node.image = number

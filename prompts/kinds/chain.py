@@ -50,7 +50,7 @@ def word_question(trace: Trace, split: Split, rng: Random) -> str:
         if fact.seen_in == "image":
             description = _look(hop, phrase)
         else:
-            description = _relative(hop, noun, phrase, simple=simple, terse=len(chain.hops) > 2, rng=rng)
+            description = relative(hop, noun, phrase, simple=simple, terse=len(chain.hops) > 2, rng=rng)
         phrase, simple = f"the {noun} {description}", False
         if index == cut:
             lead = rng.choice(_LEADS["find"][split]).format(phrase)
@@ -93,7 +93,7 @@ def _look(hop: Operation, phrase: str) -> str:
     return str(_DATA["looks"][f"{'~' * hop.inverse}{hop.predicate}"]).format(phrase)
 
 
-def _relative(hop: Operation, noun: str, phrase: str, *, simple: bool, terse: bool, rng: Random) -> str:
+def relative(hop: Operation, noun: str, phrase: str, *, simple: bool, terse: bool, rng: Random) -> str:
     """The clause that describes a text hop's result by `phrase`, which can stand inside the clause only if `simple`."""
     relation = relation_of(str(hop.predicate))
     plain = relation.of_subject[0]
@@ -123,14 +123,18 @@ def word_steps(trace: Trace, world: World) -> list[Step]:
     facts = list(chain.facts)
     if chain.reading:
         end = chain.nodes[-1]
-        value = lexicon.place_phrase(chain.answer) if chain.attribute in PLACES else chain.answer
-        said = _DATA["attributes"].get(chain.attribute, "is {}").format(value)
-        texts.append(f"From image {end.image}, the {lexicon.phrase(end.name)} {_agreeing(end, said)}.")
+        texts.append(f"From image {end.image}, the {lexicon.phrase(end.name)} {seen_of(end, chain.reading)}.")
         facts.append(chain.reading)
     return [
         Step(text=text, fact_id=fact.id, depends_on=[index - 1] if index else [])
         for index, (text, fact) in enumerate(zip(texts, facts, strict=True))
     ]
+
+
+def seen_of(thing: Node, fact: Fact) -> str:
+    """The verb phrase that gives an attribute of a thing."""
+    value = lexicon.place_phrase(str(fact.value)) if fact.predicate in PLACES else fact.value
+    return _agreeing(thing, _DATA["attributes"].get(fact.predicate, "is {}").format(value))
 
 
 def _stated(graph: Graph, fact: Fact) -> str:

@@ -1,20 +1,25 @@
 """The graph stage groups photos into worlds, weaves each, and has the writer invent its entities and relations."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from random import Random
+from typing import TypeVar
 
 from hopweave.errors import ItemError
 from hopweave.graphs.kinds.base import all_kinds
+from hopweave.graphs.routes import grouping as route_grouping
+from hopweave.graphs.routes import offers as route_offers
+from hopweave.graphs.routes import weave as route_weave
 from hopweave.graphs.weaving.grouping import group_offers
-from hopweave.graphs.weaving.offers import survey
+from hopweave.graphs.weaving.offers import Offer, survey
 from hopweave.graphs.weaving.scene import build_scene
 from hopweave.graphs.weaving.weave import Weave, weave
 from hopweave.hashing import digest, seeded
 from hopweave.items import Photo
 from hopweave.records import Image, World
 from hopweave.requests import Models
-from hopweave.settings import Settings
+from hopweave.settings import Settings, WorldSettings
 from hopweave.tasks.domains.jobs import GraphJob
 from hopweave.tasks.job import Workspace
 from hopweave.tasks.questions.stages import WriterJob
@@ -22,6 +27,8 @@ from hopweave.tasks.questions.writing import writer_for, writer_key
 from hopweave.tasks.stage_log import StageLog
 
 DOMAIN = "natural"
+
+AnyOffer = TypeVar("AnyOffer", Offer, route_offers.Offer)
 
 
 def build_worlds(
@@ -40,19 +47,36 @@ def build_worlds(
 
 def weave_photos(photos: list[Photo], settings: Settings, round: int, log: StageLog) -> list[tuple[Weave, Random]]:
     """Returns the shapes of the worlds, which are the same for every writer, each with its generator."""
-    offers = [survey(build_scene(photo)) for photo in photos]
+    wanted, scenes = settings.questions, [build_scene(photo) for photo in photos]
+    if set(wanted.mode_weights) == {"t2v"}:
+        kinds, lead_ins = route_offers.weights_of(wanted.kinds), min(2, wanted.max_hops - 1) * wanted.has_own_hops
+        routes = [route_offers.survey(scene, kinds) for scene in scenes]
+        lay_routes = partial(route_weave.weave, lead_ins=lead_ins)
+        return _weave(routes, route_grouping.group_offers, lay_routes, settings, round, log)
+    # The other modes describe whole images in their questions, and walk over text that names each thing.
+    lay_chains = partial(weave, max_hops=wanted.max_hops, sets=needs_sets(settings))
+    return _weave([survey(scene) for scene in scenes], group_offers, lay_chains, settings, round, log)
+
+
+def _weave(
+    offers: list[AnyOffer],
+    grouped: Callable[[list[AnyOffer], WorldSettings, object], Iterable[list[AnyOffer]]],
+    lay: Callable[..., Weave],
+    settings: Settings,
+    round: int,
+    log: StageLog,
+) -> list[tuple[Weave, Random]]:
     barren = ItemError("nothing to ask", "no thing can be named beyond doubt and has something certain to read")
     _reject((offer.scene.view.image for offer in offers if not offer), barren, log)
-    sets = needs_sets(settings)
     weaves = []
-    for group in group_offers(list(filter(None, offers)), settings.worlds, (settings.seed, round)):
+    for group in grouped(list(filter(None, offers)), settings.worlds, (settings.seed, round)):
         images = [offer.scene.view.image for offer in group]
         world_id = digest(settings.seed, round, [image.id for image in images])[:16]
         rng = seeded(world_id, "graph")
         try:
             if len(group) < settings.worlds.min_images:
                 raise ItemError("too few photos", f"a world needs {settings.worlds.min_images} photos of one split")
-            weaves.append((weave(group, world_id, DOMAIN, settings.questions.max_hops, rng, sets=sets), rng))
+            weaves.append((lay(group, world_id, DOMAIN, rng=rng), rng))
         except ItemError as error:
             _reject(images, error, log)
     return weaves
@@ -70,12 +94,11 @@ def _reject(images: Iterable[Image], error: ItemError, log: StageLog) -> None:
 
 @dataclass(frozen=True)
 class WeavePhotos(GraphJob, WriterJob):
-    version = 2
+    version = 3
 
     def depends_on(self) -> object:
-        chosen = self.settings.values_of("seed", "worlds", "questions.hops")
-        sets = needs_sets(self.settings)
-        return self.items.digest, self.round, chosen, sets, writer_key(self.settings, "invent")
+        chosen = self.settings.values_of("seed", "worlds", "questions.hops", "questions.modes", "questions.kinds")
+        return self.items.digest, self.round, chosen, writer_key(self.settings, "invent")
 
     def work(self, space: Workspace) -> None:
         worlds = build_worlds(space.read(self.items, Photo), self.settings, self.round, space, self.models(space))

@@ -1,0 +1,106 @@
+"""A route goes back and forth between the text and a world's photos, and ends on what is seen in one of them."""
+
+from typing import Literal
+
+from hopweave.domains import Feature
+from hopweave.errors import ItemError
+from hopweave.graphs import lexicon
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.kinds.base import Kind
+from hopweave.graphs.programs.chain import choices
+from hopweave.graphs.programs.trace import NAME, Program, Trace
+from hopweave.graphs.routes.index import RouteIndex
+from hopweave.graphs.routes.sights import COUNT_OF
+from hopweave.graphs.sampling.routes import RouteSampler
+from hopweave.graphs.words import plural, term, words
+from hopweave.records import PHOTO, Description, Fact, Node
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six")
+
+
+class RouteKind(Kind):
+    needs = frozenset((Feature.ROUTES,))
+    form = "(start|pick)( follow( resolve)?)+ (read|name)"
+    sampler = RouteSampler
+
+    def hops(self, program: Program) -> int:
+        """A look for what a description points at is a hop too."""
+        return sum(operation.op in ("follow", "pick", "resolve") for operation in program)
+
+    def check_path(self, trace: Trace) -> None:
+        graph, last, attribute = trace.graph, trace.results[-2].node, self.asks_for(trace)
+        if last.image is None or all(link.fact.seen_in != "text" for link in trace.links):
+            raise ItemError("not cross-modal", "a route needs a fact from the text, and must end on a pictured thing")
+        if trace.program[-1] == NAME and not any(fact.seen_in == "image" for fact in trace.results[-2].facts):
+            raise ItemError("not cross-modal", "the text names what it leads to")
+        sources = [link.source for link in trace.links]
+        if len({node.id for node in (*sources, last)}) <= len(sources):
+            raise ItemError("can stop early", "the route comes back to where it has been")
+        for node in sources:
+            shown = [node.name] if attribute == "name" else graph.values(node.id, attribute)
+            if node.image is not None and any(lexicon.alike(value, trace.answer) for value in shown):
+                raise ItemError("can stop early", f"{node.name} gives the same answer")
+
+    def check_evidence(self, trace: Trace) -> None:
+        attribute, last = self.asks_for(trace), trace.results[-2].node
+        routes = trace.graph.index(RouteIndex)
+        if attribute == "name" and routes.is_told(last.name, last.image):
+            raise ItemError("look not needed", f"the text says which image has the {last.name}")
+        if last.type == PHOTO and trace.results[-1].facts != (routes.sights(last).count(attribute[len(COUNT_OF) :]),):
+            raise ItemError("doubtful look", f"the boxes do not settle the {attribute}")
+
+    def is_stated(self, graph: Graph, fact: Fact, said: str) -> bool:
+        said, thing = words(said), graph.nodes[str(fact.object)]
+        points = _describes(said, fact.description) if fact.description else _names(said, thing)
+        return points and _names(said, graph.nodes[fact.subject])
+
+    def check_leaks(self, trace: Trace, question: str) -> None:
+        asked, attribute, first = words(question), self.asks_for(trace), trace.results[0].node
+        answers = [term(answer) for answer in (trace.answer, *self.aliases(trace))]
+        options = choices(trace.graph, attribute)
+        is_offered = len(options) > 1 and all(term(option) in asked for option in options)
+        if not is_offered and any(answer in asked for answer in answers):
+            raise ItemError("leak", "the question holds its answer")
+        for _, node, fact in trace.links:
+            if node.image is None and term(node.name) in asked:
+                raise ItemError("leak", f"the question names {node.name}")
+            told = (
+                [word for sight in fact.description.look for word in (sight.name, sight.value)]
+                if fact.description
+                else []
+            )
+            if any(word and lexicon.alike(word, trace.answer) for word in told):
+                raise ItemError("leak", "a description on the way gives the answer")
+            if node.image is not None and f" image {node.image} " in asked and node.image != first.image:
+                raise ItemError("leak", f"the question says to look at image {node.image}")
+
+    def answer_type(self, trace: Trace) -> Literal["text", "number"]:
+        return "number" if self.name(trace) == "count" else "text"
+
+    def aliases(self, trace: Trace) -> list[str]:
+        if self.name(trace) == "count":
+            return [word for number, word in enumerate(_NUMBERS, 1) if str(number) == trace.answer]
+        aliases = super().aliases(trace)
+        # A photo's subject may be several of a kind.
+        return sorted({*aliases, plural(trace.answer)} - {trace.answer}) if trace.program[-1] == NAME else aliases
+
+    def topic(self, trace: Trace) -> str:
+        return "count" if self.name(trace) == "count" else self.asks_for(trace)
+
+
+KINDS = [RouteKind()]
+
+
+def _names(said: str, node: Node) -> bool:
+    is_named = node.type == PHOTO or term(node.name) in said
+    return is_named and (node.image is None or f" image {node.image} " in said)
+
+
+def _describes(said: str, description: Description) -> bool:
+    """Whether a text has every part of a description, in any of its forms."""
+    parts = [(sight.name,) for sight in description.look if sight.name]
+    parts += [
+        (sight.value, *lexicon.aliases(str(sight.attribute), sight.value)) for sight in description.look if sight.value
+    ]
+    has_parts = all(any(term(form) in said for form in forms) for forms in parts)
+    return has_parts and (description.image is None or f" image {description.image} " in said)

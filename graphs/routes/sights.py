@@ -1,0 +1,209 @@
+"""This module says whether a thing in a photo fits a part of a description. What nobody recorded is unknown."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from hopweave.graphs import geometry, lexicon
+from hopweave.graphs.view import View, box_of
+from hopweave.graphs.weaving.offers import look_for
+from hopweave.records import PHOTO, Fact, Node, Sight
+
+PHOTOGRAPH = "photograph"
+SHOWS = "shows"
+COUNT_OF = "count of "
+"""This begins the attribute of a photo that says how many it shows of a name or a type."""
+EXCLUSIVE = ("color", "material", "pattern", "shape", "pose")
+"""The attributes of which one value rules out the others."""
+RANKS = {"size": ("smaller", "larger"), "side": ("left", "right")}
+"""What tells the two things of a name in one photo apart by their boxes."""
+
+MIN_SUBJECT_AREA = 0.04
+MIN_COMMON_SUBJECT_AREA = 0.1
+MIN_SIZE_RATIO = 2
+_CONSPICUOUS = ("animal", "vehicle", "equipment")
+"""The types whose things make a scene what it is, so that annotators do not pass them over."""
+_SUBJECTS = (*_CONSPICUOUS, "appliance", "bag", "device", "fixture", "food", "furniture", "object", "structure")
+_EVERYWHERE = ("table", "house", "car", "chair", "sign", "painting", "rug", "blanket")
+"""The things that stand unmarked behind or under the subjects of many photos."""
+
+Verdict = tuple[Fact, ...] | None
+"""The facts by which a thing fits. There are none if it is known not to fit, and it is None if that is unknown."""
+
+
+class Sights:
+    """What is known of one photo. The weave and the proof share these judgements, so what is woven can be proven."""
+
+    def __init__(self, view: View, photo: Node, facts: Iterable[Fact]) -> None:
+        self.view, self.photo = view, photo
+        self._things = {thing.id: thing for thing in view.things}
+        self._facts: dict[tuple[str, str], list[Fact]] = {}
+        for fact in facts:
+            if not fact.negated:
+                self._facts.setdefault((fact.subject, fact.predicate), []).append(fact)
+
+    def facts(self, thing: Node, predicate: str) -> Sequence[Fact]:
+        return self._facts.get((thing.id, predicate), ())
+
+    def value(self, thing: Node, attribute: str) -> Fact | None:
+        """The fact that gives an attribute its only value, if it takes a look to know that."""
+        facts = self.facts(thing, attribute)
+        is_fair = len(facts) == 1 and self.view.worth_asking(thing, attribute, str(facts[0].value))
+        return facts[0] if is_fair else None
+
+    def meant_by(self, noun: str) -> list[Node]:
+        """All that a reader might take for a name or a type."""
+        if noun == PHOTOGRAPH:
+            return [self.photo]
+        if noun in lexicon.TYPE_NOUNS:
+            return self._by_type.get(noun, [])
+        sense = lexicon.sense(noun)
+        return [thing for thing in self.view.things if lexicon.confusable(sense, lexicon.sense(thing.name))]
+
+    def verdict(self, thing: Node, sight: Sight, peers: Sequence[Node] = ()) -> Verdict:
+        """`peers` are the things in this photo that the description's noun could mean."""
+        if sight.relation == SHOWS:
+            return self._shows(str(sight.name))
+        if not lexicon.individual(thing.name):
+            return None
+        if sight.relation:
+            return self._wears(thing, sight) if sight.attribute else self._relates(thing, sight)
+        if sight.attribute in RANKS:
+            return self._ranks(thing, sight, peers)
+        return self._has(thing, sight)
+
+    def related(self, thing: Node, predicate: str) -> list[tuple[Node, Fact]]:
+        """The things to which a relation leads beyond doubt, each with its fact."""
+        links = [(self._things[fact.object], fact) for fact in self.facts(thing, predicate) if fact.object]
+        return [
+            (target, fact)
+            for target, fact in links
+            if (look := look_for(self.view, predicate, False, target))
+            and sum(look.type in (None, other.type) for other, _ in links) == 1
+            and self.view.settles(thing, look, target)
+        ]
+
+    @cached_property
+    def subjects(self) -> dict[str, Node]:
+        """The things by which anyone would know the photo, by name. Of several with one name, it is the largest."""
+        things = sorted(filter(self._is_subject, self.view.prominent), key=self._area)
+        return {thing.name: thing for thing in things}
+
+    def sole(self, type_name: str | None) -> Node | None:
+        """The subject of a type, if all that the photo shows of that type bears its name."""
+        names = {lexicon.sense(thing.name).lemma for thing in self._by_type.get(type_name or "", ())}
+        return self.subjects.get(names.pop()) if len(names) == 1 else None
+
+    def showing(self, thing: Node) -> Fact:
+        return self._derived(self.photo, SHOWS, thing.id.rpartition("-")[2], object=thing.id)
+
+    def count(self, noun: str) -> Fact | None:
+        """The fact of how many things of a name or a type there are, where a stranger would count as many."""
+        if not (things := self.view.count(noun)):
+            return None
+        return self._derived(self.photo, COUNT_OF + noun, value=str(len(things)))
+
+    @cached_property
+    def _by_type(self) -> dict[str, list[Node]]:
+        by_type: dict[str, list[Node]] = {}
+        for thing in self.view.things:
+            by_type.setdefault(thing.type, []).append(thing)
+        return by_type
+
+    def _area(self, thing: Node) -> float:
+        return geometry.area_share(box_of(thing), self.view.image)
+
+    def _is_subject(self, thing: Node) -> bool:
+        sense = lexicon.sense(thing.name)
+        if thing.type not in _SUBJECTS or not sense.confusable.isdisjoint(_EVERYWHERE):
+            return False
+        if not self.view.is_plain(thing):
+            return False
+        if sense.tier != "single" and thing.type != "animal":
+            return self._area(thing) >= MIN_COMMON_SUBJECT_AREA
+        return thing.type in _CONSPICUOUS or self._area(thing) >= MIN_SUBJECT_AREA
+
+    def _shows(self, name: str) -> Verdict:
+        if name in self.subjects:
+            return (self.showing(self.subjects[name]),)
+        return () if self._lacks(name) else None
+
+    def _lacks(self, name: str) -> bool:
+        """Silence is trusted only about what would have stood out, or would have no company in the photo."""
+        if self.meant_by(name):
+            return False
+        sense = lexicon.sense(name)
+        stands_out = sense.type == "animal" or (sense.type in _CONSPICUOUS and sense.tier == "single")
+        return stands_out or self.view.image.complete or sense.type not in self._by_type
+
+    def _has(self, thing: Node, sight: Sight) -> Verdict:
+        facts = self.facts(thing, str(sight.attribute)) if sight.attribute in EXCLUSIVE else ()
+        if not facts or any(fact.value == "multicoloured" for fact in facts):
+            return None
+        if not any(lexicon.alike(str(fact.value), str(sight.value)) for fact in facts):
+            return ()
+        fact = self.value(thing, str(sight.attribute))
+        return (fact,) if fact and fact.value == sight.value else None
+
+    def _wears(self, person: Node, sight: Sight) -> Verdict:
+        """Somebody is known not to be in a red coat if the one top that they wear is of another colour."""
+        worn = lexicon.sense(str(sight.name)).type
+        for garment, fact in self.related(person, str(sight.relation)):
+            if garment.type == worn:
+                colour = self._has(garment, sight)
+                return colour and ((fact, *colour) if garment.name == sight.name else None)
+        return None
+
+    def _relates(self, thing: Node, sight: Sight) -> Verdict:
+        """A thing that touches nothing of the name is not holding it, whatever the annotation leaves out."""
+        for target, fact in self.related(thing, str(sight.relation)):
+            if target.name == sight.name:
+                return (fact,)
+        if not (targets := self.meant_by(str(sight.name))):
+            return () if self._lacks(str(sight.name)) else None
+        is_apart = all(
+            lexicon.individual(one.name) and not geometry.inside(box_of(one), box_of(thing)) for one in targets
+        )
+        return () if is_apart and lexicon.sense(str(sight.name)).tier == "single" else None
+
+    def _ranks(self, thing: Node, sight: Sight, peers: Sequence[Node]) -> Verdict:
+        if len(peers) != 2 or peers[0].name != peers[1].name or any(one not in self.view.prominent for one in peers):
+            return None
+        attribute = str(sight.attribute)
+        for first, second in (peers, peers[::-1]):
+            if self._precedes(attribute, first, second):
+                own = RANKS[attribute][thing is second]
+                return (self._derived(thing, attribute, value=own),) if own == sight.value else ()
+        return None
+
+    def _precedes(self, attribute: str, first: Node, second: Node) -> bool:
+        a, b, image = box_of(first), box_of(second), self.view.image
+        if attribute == "side":
+            return geometry.clearly(a, "left of", b, image)
+        # One that is cut off, or is further away, may be the larger for all that its box says.
+        is_level = abs(a[1] + a[3] - b[1] - b[3]) < 0.1 * image.height and not geometry.edges_touched(a, image)
+        return is_level and first.type != "person" and MIN_SIZE_RATIO * self._area(first) <= self._area(second)
+
+    def _derived(
+        self, subject: Node, predicate: str, *ids: str, object: str | None = None, value: str | None = None
+    ) -> Fact:
+        """A fact that the names and boxes bear out. A world lists only those that a question may use."""
+        return Fact(
+            id="-".join((subject.id, *predicate.split(), *ids)),
+            subject=subject.id,
+            predicate=predicate,
+            object=object,
+            value=value,
+            seen_in="image",
+            origin="model" if self.view.image.annotator else "source",
+        )
+
+
+def photo_node(view: View) -> Node:
+    """The node of a photo as a whole, which text can be about too."""
+    image = view.image
+    return Node(id=f"{image.id[:8]}-photo", name=PHOTOGRAPH, type=PHOTO, box=(0, 0, image.width, image.height))
+
+
+def needs_pixels(fact: Fact) -> bool:
+    """Whether a detector's boxes and class names would leave a seen fact open."""
+    return fact.predicate in lexicon.VALUES or fact.predicate == "text"

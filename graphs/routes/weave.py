@@ -1,0 +1,198 @@
+"""This module lays out a world of photos, in which each entity of the text is tied to several pictured things.
+
+    "the photograph showing a giraffe" --- Ann                    Each column is a link, with a relation of its own.
+                 (image 3) --------------- Tom --- the bus in image 5      A route comes in by one link and leaves by another,
+                 (image 1) --------------- Eva --- the coat in image 2     and the other rows are its decoys.
+
+A link points at its things by their images' numbers, or by descriptions that take a look to follow.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations
+from random import Random
+from typing import NamedTuple
+
+from hopweave.errors import ItemError
+from hopweave.graphs import lexicon
+from hopweave.graphs.routes.index import is_among, names_told
+from hopweave.graphs.routes.offers import TOLD_APART, Ending, Offer, kind_of_reading
+from hopweave.graphs.routes.pointing import point
+from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS
+from hopweave.graphs.weaving.offers import Finish
+from hopweave.graphs.weaving.weave import LayerLink, Weave, assemble
+from hopweave.records import PHOTO, Description, Node, Sight
+
+MAX_LANES = 6
+MAX_THING_LINKS = 3
+MIN_LANES = 3
+"""Two lanes leave an even guess, which is only worth it for want of anything else."""
+_SHUFFLES = 12
+
+
+class End(NamedTuple):
+    """The pictured end of a text fact."""
+
+    node: Node
+    description: Description | None = None
+
+
+def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: Random) -> Weave:
+    """Weaves a group of photos, with `lead_ins` layers of entities that only lengthen its routes.
+
+    Raises ItemError if no two of their things can be each other's decoys.
+    """
+    world = assemble([offer.scene for offer in offers], world_id, domain)
+    for number, offer in enumerate(offers, 1):
+        offer.sights.photo.image = number
+        world.nodes.append(offer.sights.photo)
+
+    endings: dict[Finish, list[Ending]] = {}
+    for offer in offers:
+        for finish, own in offer.endings.items():
+            endings.setdefault(finish, []).extend(own)
+    asked = _ask_of_photos(endings, rng)
+    marked = _marked(offers)
+    named = _named_links(endings, [end.node for end in marked], asked, rng)
+    if not named and len(asked) < 2:
+        raise ItemError("no decoys", "no two things in its group of photos give different answers to one question")
+
+    # The photos that have an answer take the first lanes, as all things do, so that few routes come to nothing.
+    answering = [ending.anchor for ending in asked]
+    photos = [*answering, *(offer.sights.photo for offer in offers if offer.sights.photo not in answering)]
+    links = [[End(photo) for photo in photos]] if len(photos) > 1 else []
+    shown = _by_subject(offers, [end for link in named for end in link], rng)
+    links += [link for link in (*named, marked, shown) if len(link) > 1]
+
+    width = max(map(len, links))
+    woven = Weave(world, [[f"e{layer * width + lane + 1}" for lane in range(width)] for layer in range(1 + lead_ins)])
+    for link in _dealt(links, len(answering), rng):
+        pairs = [(entity, end.node.id) for entity, end in zip(woven.layers[0], link, strict=False)]
+        things, descriptions = [end.node for end in link], [end.description for end in link]
+        woven.links.append(LayerLink(0, pairs, things, descriptions=descriptions))
+    _list_derived_facts(woven, offers)
+    woven.join_layers(rng)
+    return woven
+
+
+def _ask_of_photos(endings: dict[Finish, list[Ending]], rng: Random) -> list[Ending]:
+    """The answers to the question about whole photos that has the most, if it has enough."""
+    options = [_distinct(own, [], rng) for own in endings.values() if own[0].anchor.type == PHOTO]
+    best = max(options, key=len, default=[])
+    return best if len(best) >= 2 else []
+
+
+def _marked(offers: list[Offer]) -> list[End]:
+    """The things of one type that a description tells apart, with no image number."""
+    photos = [offer.sights for offer in offers]
+    for type_name in TOLD_APART:
+        ends = []
+        for thing, sight in (mark for offer in offers if (mark := offer.marks.get(type_name))):
+            with suppress(ItemError):
+                point(description := Description(noun=type_name, look=(sight,)), photos)
+                ends.append(End(thing, description))
+        if len(ends) >= MIN_LANES:
+            return ends
+    return []
+
+
+def _named_links(
+    endings: dict[Finish, list[Ending]], marked: list[Node], asked: list[Ending], rng: Random
+) -> list[list[End]]:
+    """Sets of things that give different answers to one question, each pointed at in its image."""
+    # To name the zebra in image 2 would be to answer which animal that image shows.
+    secret = {(ending.anchor.image, ending.answer) for ending in asked} if len(asked) >= MIN_LANES else set()
+    options = {
+        finish: [ending for ending in own if (ending.anchor.image, ending.anchor.name) not in secret]
+        for finish, own in endings.items()
+        if own[0].anchor.type != PHOTO
+    }
+    links = [[End(thing) for thing in marked]] if marked else []
+    used = list(marked)
+    laid: list[Finish] = []
+
+    def worth(finish: Finish, chosen: list[Ending]) -> tuple[bool, bool, int, bool]:
+        fresh = sum(ending.anchor not in used for ending in chosen)
+        is_place = kind_of_reading(finish.attribute) == "place"
+        return (
+            len(chosen) >= MIN_LANES,
+            not is_place,
+            min(len(chosen), 4) + fresh - 2 * laid.count(finish),
+            bool(finish.look),
+        )
+
+    while options and len(links) < MAX_THING_LINKS:
+        finish, chosen = max(((f, _distinct(own, used, rng)) for f, own in options.items()), key=lambda o: worth(*o))
+        is_poor = len(chosen) < MIN_LANES or kind_of_reading(finish.attribute) == "place"
+        if len(chosen) < 2 or (is_poor and links) or laid.count(finish) == 2:
+            break
+        links.append([End(ending.anchor, _in_image(ending)) for ending in chosen])
+        used += [ending.anchor for ending in chosen]
+        laid.append(finish)
+    return links
+
+
+def _in_image(ending: Ending) -> Description | None:
+    anchor = ending.anchor
+    return ending.sight and Description(noun=anchor.name, image=anchor.image, look=(ending.sight,))
+
+
+def _distinct(options: list[Ending], used: list[Node], rng: Random) -> list[Ending]:
+    """As many endings as have different answers, spread over the images and the things that have had least."""
+    options = rng.sample(options, len(options))
+    ids, images = [node.id for node in used], [node.image for node in used]
+    chosen: list[Ending] = []
+    while options and len(chosen) < MAX_LANES:
+        best = min(options, key=lambda ending: (ids.count(ending.anchor.id), images.count(ending.anchor.image)))
+        chosen.append(best)
+        images.append(best.anchor.image)
+        options = [e for e in options if e.anchor is not best.anchor and not lexicon.alike(e.answer, best.answer)]
+    return chosen
+
+
+def _by_subject(offers: list[Offer], told: list[End], rng: Random) -> list[End]:
+    """The photos that can be known by what they show, and that the text does not give away."""
+    photos, ends = [offer.sights for offer in offers], []
+    for sights in photos:
+        own = [name for end in told if end.node.image == sights.photo.image for name in names_told(*end)]
+        names = [name for name in sights.subjects if not is_among(name, own)]
+        rng.shuffle(names)
+        for description in _photo_descriptions(names):
+            with suppress(ItemError):
+                point(description, photos)
+                ends.append(End(sights.photo, description))
+                break
+    return ends
+
+
+def _photo_descriptions(names: Sequence[str]) -> Iterator[Description]:
+    """One subject is tried before two, so that no part of a description is idle."""
+    for size in (1, 2):
+        for some in combinations(names, size):
+            yield Description(noun=PHOTOGRAPH, look=tuple(Sight(relation=SHOWS, name=name) for name in some))
+
+
+def _dealt(links: list[list[End]], fixed: int, rng: Random) -> Iterator[list[End]]:
+    """Orders each link so that an entity's things are in different images, as far as a few shuffles find."""
+    taken: set[tuple[int, int | None]] = set()
+    for number, link in enumerate(links):
+        if number or link[0].node.type != PHOTO:
+            orders = (rng.sample(link, len(link)) for _ in range(_SHUFFLES))
+            link = min(orders, key=lambda ends: sum((lane, end.node.image) in taken for lane, end in enumerate(ends)))
+        else:
+            link = rng.sample(link[:fixed], fixed) + rng.sample(link[fixed:], len(link) - fixed)
+        taken.update((lane, end.node.image) for lane, end in enumerate(link))
+        yield link
+
+
+def _list_derived_facts(woven: Weave, offers: list[Offer]) -> None:
+    """Adds what the names and boxes bear out, where a question may use it."""
+    photos = [offer.sights for offer in offers]
+    described = (one for link in woven.links for one in link.descriptions if one)
+    facts = [
+        *(sights.showing(thing) for sights in photos for thing in sights.subjects.values()),
+        *(fact for offer in offers for own in offer.endings.values() for ending in own for fact in ending.facts),
+        *(fact for description in described for fact in point(description, photos).facts),
+    ]
+    known = {fact.id for fact in woven.world.facts}
+    woven.world.facts += {fact.id: fact for fact in facts if fact.id not in known}.values()
