@@ -73,18 +73,21 @@ class Sight(Struct, kw_only=True, frozen=True):
     """Part of a described look: a thing's `name`, an `attribute` with its `value`, or both, as in "a red bus".
 
     With a `relation`, they are those of something else, to which the described thing has it: "wearing a red coat".
+    If it is `inverse`, they have it to the described thing: "that the man is holding".
     """
 
     name: str | None = None
     attribute: str | None = None
     value: str | None = None
     relation: str | None = None
+    inverse: bool = False
 
 
 class Description(Struct, kw_only=True, frozen=True):
     """How a passage points at a pictured thing that a reader has to look for: "the man who is holding an umbrella".
 
     `noun` is a name or a type. Of all that it could mean, in one `image` or else in all, just one fits the `look`.
+    With no `look`, it is the only thing of its type in the image, and the text leaves open what it is.
     """
 
     noun: str

@@ -8,6 +8,7 @@ from hopweave.records import KindName, Mode, Split
 from hopweave.sections import WORD, Integer, Section, Weight
 
 MAX_HOPS = 5
+EVEN_HOPS = dict.fromkeys(range(1, MAX_HOPS + 1), 1.0)
 CORPUS_HOPS = {2: 0.2, 3: 0.3, 4: 0.25, 5: 0.15, 6: 0.07, 7: 0.03}
 """The lengths of open-domain questions, in which each look is a hop too."""
 MODES: tuple[Mode, ...] = ("t2v", "v2t", "v2t2v", "intersection", "image_set")
@@ -17,7 +18,7 @@ MODES: tuple[Mode, ...] = ("t2v", "v2t", "v2t2v", "intersection", "image_set")
 class QuestionSettings(Section):
     """`[questions]`: how many questions, and how long."""
 
-    hops: dict[Annotated[int, Field(ge=1, le=MAX_HOPS)], Weight] = dict.fromkeys(range(1, MAX_HOPS + 1), 1.0)
+    hops: dict[Annotated[int, Field(ge=1, le=MAX_HOPS)], Weight] = EVEN_HOPS
     per_world: Integer = Field(default=50, ge=1)
     count: Integer | None = Field(default=None, ge=1)
     max_rounds: Integer = Field(default=50, ge=1)
@@ -28,7 +29,7 @@ class QuestionSettings(Section):
     @property
     def has_own_hops(self) -> bool:
         """Whether `hops` differs from the even mix, which photos and corpora each replace with one that suits them."""
-        return self.hops != type(self).model_fields["hops"].default
+        return self.hops != EVEN_HOPS
 
     @property
     def max_hops(self) -> int:

@@ -98,7 +98,7 @@ def _names(said: str, node: Node) -> bool:
 
 def _describes(said: str, description: Description) -> bool:
     """Whether a text has every part of a description, in any of its forms."""
-    parts = [(sight.name,) for sight in description.look if sight.name]
+    parts: list[tuple[str, ...]] = [(sight.name,) for sight in description.look if sight.name]
     parts += [
         (sight.value, *lexicon.aliases(str(sight.attribute), sight.value)) for sight in description.look if sight.value
     ]

@@ -49,8 +49,9 @@ class Follow(Operator):
     def doubts(self, trace: Trace, index: int) -> Iterator[Doubt]:
         if not trace.is_set(index):
             yield from forget_way(trace, index)
-        # Whoever skips the look at a photo's subject has not seen the photo, which is the doubt above.
-        if (look := seen_link(trace, index)) and look.fact.predicate != SHOWS:
+        # Whoever cannot name a photo's subject has not seen the photo, which is the doubt above.
+        look = seen_link(trace, index)
+        if look and not (look.fact.predicate == SHOWS and trace.program[index + 1] == NAME):
             for things in _stand_ins(trace, index, look):
                 share = trace.graph.index(Guesses).share(trace, index, things)
                 yield Doubt("look not needed", f"hop {index}'s look", share, is_rated=False)
@@ -73,9 +74,9 @@ class Follow(Operator):
                 raise ItemError("doubtful look", f"'{hop.predicate}' might not lead to the {look.target.name} alone")
             if hop.predicate == SAME_AS:
                 check_nameable(graph, look.target)
-        elif any(fact.description for fact in trace.results[index].facts):
-            if hop.inverse or trace.takers[index] != "resolve":
-                raise ItemError("broken program", "it takes a look to follow a fact that points by description")
+        is_resolved = not hop.inverse and trace.takers[index] == "resolve"
+        if not is_resolved and any(fact.description for fact in trace.results[index].facts):
+            raise ItemError("broken program", "it takes a look to follow a fact that points by description")
 
     def pictures(self, trace: Trace, index: int) -> list[Picture]:
         look = seen_link(trace, index)

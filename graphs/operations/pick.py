@@ -1,6 +1,7 @@
 """`pick` gives the one thing that the question describes, such as "the photograph showing a giraffe"."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Picture
@@ -16,8 +17,8 @@ from hopweave.records import Node, Operation
 
 
 class Pick(Operator):
-    fields: tuple[str, ...] = ("type", "predicate", "image", "look")
-    arity: int = 0
+    fields: ClassVar[tuple[str, ...]] = ("type", "predicate", "image", "look")
+    arity = 0
 
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
         pointed = self.pointed(trace, index)
@@ -34,11 +35,12 @@ class Pick(Operator):
     def check(self, trace: Trace, index: int) -> None:
         pointed = self.pointed(trace, index)
         for sight, _ in pointed.without:
-            if sight.name and trace.graph.index(RouteIndex).is_told(sight.name, pointed.thing.image):
+            is_across = any(one.image != pointed.thing.image for one in pointed.candidates)
+            if is_across and sight.name and trace.graph.index(RouteIndex).is_told(sight.name, pointed.thing.image):
                 raise ItemError("look not needed", f"the text says which image has the {sight.name}")
 
-    def candidates(self, trace: Trace, index: int) -> list[Node]:
-        return self.pointed(trace, index).candidates
+    def candidates(self, trace: Trace, index: int) -> list[Node] | None:
+        return self.pointed(trace, index).candidates or None
 
     def pictures(self, trace: Trace, index: int) -> list[Picture]:
         return [trace.graph.picture_of[trace.results[index].node.id]]

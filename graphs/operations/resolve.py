@@ -11,7 +11,7 @@ from hopweave.records import Description, Node
 
 
 class Resolve(Pick):
-    """It takes the result of the `follow` along that passage's fact. Parallel chains each have their own description."""
+    """It takes the result of the `follow` along that passage's fact. Each lane has its own description."""
 
     fields = ()
     arity = 1

@@ -9,8 +9,9 @@ from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph, Link, Way
 from hopweave.graphs.routes.index import RouteIndex
-from hopweave.graphs.routes.offers import endings_at, endings_of_photo
+from hopweave.graphs.routes.offers import NAMING, Ending, endings_at, endings_of_photo
 from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS
+from hopweave.graphs.weaving.offers import Finish
 from hopweave.records import PHOTO, Fact, Node, Operation, Sight
 
 RESOLVE = Operation(op="resolve")
@@ -133,14 +134,7 @@ class Legs:
 
     def _add_endings(self, links: list[Link]) -> None:
         """Adds the ways to an answer along one relation, where its ends give at least two."""
-        found = [
-            (link, finish, ending)
-            for link in links
-            for sights in [self._routes.sights(link.target)]
-            for finish, ending in (
-                endings_of_photo(sights) if link.target.type == PHOTO else endings_at(sights, link.target)
-            )
-        ]
+        found = [(link, *way) for link in links for way in self._endings(link)]
         for (entity, thing, fact), finish, ending in found:
             answers = [other.answer for _, same, other in found if same == finish]
             program, seen = [self._hop(fact.predicate, False)], ending.facts
@@ -148,8 +142,16 @@ class Legs:
             if fact.description:
                 pointed = self._routes.described(fact.description)
                 program, seen = [*program, RESOLVE], (*pointed.facts, *seen)
-                choices = min(choices, len(pointed.candidates))
+                choices = min(choices, len(pointed.candidates) or choices)
             if choices > 1 and len({one.id for one in seen}) == len(seen):
                 program += filter(None, (finish.look, Operation(op="read", attribute=finish.attribute)))
                 leg = Leg(tuple(program), (thing.id,), (fact.predicate,), seen, thing.image, choices, ending.answer)
                 self.ways_on.setdefault(entity.id, []).append(leg)
+
+    def _endings(self, link: Link) -> Iterator[tuple[Finish, Ending]]:
+        (_, thing, fact), sights = link, self._routes.sights(link.target)
+        for finish, ending in endings_of_photo(sights) if thing.type == PHOTO else endings_at(sights, thing):
+            if finish.attribute != "name" or not self._routes.is_told(ending.answer, thing.image):
+                yield finish, ending
+        if fact.description and fact.description.image and not self._routes.is_told(thing.name, thing.image):
+            yield NAMING, Ending(thing, thing.name, ())

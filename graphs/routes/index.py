@@ -7,7 +7,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.routes.pointing import Pointed, point, point_among
-from hopweave.graphs.routes.sights import Sights
+from hopweave.graphs.routes.sights import ANYTHING, Sights
 from hopweave.records import Description, Fact, Node, Operation
 
 
@@ -73,7 +73,9 @@ def names_told(thing: Node, description: Description | None) -> list[str]:
     """The names that a passage ties to an image's number, when it points at a thing in it."""
     if description is None:
         return [thing.name]
-    return [description.noun, *(sight.name for sight in description.look if sight.name)] if description.image else []
+    # A type's noun does not say which thing of that type it is.
+    names = [description.noun] if description.noun == thing.name else []
+    return [*names, *(sight.name for sight in description.look if sight.name)] if description.image else []
 
 
 def is_among(name: str, names: Iterable[str]) -> bool:
@@ -82,4 +84,4 @@ def is_among(name: str, names: Iterable[str]) -> bool:
 
 
 def description_of(pick: Operation) -> Description:
-    return Description(noun=pick.type or "thing", image=pick.image, look=pick.look)
+    return Description(noun=pick.type or ANYTHING, image=pick.image, look=pick.look)

@@ -9,10 +9,10 @@ from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
 from hopweave.graphs.geometry import PLACES
 from hopweave.graphs.routes.pointing import point_among
-from hopweave.graphs.routes.sights import COUNT_OF, EXCLUSIVE, RANKS, SHOWS, Sights, photo_node
+from hopweave.graphs.routes.sights import ANYTHING, COUNT_OF, EXCLUSIVE, RANKS, SHOWS, Sights, photo_node
 from hopweave.graphs.weaving.offers import Finish, asks_name, look_for
 from hopweave.graphs.weaving.scene import Scene
-from hopweave.records import Fact, KindName, Node, Operation, Sight
+from hopweave.records import Description, Fact, KindName, Node, Operation, Sight
 
 USUAL_KINDS: Mapping[KindName, float] = {
     "attribute": 12,
@@ -27,17 +27,20 @@ SHOWN = {name: Operation(op="follow", predicate=SHOWS, type=name) for name in ("
 COUNTED = ("person", "animal", "vehicle")
 TOLD_APART = ("person", "animal", "vehicle")
 """The types that a description may use with no image number: "the red vehicle", "the person in the blue shirt"."""
+NAMING = Finish(None, "name")
+_NAMED_BY_TYPE = (*SHOWN, "appliance", "food")
 _READ = (*lexicon.VALUES, "text", "position")
 
 
 class Ending(NamedTuple):
-    """An end of a route. The text points at `anchor`, by its name or else by a `sight`, and the answer follows."""
+    """An end of a route. The text points at `anchor`, by its name or else by a `description`."""
 
     anchor: Node
     answer: str
     facts: tuple[Fact, ...]
     """What is seen on the way from the anchor."""
-    sight: Sight | None = None
+    description: Description | None = None
+    """It lacks the image's number, which the photo gets when it joins a world."""
 
 
 @dataclass(slots=True)
@@ -70,7 +73,7 @@ def survey(scene: Scene, kinds: Mapping[KindName, float]) -> Offer:
     """Finds what a photo offers to questions of the wanted kinds."""
     sights = Sights(scene.view, photo_node(scene.view), scene.facts)
     endings: dict[Finish, list[Ending]] = {}
-    for finish, ending in (*_in_things(sights), *endings_of_photo(sights)):
+    for finish, ending in (*_in_things(sights), *_unnamed(sights), *endings_of_photo(sights)):
         if kind_of_reading(finish.attribute) in kinds or ("compare" in kinds and finish == Finish(None, "color")):
             endings.setdefault(finish, []).append(ending)
     return Offer(scene, sights, endings, dict(_marks(sights)))
@@ -94,7 +97,9 @@ def endings_of_photo(sights: Sights) -> Iterator[tuple[Finish, Ending]]:
     """What can be asked once a reader knows which photo is meant."""
     for type_name, look in SHOWN.items():
         if thing := sights.sole(type_name):
-            yield Finish(look, "name"), Ending(sights.photo, thing.name, (sights.showing(thing),))
+            yield Finish(look, "name"), Ending(sights.photo, thing.name, (shown := sights.showing(thing),))
+            if thing.id in sights.view.nameable and (fact := sights.value(thing, "color")):
+                yield Finish(look, "color"), Ending(sights.photo, str(fact.value), (shown, fact))
     for noun in COUNTED if sights.view.image.complete else ():
         if fact := sights.count(noun):
             yield Finish(None, fact.predicate), Ending(sights.photo, str(fact.value), (fact,))
@@ -114,6 +119,21 @@ def _in_things(sights: Sights) -> Iterator[tuple[Finish, Ending]]:
             yield from _among_namesakes(sights, thing)
 
 
+def _unnamed(sights: Sights) -> Iterator[tuple[Finish, Ending]]:
+    """The things that a text can point at without saying what they are, so that a question can ask."""
+    view, related = sights.view, set()
+    for holder in view.nameable.values():
+        for predicate in _relations():
+            for thing, _ in sights.related(holder, predicate):
+                if (look := look_for(view, predicate, False, thing)) and asks_name(view, look, thing):
+                    related.add(thing.id)
+                    sight = Sight(relation=predicate, inverse=True, name=holder.name)
+                    yield NAMING, Ending(thing, thing.name, (), Description(noun=ANYTHING, look=(sight,)))
+    for thing in sights.subjects.values():
+        if thing.id not in related and thing.type in _NAMED_BY_TYPE and sights.meant_by(thing.type) == [thing]:
+            yield NAMING, Ending(thing, thing.name, (), Description(noun=thing.type, look=()))
+
+
 def _among_namesakes(sights: Sights, thing: Node) -> Iterator[tuple[Finish, Ending]]:
     """The endings at a thing that takes a description to find, and whose namesakes give other answers."""
     if not (own := dict(endings_at(sights, thing))):
@@ -127,7 +147,7 @@ def _among_namesakes(sights: Sights, thing: Node) -> Iterator[tuple[Finish, Endi
                 with suppress(ItemError):
                     pointed = point_among([(sights, peer, peers) for peer in peers], (sight,))
                     if pointed.thing is thing and not any(fact in ending.facts for fact in pointed.facts):
-                        yield finish, ending._replace(sight=sight)
+                        yield finish, ending._replace(description=Description(noun=thing.name, look=(sight,)))
                         break
 
 
@@ -153,4 +173,4 @@ def _marks(sights: Sights) -> Iterator[tuple[str, tuple[Node, Sight] | None]]:
                 (one for one in _sights_of(sights, things[0]) if one.attribute == "color") if is_alone else iter(())
             )
             sight = next(colours, None)
-            yield type_name, sight and (things[0], sight)
+            yield type_name, (things[0], sight) if sight else None

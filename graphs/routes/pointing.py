@@ -17,7 +17,7 @@ class Pointed(NamedTuple):
     thing: Node
     facts: tuple[Fact, ...]
     candidates: list[Node]
-    """All that its noun could mean."""
+    """All that its noun could mean, where its look has to choose."""
     without: list[tuple[Sight, list[Node]]]
     """Each part, with the things that are left if it is forgotten."""
 
@@ -29,6 +29,10 @@ def point(description: Description, photos: Sequence[Sights]) -> Pointed:
         if description.image in (None, sights.photo.image):
             peers = sights.meant_by(description.noun)
             candidates += [(sights, thing, peers) for thing in peers]
+    if not description.look and description.image is not None and len(candidates) == 1:
+        ((sights, thing, _),) = candidates
+        if sights.sole(description.noun) is thing:
+            return Pointed(thing, (sights.showing(thing),), [], [])
     return point_among(candidates, description.look)
 
 

@@ -9,6 +9,7 @@ from hopweave.graphs.weaving.offers import look_for
 from hopweave.records import PHOTO, Fact, Node, Sight
 
 PHOTOGRAPH = "photograph"
+ANYTHING = "thing"
 SHOWS = "shows"
 COUNT_OF = "count of "
 """This begins the attribute of a photo that says how many it shows of a name or a type."""
@@ -54,6 +55,8 @@ class Sights:
         """All that a reader might take for a name or a type."""
         if noun == PHOTOGRAPH:
             return [self.photo]
+        if noun == ANYTHING:
+            return self.view.things
         if noun in lexicon.TYPE_NOUNS:
             return self._by_type.get(noun, [])
         sense = lexicon.sense(noun)
@@ -63,6 +66,8 @@ class Sights:
         """`peers` are the things in this photo that the description's noun could mean."""
         if sight.relation == SHOWS:
             return self._shows(str(sight.name))
+        if sight.inverse:
+            return self._is_related(thing, sight)
         if not lexicon.individual(thing.name):
             return None
         if sight.relation:
@@ -164,6 +169,12 @@ class Sights:
             lexicon.individual(one.name) and not geometry.inside(box_of(one), box_of(thing)) for one in targets
         )
         return () if is_apart and lexicon.sense(str(sight.name)).tier == "single" else None
+
+    def _is_related(self, thing: Node, sight: Sight) -> Verdict:
+        """Where a relation leads from one thing to another beyond doubt, it leads to nothing else."""
+        holders = [holder for holder in self.view.nameable.values() if holder.name == sight.name]
+        links = [link for holder in holders for link in self.related(holder, str(sight.relation))]
+        return tuple(fact for target, fact in links if target is thing) if len(links) == 1 else None
 
     def _ranks(self, thing: Node, sight: Sight, peers: Sequence[Node]) -> Verdict:
         if len(peers) != 2 or peers[0].name != peers[1].name or any(one not in self.view.prominent for one in peers):

@@ -1,9 +1,10 @@
 """This module lays out a world of photos, in which each entity of the text is tied to several pictured things.
 
-    "the photograph showing a giraffe" --- Ann                    Each column is a link, with a relation of its own.
-                 (image 3) --------------- Tom --- the bus in image 5      A route comes in by one link and leaves by another,
-                 (image 1) --------------- Eva --- the coat in image 2     and the other rows are its decoys.
+    Tom --- the photograph of a giraffe    Tom --- image 1    Tom --- the bus in image 5
+    Eva --- the photograph of a pizza      Eva --- image 3    Eva --- the coat in image 2
 
+Each column is a link, with a relation of its own, and each row is a lane. A route comes to an entity by one link and
+leaves it by another, and the other lanes are its decoys.
 A link points at its things by their images' numbers, or by descriptions that take a look to follow.
 """
 
@@ -12,6 +13,8 @@ from contextlib import suppress
 from itertools import combinations
 from random import Random
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
@@ -133,8 +136,7 @@ def _named_links(
 
 
 def _in_image(ending: Ending) -> Description | None:
-    anchor = ending.anchor
-    return ending.sight and Description(noun=anchor.name, image=anchor.image, look=(ending.sight,))
+    return replace(ending.description, image=ending.anchor.image) if ending.description else None
 
 
 def _distinct(options: list[Ending], used: list[Node], rng: Random) -> list[Ending]:

@@ -16,6 +16,9 @@ _MASS_NOUNS = frozenset(("bread", "broccoli", "food", "fruit", "ice cream", "lug
 @lru_cache(maxsize=1 << 12)
 def described(description: Description) -> str:
     """Words a description with its article, as in "the man in the red coat" or "the wooden bench in image 2"."""
+    if holder := next((sight for sight in description.look if sight.inverse), None):
+        where = f" in image {description.image}" if description.image else ""
+        return f"the {noun_of(description.noun)} that the {noun_of(str(holder.name))}{where} is {holder.relation}"
     own = [sight for sight in description.look if sight.relation is None]
     values = {sight.attribute: sight.value for sight in own}
     noun = _with_adjectives(noun_of(description.noun), own)

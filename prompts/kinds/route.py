@@ -17,7 +17,9 @@ from hopweave.prompts.kinds.chain import relative, seen_of
 from hopweave.records import PHOTO, Fact, Operation, Split, Step, World
 
 _DATA = load("questions")
-_READS = {name: pools(templates) for name, templates in (_DATA["reads"] | _DATA["finds"]).items()}
+_READS: dict[str, dict[Split, list[str]]] = {
+    name: pools(templates) for name, templates in (_DATA["reads"] | _DATA["finds"]).items()
+}
 _NOUNS = lexicon.TYPE_NOUNS | ENTITY_NOUNS | {PHOTO: PHOTOGRAPH}
 
 
@@ -33,7 +35,9 @@ def word_question(trace: Trace, split: Split, rng: Random) -> str:
         templates = _READS.get(str(last.predicate), _READS["other"])[split]
         noun = _NOUNS.get(last.type or "", "thing").removeprefix("piece of ")
         return rng.choice(templates).format(phrase, noun=noun, relation=last.predicate)
-    if is_look:
+    if is_look and last.predicate == SHOWS:
+        phrase = f"the {_NOUNS[str(last.type)]} in {phrase}"
+    elif is_look:
         phrase = f"the {_NOUNS[str(last.type)]} {_DATA['looks'][last.predicate].format(phrase)}"
     return rng.choice(_READS[attribute][split]).format(phrase, choices=listed(choices(trace.graph, attribute), "or"))
 
