@@ -1,10 +1,11 @@
 """This module prints the result of an audit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from hopweave.cli.terminal import complain, say, show_table
 from hopweave.services.tables import REBUILD
 from hopweave.tasks.upkeep.audit import Audit
+from hopweave.tasks.upkeep.audit_cheats import Cheat
 from hopweave.tasks.upkeep.audit_report import AuditReport
 
 _FAULTS_SHOWN = 10
@@ -13,8 +14,7 @@ _FAULTS_SHOWN = 10
 def show_audit(report: AuditReport) -> None:
     for name, audit in report.domains.items():
         show_table(name, ["figure", "value"], _figures(audit))
-        if cheats := [(cheat, f"{result.score:.1%}", result.questions) for cheat, result in audit.cheats.items()]:
-            show_table("Cheats (lower is better)", ["cheat", "score", "questions"], cheats)
+        _show_cheats(audit.cheats)
         _show_faults([f"{f.question_id} fails the proof: {f.reason} ({f.detail})" for f in audit.failures])
     _show_faults([f"{path} is missing; {REBUILD}" for path in report.missing_images])
     _show_faults([f"{path} is damaged; delete it and {REBUILD}" for path in report.damaged_images])
@@ -58,6 +58,20 @@ def _figures(audit: Audit) -> Iterator[tuple[str, str | int]]:
         yield f"{hops}-hop questions", f"{share:.1%}"
     for kind, share in audit.answer_kinds.items():
         yield f"answer: {kind}", f"{share:.1%}"
+
+
+def _show_cheats(cheats: Mapping[str, Cheat]) -> None:
+    if overall := [(name, f"{one.score:.1%}", one.questions) for name, one in cheats.items() if one.questions]:
+        show_table("Cheats (lower is better)", ["cheat", "score", "questions"], overall)
+    if len(kinds := sorted({kind for one in cheats.values() for kind in one.kinds})) > 1:
+        rows = [
+            (name, *(f"{one.kinds[kind].score:.0%}" if kind in one.kinds else "" for kind in kinds))
+            for name, one in cheats.items()
+        ]
+        show_table("Cheats by kind of question", ["cheat", *kinds], rows)
+    either_or = ((name, one.either_or) for name, one in cheats.items() if one.either_or)
+    if apart := [(name, f"{one.score:.1%}", f"{one.chance:.1%}", one.questions) for name, one in either_or]:
+        show_table("Cheats on yes-or-no and either-or questions", ["cheat", "score", "chance", "questions"], apart)
 
 
 def _show_faults(faults: Sequence[str]) -> None:

@@ -9,10 +9,12 @@ from hopweave.sections import Section, Weight
 
 
 class GateSettings(Section):
-    """`[gate]`: the share of its questions that a domain may lose in one build, and that a judge may leave out."""
+    """`[gate]`: the share of its questions that a domain may lose, a judge leave out, and a cheat get right."""
 
     max_drop: Weight = Field(default=0.5, le=1)
     max_unjudged: Weight = Field(default=0.1, le=1)
+    max_cheat: Weight | None = Field(default=None, le=1)
+    max_cheat_rise: Weight = Field(default=0.1, le=1)
 
 
 class ScheduleSettings(Section):

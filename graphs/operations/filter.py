@@ -12,6 +12,7 @@ from hopweave.graphs.programs.guesses import Guesses, each_of, rerun
 from hopweave.graphs.programs.operator import Doubt, Operator, Result, Swaps
 from hopweave.graphs.programs.probes import Confirmation, has_value
 from hopweave.graphs.programs.trace import Trace
+from hopweave.records import Node
 
 MAX_SET = 8
 """How many images a reader may be asked to go through."""
@@ -73,6 +74,10 @@ class Filter(Operator):
     def confirmations(self, trace: Trace, index: int) -> list[Confirmation]:
         facts = trace.results[index].facts
         return [has_value(trace.graph.nodes[fact.subject], fact) for fact in facts if not fact.negated]
+
+    def candidates(self, trace: Trace, index: int) -> list[Node] | None:
+        """A filter picks a thing by description only if the text goes on from that one."""
+        return trace.given(index) if trace.takers[index] == "follow" else None
 
     def clues(self, trace: Trace, index: int) -> Iterable[tuple[str, ...]]:
         return trace.operators[index - 1].clues(trace, index - 1)

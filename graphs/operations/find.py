@@ -9,6 +9,7 @@ from hopweave.graphs.programs.guesses import Guesses
 from hopweave.graphs.programs.operator import Doubt, Operator, Result
 from hopweave.graphs.programs.probes import Confirmation, has_value, is_there
 from hopweave.graphs.programs.trace import Trace
+from hopweave.records import Node, Sight
 
 
 class Find(Operator):
@@ -53,6 +54,16 @@ class Find(Operator):
 
     def rests_on_labels(self, trace: Trace, index: int) -> bool:
         return trace.graph.index(DescriptionIndex).rests_on_labels(trace.program[index].look)
+
+    def candidates(self, trace: Trace, index: int) -> list[Node] | None:
+        """Its class is the images with things of its names, whatever it says of them. Names alone leave no choice."""
+        find = trace.program[index]
+        names = [Sight(name=sight.name) for sight in find.look if sight.name]
+        if not names or not any(sight.attribute for sight in find.look):
+            return None
+        pictures = sorted(trace.graph.index(DescriptionIndex).possible(names), key=lambda picture: picture.image.id)
+        things = (thing for picture in pictures for thing in picture.things if find.type in (None, thing.type))
+        return [thing for thing in things if thing.id in trace.graph.mentioned]
 
     def _check_unique(self, trace: Trace, index: int) -> None:
         possible = trace.graph.index(DescriptionIndex).possible(trace.program[index].look)

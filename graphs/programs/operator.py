@@ -12,7 +12,7 @@ from msgspec import Struct
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Link, Picture
 from hopweave.graphs.programs.probes import Confirmation
-from hopweave.records import Fact, Node, Operation
+from hopweave.records import Fact, Node, Operation, Sight
 
 if TYPE_CHECKING:
     from hopweave.graphs.programs.trace import Trace
@@ -123,6 +123,10 @@ class Operator(ABC):
     def nearest(self, trace: "Trace", index: int, distances: Mapping[str, int]) -> list[Swaps] | None:
         """The guesses of a cheat who feeds it the nearest nodes that will do. None if there is no such cheat."""
         return None
+
+    def look(self, trace: "Trace", index: int) -> tuple[Sight, ...]:
+        """The parts of the description that it goes by, if it has one."""
+        return trace.program[index].look
 
     def candidates(self, trace: "Trace", index: int) -> list[Node] | None:
         """All the things of its description's class, the right one included. None if it picks by no description.

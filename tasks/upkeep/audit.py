@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph
-from hopweave.graphs.proof.cheats import Priors, lesson_of, shortcuts
 from hopweave.graphs.proof.prove import Entries, Proof, graphs_of, prove, run
 from hopweave.records import Question, World
+from hopweave.tasks.upkeep.audit_cheats import Cheat, CheatTally
 from hopweave.tasks.upkeep.audit_looks import Looks, LookTally
 
 Shards = Callable[[], Iterable[tuple[list[World], list[Question]]]]
@@ -23,13 +23,6 @@ class Failure(Struct):
     question_id: str
     reason: str
     detail: str
-
-
-class Cheat(Struct):
-    """The accuracy of a shortcut, on the questions that it applies to."""
-
-    score: float
-    questions: int
 
 
 class Audit(Struct):
@@ -71,8 +64,7 @@ class _Tally:
     by_labels: int = 0
     kinds: Counter[str] = field(default_factory=Counter)
     sums: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
-    tried: Counter[str] = field(default_factory=Counter)
-    priors: Priors = field(default_factory=Priors)
+    cheats: CheatTally = field(default_factory=CheatTally)
     looks: LookTally = field(default_factory=LookTally)
 
     def add(self, world: World, question: Question, proof: Proof) -> None:
@@ -85,9 +77,7 @@ class _Tally:
         self.sums["visual relation"] += any(one.relates(trace, index) for index, one in enumerate(trace.operators))
         self.sums["several images"] += len(set(trace.pictures)) > 1
         self.sums["guess rate"] += question.guess_rate
-        for cheat, score in shortcuts(trace, self.priors.score(lesson_of(kind, trace))).items():
-            self.sums[cheat] += score
-            self.tried[cheat] += 1
+        self.cheats.add(question, kind, trace)
 
     def report(self) -> Audit:
         passed = self.hops.total()
@@ -103,7 +93,7 @@ class _Tally:
             visual_relation=self.sums["visual relation"] / divisor,
             several_images=self.sums["several images"] / divisor,
             mean_guess_rate=self.sums["guess rate"] / divisor,
-            cheats={cheat: Cheat(self.sums[cheat] / count, count) for cheat, count in self.tried.items()},
+            cheats=self.cheats.report(),
             looks=self.looks.report(),
             corrected=self.origins["review"],
             unproven=self.origins["source"],
@@ -113,13 +103,13 @@ class _Tally:
 
 
 def audit(shards: Shards, entries: Entries = lambda _: ()) -> dict[str, Audit]:
-    """Each domain's audit. The shards are read twice, one at a time: one cheat first learns from all of them."""
+    """Each domain's audit. The shards are read twice, one at a time: some cheats first learn from all of them."""
     tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
     graph_of = graphs_of(entries)
     for question, _, graph in _walk(shards, graph_of):
         try:
             if graph:
-                tallies[question.domain].priors.learn(lesson_of(*run(graph, question)))
+                tallies[question.domain].cheats.learn(*run(graph, question))
         except ItemError:
             continue  # The second pass reports it.
 

@@ -50,7 +50,7 @@ def _figures(result: Audit) -> dict[str, str]:
         **{f"{hops}-hop questions": result.hops.get(hops, 0) for hops in sorted({*range(1, 6), *result.hops})},
         "Need two or more images": result.several_images,
         "Mean guess rate": result.mean_guess_rate,
-        **{f"Cheat: {name}": cheat.score for name, cheat in result.cheats.items()},
+        **{f"Cheat: {name}": cheat.score for name, cheat in result.cheats.items() if cheat.questions},
     }
     counts = {"Questions": result.questions, "Failed proofs": len(result.failures), "Images": result.images}
     return {name: f"{count:,}" for name, count in counts.items()} | {name: f"{v:.1%}" for name, v in shares.items()}

@@ -89,7 +89,9 @@ function funnel(tallies) {
 function cheats(audit) {
   if (!audit || audit.unproven === audit.questions) return note("There are no proven questions to try them on.");
   const scores = [
-    ...Object.entries(audit.cheats).map(([name, { score }]) => [name, score]),
+    ...Object.entries(audit.cheats)
+      .filter(([, { questions }]) => questions)
+      .map(([name, { score }]) => [name, score]),
     ["mean guess rate", audit.mean_guess_rate],
   ];
   return [

@@ -2,7 +2,8 @@ from msgspec.structs import replace
 
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.programs.trace import Trace
-from hopweave.graphs.proof.cheats import Priors, lesson_of, shortcuts
+from hopweave.graphs.proof.cheats.nearest import shortcuts
+from hopweave.graphs.proof.cheats.priors import Priors, lesson_of
 from hopweave.graphs.proof.prove import run
 from hopweave.tasks.upkeep.audit import audit
 from tests.scenes import make, random_photo, settings
@@ -35,9 +36,10 @@ def test_ignoring_relations_works_only_without_the_crossings():
     world = next(world for world in worlds if world.id == question.world_id)
     used = {step.fact_id for step in question.steps}
     bare = Graph(replace(world, facts=[fact for fact in world.facts if fact.id in used]))
-    scores = shortcuts(Trace(bare, question.program), 0)
+    scores = shortcuts(Trace(bare, question.program))
     assert scores["closest thing"] == scores["commonest value"] == 1
-    assert all(cheat.score < 0.45 for cheat in audit(lambda: [(worlds, questions)])["natural"].cheats.values())
+    cheats = audit(lambda: [(worlds, questions)])["natural"].cheats
+    assert all(cheats[name].score < 0.45 for name in scores)
 
 
 def test_the_prior_learns_from_other_photos_only():

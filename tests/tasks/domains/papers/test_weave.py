@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.programs.trace import Trace
-from hopweave.graphs.proof.cheats import shortcuts
+from hopweave.graphs.proof.cheats.nearest import shortcuts
 from hopweave.papers import BibliographyEntry, Exhibit
 from hopweave.prompts.papers.phrases import DISCLAIMER, TEMPLATES
 from hopweave.records import Question, World
@@ -33,17 +33,17 @@ def test_every_kind_of_question_passes_the_audit_from_the_published_tables(made)
     assert set(result.answer_kinds) == {"cell", "best row", "comparison", "difference", "across tables"}
 
 
-def test_crossed_bridges_beat_all_four_cheats():
+def test_crossed_bridges_beat_every_cheat_that_applies_to_tables():
     worlds, questions, _ = woven(*PAPERS, round=1)
     cheats = audit(lambda: [(worlds, questions)])["paper"].cheats
-    assert [cheat.score < 0.4 for cheat in cheats.values()] == [True] * 4
+    assert [cheat.score < 0.4 for cheat in cheats.values()] == [True] * 5
 
 
 def test_the_cheats_win_where_a_chain_has_no_crossing(made):
     question = next(q for q in made[1] if q.hops == 2 and len(q.program) == 5)
     world, used = next(w for w in made[0] if w.id == question.world_id), {step.fact_id for step in question.steps}
     bare = replace(world, facts=[fact for fact in world.facts if fact.seen_in == "image" or fact.id in used])
-    scores = shortcuts(Trace(Graph(bare), question.program), 0)
+    scores = shortcuts(Trace(Graph(bare), question.program))
     assert (scores["nearest mention"], scores["closest thing"]) == (1, 1)
 
 
