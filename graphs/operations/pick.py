@@ -36,7 +36,7 @@ class Pick(Operator):
         pointed = self.pointed(trace, index)
         for sight, _ in pointed.without:
             is_across = any(one.image != pointed.thing.image for one in pointed.candidates)
-            if is_across and sight.name and trace.graph.index(RouteIndex).is_told(sight.name, pointed.thing.image):
+            if is_across and sight.name and trace.graph.index(RouteIndex).is_hinted(sight.name, pointed.thing.image):
                 raise ItemError("look not needed", f"the text says which image has the {sight.name}")
 
     def candidates(self, trace: Trace, index: int) -> list[Node] | None:

@@ -104,7 +104,7 @@ class Legs:
     def _of_photos(self) -> Iterator[Leg]:
         for sights in self._routes.photos:
             for name in sights.subjects:
-                if not self._routes.is_told(name, sights.photo.image):
+                if not self._routes.is_hinted(name, sights.photo.image):
                     yield from self._pick(
                         Operation(op="pick", type=PHOTOGRAPH, look=(Sight(relation=SHOWS, name=name),))
                     )

@@ -51,6 +51,10 @@ class RouteIndex:
 
     def is_told(self, name: str, image: int | None) -> bool:
         """Whether a reader of the text knows that an image has a thing of this name."""
+        return is_among(name, self._told.get(image, set()) - lexicon.TYPE_NOUNS.keys())
+
+    def is_hinted(self, name: str, image: int | None) -> bool:
+        """Whether the text would lead a reader to look for it there, as "the animal in image 2" does for a giraffe."""
         return is_among(name, self._told.get(image, ()))
 
     def _listed(self, pointed: Pointed) -> Pointed:
@@ -70,17 +74,15 @@ class RouteIndex:
 
 
 def names_told(thing: Node, description: Description | None) -> list[str]:
-    """The names that a passage ties to an image's number, when it points at a thing in it."""
+    """The names and types that a passage ties to an image's number, when it points at a thing in it."""
     if description is None:
         return [thing.name]
-    # A type's noun does not say which thing of that type it is.
-    names = [description.noun] if description.noun == thing.name else []
-    return [*names, *(sight.name for sight in description.look if sight.name)] if description.image else []
+    return [description.noun, *(sight.name for sight in description.look if sight.name)] if description.image else []
 
 
 def is_among(name: str, names: Iterable[str]) -> bool:
     sense = lexicon.sense(name)
-    return any(lexicon.confusable(sense, lexicon.sense(other)) for other in names)
+    return any(other == sense.type or lexicon.confusable(sense, lexicon.sense(other)) for other in names)
 
 
 def description_of(pick: Operation) -> Description:

@@ -11,7 +11,7 @@ from hopweave.graphs.geometry import PLACES
 from hopweave.graphs.routes.pointing import point_among
 from hopweave.graphs.routes.sights import ANYTHING, COUNT_OF, EXCLUSIVE, RANKS, SHOWS, Sights, photo_node
 from hopweave.graphs.weaving.offers import Finish, asks_name, look_for
-from hopweave.graphs.weaving.scene import Scene
+from hopweave.graphs.weaving.scene import Scene, build_scene
 from hopweave.records import Description, Fact, KindName, Node, Operation, Sight
 
 USUAL_KINDS: Mapping[KindName, float] = {
@@ -29,7 +29,7 @@ TOLD_APART = ("person", "animal", "vehicle")
 """The types that a description may use with no image number: "the red vehicle", "the person in the blue shirt"."""
 NAMING = Finish(None, "name")
 _NAMED_BY_TYPE = (*SHOWN, "appliance", "food")
-_READ = (*lexicon.VALUES, "text", "position")
+_READ = (*lexicon.VALUES, lexicon.TEXT, "position")
 
 
 class Ending(NamedTuple):
@@ -50,6 +50,11 @@ class Offer:
     endings: dict[Finish, list[Ending]]
     marks: dict[str, tuple[Node, Sight] | None]
     """By type: the photo's one thing of it, with what sets it apart. None if it has things that nothing would."""
+    kinds: Mapping[KindName, float]
+
+    def again(self) -> "Offer":
+        """The same offer with nodes of its own, since they get their image's number in each world."""
+        return survey(build_scene(self.scene.photo), self.kinds)
 
     def __bool__(self) -> bool:
         return bool(self.endings or self.sights.subjects)
@@ -76,7 +81,7 @@ def survey(scene: Scene, kinds: Mapping[KindName, float]) -> Offer:
     for finish, ending in (*_in_things(sights), *_unnamed(sights), *endings_of_photo(sights)):
         if kind_of_reading(finish.attribute) in kinds or ("compare" in kinds and finish == Finish(None, "color")):
             endings.setdefault(finish, []).append(ending)
-    return Offer(scene, sights, endings, dict(_marks(sights)))
+    return Offer(scene, sights, endings, dict(_marks(sights)), kinds)
 
 
 def endings_at(sights: Sights, thing: Node) -> Iterator[tuple[Finish, Ending]]:
@@ -130,7 +135,11 @@ def _unnamed(sights: Sights) -> Iterator[tuple[Finish, Ending]]:
                     sight = Sight(relation=predicate, inverse=True, name=holder.name)
                     yield NAMING, Ending(thing, thing.name, (), Description(noun=ANYTHING, look=(sight,)))
     for thing in sights.subjects.values():
-        if thing.id not in related and thing.type in _NAMED_BY_TYPE and sights.meant_by(thing.type) == [thing]:
+        if (
+            thing.id not in related
+            and thing.type in _NAMED_BY_TYPE
+            and sights.meant_by(thing.type) == [sights.sole(thing.type)]
+        ):
             yield NAMING, Ending(thing, thing.name, (), Description(noun=thing.type, look=()))
 
 

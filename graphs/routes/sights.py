@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from hopweave.graphs import geometry, lexicon
 from hopweave.graphs.view import View, box_of
 from hopweave.graphs.weaving.offers import look_for
+from hopweave.graphs.words import singular
 from hopweave.records import PHOTO, Fact, Node, Sight
 
 PHOTOGRAPH = "photograph"
@@ -19,13 +22,26 @@ RANKS = {"size": ("smaller", "larger"), "side": ("left", "right")}
 """What tells the two things of a name in one photo apart by their boxes."""
 
 MIN_SUBJECT_AREA = 0.04
-MIN_COMMON_SUBJECT_AREA = 0.1
+MIN_COMMON_SUBJECT_AREA = 0.08
 MIN_SIZE_RATIO = 2
 _CONSPICUOUS = ("animal", "vehicle", "equipment")
 """The types whose things make a scene what it is, so that annotators do not pass them over."""
 _SUBJECTS = (*_CONSPICUOUS, "appliance", "bag", "device", "fixture", "food", "furniture", "object", "structure")
-_EVERYWHERE = ("table", "house", "car", "chair", "sign", "painting", "rug", "blanket")
-"""The things that stand unmarked behind or under the subjects of many photos."""
+_EVERYWHERE = (
+    "table",
+    "house",
+    "car",
+    "chair",
+    "painting",
+    "rug",
+    "blanket",
+    "pillow",
+    "box",
+    "net",
+    "shelf",
+    "cabinet",
+)
+"""The things that stand unmarked behind or under the subjects of many photos, as do those that they can be taken for."""
 
 Verdict = tuple[Fact, ...] | None
 """The facts by which a thing fits. There are none if it is known not to fit, and it is None if that is unknown."""
@@ -90,13 +106,15 @@ class Sights:
     @cached_property
     def subjects(self) -> dict[str, Node]:
         """The things by which anyone would know the photo, by name. Of several with one name, it is the largest."""
-        things = sorted(filter(self._is_subject, self.view.prominent), key=self._area)
-        return {thing.name: thing for thing in things}
+        things = sorted(filter(self._is_subject, self.view.things), key=self._area)
+        largest = {lexicon.sense(thing.name).lemma: thing for thing in things}
+        return {thing.name: thing for thing in largest.values()}
 
     def sole(self, type_name: str | None) -> Node | None:
         """The subject of a type, if all that the photo shows of that type bears its name."""
         names = {lexicon.sense(thing.name).lemma for thing in self._by_type.get(type_name or "", ())}
-        return self.subjects.get(names.pop()) if len(names) == 1 else None
+        subject = self.subjects.get(names.pop()) if len(names) == 1 else None
+        return subject if subject and self.view.plainly_named(subject) else None
 
     def showing(self, thing: Node) -> Fact:
         return self._derived(self.photo, SHOWS, thing.id.rpartition("-")[2], object=thing.id)
@@ -118,14 +136,19 @@ class Sights:
         return geometry.area_share(box_of(thing), self.view.image)
 
     def _is_subject(self, thing: Node) -> bool:
-        sense = lexicon.sense(thing.name)
-        if thing.type not in _SUBJECTS or not sense.confusable.isdisjoint(_EVERYWHERE):
+        """A plural counts as its singular does: bananas are as plain as a banana."""
+        if thing.type not in _SUBJECTS:
             return False
-        if not self.view.is_plain(thing):
+        sense = lexicon.sense(lexicon.sense(thing.name).lemma)
+        if sense.lemma != singular(thing.name) or not sense.confusable.isdisjoint(_EVERYWHERE):
             return False
-        if sense.tier != "single" and thing.type != "animal":
-            return self._area(thing) >= MIN_COMMON_SUBJECT_AREA
-        return thing.type in _CONSPICUOUS or self._area(thing) >= MIN_SUBJECT_AREA
+        if not self.view.is_plain(replace(thing, name=sense.lemma)):
+            return False
+        if thing.type in ("animal", "equipment") or (thing.type == "vehicle" and sense.tier == "single"):
+            return thing.type != "vehicle" or self._area(thing) >= MIN_SUBJECT_AREA
+        if sense.tier == "other" and thing.type != "food":
+            return False
+        return self._area(thing) >= (MIN_SUBJECT_AREA if sense.tier == "single" else MIN_COMMON_SUBJECT_AREA)
 
     def _shows(self, name: str) -> Verdict:
         if name in self.subjects:
@@ -136,7 +159,7 @@ class Sights:
         """Silence is trusted only about what would have stood out, or would have no company in the photo."""
         if self.meant_by(name):
             return False
-        sense = lexicon.sense(name)
+        sense = lexicon.sense(lexicon.sense(name).lemma)
         stands_out = sense.type == "animal" or (sense.type in _CONSPICUOUS and sense.tier == "single")
         return stands_out or self.view.image.complete or sense.type not in self._by_type
 
@@ -215,6 +238,6 @@ def photo_node(view: View) -> Node:
     return Node(id=f"{image.id[:8]}-photo", name=PHOTOGRAPH, type=PHOTO, box=(0, 0, image.width, image.height))
 
 
-def needs_pixels(fact: Fact) -> bool:
-    """Whether a detector's boxes and class names would leave a seen fact open."""
-    return fact.predicate in lexicon.VALUES or fact.predicate == "text"
+def needs_pixels(predicate: str) -> bool:
+    """Whether a detector's boxes and class names would leave a seen fact with this predicate open."""
+    return predicate in lexicon.VALUES or predicate == lexicon.TEXT

@@ -21,7 +21,7 @@ from hopweave.graphs import lexicon
 from hopweave.graphs.routes.index import is_among, names_told
 from hopweave.graphs.routes.offers import TOLD_APART, Ending, Offer, kind_of_reading
 from hopweave.graphs.routes.pointing import point
-from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS
+from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS, needs_pixels
 from hopweave.graphs.weaving.offers import Finish
 from hopweave.graphs.weaving.weave import LayerLink, Weave, assemble
 from hopweave.records import PHOTO, Description, Node, Sight
@@ -60,16 +60,17 @@ def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: R
     if not named and len(asked) < 2:
         raise ItemError("no decoys", "no two things in its group of photos give different answers to one question")
 
-    # The photos that have an answer take the first lanes, as all things do, so that few routes come to nothing.
+    # Photos that have an answer or a subject take the first lanes, as things do, so that few routes come to nothing.
     answering = [ending.anchor for ending in asked]
-    photos = [*answering, *(offer.sights.photo for offer in offers if offer.sights.photo not in answering)]
-    links = [[End(photo) for photo in photos]] if len(photos) > 1 else []
     shown = _by_subject(offers, [end for link in named for end in link], rng)
-    links += [link for link in (*named, marked, shown) if len(link) > 1]
+    known = [end.node for end in shown]
+    photos = rng.sample([offer.sights.photo for offer in offers], len(offers))
+    photos.sort(key=lambda photo: (photo not in answering, photo not in known))
+    links = [link for link in ([End(photo) for photo in photos], *named, marked, shown) if len(link) > 1]
 
     width = max(map(len, links))
     woven = Weave(world, [[f"e{layer * width + lane + 1}" for lane in range(width)] for layer in range(1 + lead_ins)])
-    for link in _dealt(links, len(answering), rng):
+    for link in _dealt(links, rng):
         pairs = [(entity, end.node.id) for entity, end in zip(woven.layers[0], link, strict=False)]
         things, descriptions = [end.node for end in link], [end.description for end in link]
         woven.links.append(LayerLink(0, pairs, things, descriptions=descriptions))
@@ -114,25 +115,29 @@ def _named_links(
     used = list(marked)
     laid: list[Finish] = []
 
-    def worth(finish: Finish, chosen: list[Ending]) -> tuple[bool, bool, int, bool]:
-        fresh = sum(ending.anchor not in used for ending in chosen)
-        is_place = kind_of_reading(finish.attribute) == "place"
-        return (
-            len(chosen) >= MIN_LANES,
-            not is_place,
-            min(len(chosen), 4) + fresh - 2 * laid.count(finish),
-            bool(finish.look),
-        )
-
     while options and len(links) < MAX_THING_LINKS:
-        finish, chosen = max(((f, _distinct(own, used, rng)) for f, own in options.items()), key=lambda o: worth(*o))
-        is_poor = len(chosen) < MIN_LANES or kind_of_reading(finish.attribute) == "place"
-        if len(chosen) < 2 or (is_poor and links) or laid.count(finish) == 2:
+        drawn = [(finish, _distinct(own, used, rng)) for finish, own in options.items()]
+        finish, chosen = max(drawn, key=lambda option: _worth(*option, used, laid))
+        is_poor = len(chosen) < MIN_LANES or _worth(finish, chosen, used, laid) <= 0
+        if len(chosen) < 2 or (is_poor and links):
             break
         links.append([End(ending.anchor, _in_image(ending)) for ending in chosen])
         used += [ending.anchor for ending in chosen]
         laid.append(finish)
     return links
+
+
+def _worth(finish: Finish, chosen: list[Ending], used: list[Node], laid: list[Finish]) -> float:
+    """What a link would add: many lanes, things that have no link yet, and answers that take pixels."""
+    if len(chosen) < MIN_LANES:
+        return len(chosen) - 2 * MIN_LANES + needs_pixels(finish.attribute) / 2
+    if kind_of_reading(finish.attribute) == "place":
+        return 0
+    if laid.count(finish) > 1:
+        return -1
+    fresh = sum(ending.anchor not in used for ending in chosen)
+    lanes = 4 * (len(chosen) > MIN_LANES) + bool(finish.look)
+    return lanes + fresh + 3 * needs_pixels(finish.attribute) - 5 * laid.count(finish)
 
 
 def _in_image(ending: Ending) -> Description | None:
@@ -174,15 +179,13 @@ def _photo_descriptions(names: Sequence[str]) -> Iterator[Description]:
             yield Description(noun=PHOTOGRAPH, look=tuple(Sight(relation=SHOWS, name=name) for name in some))
 
 
-def _dealt(links: list[list[End]], fixed: int, rng: Random) -> Iterator[list[End]]:
+def _dealt(links: list[list[End]], rng: Random) -> Iterator[list[End]]:
     """Orders each link so that an entity's things are in different images, as far as a few shuffles find."""
     taken: set[tuple[int, int | None]] = set()
     for number, link in enumerate(links):
         if number or link[0].node.type != PHOTO:
             orders = (rng.sample(link, len(link)) for _ in range(_SHUFFLES))
             link = min(orders, key=lambda ends: sum((lane, end.node.image) in taken for lane, end in enumerate(ends)))
-        else:
-            link = rng.sample(link[:fixed], fixed) + rng.sample(link[fixed:], len(link) - fixed)
         taken.update((lane, end.node.image) for lane, end in enumerate(link))
         yield link
 

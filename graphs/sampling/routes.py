@@ -17,7 +17,7 @@ from hopweave.graphs.sampling.chains import deal
 from hopweave.hashing import seeded
 from hopweave.records import KindName
 
-MAX_PER_ENDING = 4
+MAX_PER_ENDING = 3
 """How many questions of a world may end on one fact. Each has to come by a look that the others do not."""
 GOOD_ODDS = 4
 """A route is weak if a guesser has fewer choices than this, if it has just one look, or if boxes would answer it."""
@@ -32,6 +32,7 @@ class _Route:
     ending: str
     looks: frozenset[str]
     """The ids of its visual facts."""
+    by_pixels: bool
     is_weak: bool
     appeal: float
 
@@ -43,6 +44,8 @@ class RouteSampler(Sampler[Kind]):
         (kind,), rng = self.kinds, seeded(self.graph.world.id, "sample")
         weights = weights_of(self.wanted.kinds)
         routes = [route for route in self._routes(rng) if route.kind in weights]
+        if not self.wanted.has_own_hops and not self.wanted.kinds:
+            routes = _best_of(routes)
         total = sum(weights[name] for name in {route.kind for route in routes})
         room = {name: ceil(self.quota * weight / total) for name, weight in weights.items()} if routes else {}
         asked: Counter[str] = Counter()
@@ -83,10 +86,16 @@ class RouteSampler(Sampler[Kind]):
                 yield from (_route(way_in, way_on, rng) for way_on in ways_on if way_in.joins(way_on))
 
 
+def _best_of(routes: list[_Route]) -> list[_Route]:
+    """Leaves out the routes that boxes would answer, and those with a single look, unless the world has no others."""
+    routes = [route for route in routes if route.by_pixels] or routes
+    return [route for route in routes if len(route.looks) > 1] or routes
+
+
 def _route(way_in: Leg, way_on: Leg, rng: Random) -> _Route:
     seen = *way_in.seen, *way_on.seen
     choices = min(way_in.choices or way_on.choices, way_on.choices)
-    by_pixels = any(map(needs_pixels, seen))
+    by_pixels = any(needs_pixels(fact.predicate) for fact in seen)
     is_weak = choices < GOOD_ODDS or len(seen) < 2 or not by_pixels or way_in.image == way_on.image
     appeal = choices * len(seen) * (4 if by_pixels else 1) * (1 if way_in.image in (None, way_on.image) else 3)
     return _Route(
@@ -96,6 +105,7 @@ def _route(way_in: Leg, way_on: Leg, rng: Random) -> _Route:
         hops=way_in.hops + way_on.hops,
         ending=seen[-1].id,
         looks=frozenset(fact.id for fact in seen),
+        by_pixels=by_pixels,
         is_weak=is_weak,
         appeal=appeal * (1 + rng.random()),
     )

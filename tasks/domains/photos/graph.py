@@ -28,34 +28,41 @@ from hopweave.tasks.stage_log import StageLog
 
 DOMAIN = "natural"
 
+Faults = dict[str, tuple[str, ItemError]]
+"""By the id of an image: its id in its source, and why a world that it was meant for came to nothing."""
 AnyOffer = TypeVar("AnyOffer", Offer, route_offers.Offer)
 
 
 def build_worlds(
     photos: list[Photo], settings: Settings, round: int, log: StageLog, models: Models | None = None
 ) -> list[World]:
-    """Returns worlds without passages. Each photo is in one of them or is rejected; each round groups them anew."""
-    weaves = weave_photos(photos, settings, round, log)
+    """Returns worlds without passages. Each photo is in some of them or is rejected; each round groups them anew."""
+    faults: Faults = {}
+    weaves = weave_photos(photos, settings, round, faults)
     worlds = []
     for (woven, _), result in zip(weaves, writer_for(settings, models).invent(weaves), strict=True):
         if isinstance(result, World):
             worlds.append(result)
         else:
-            _reject(woven.world.images, result, log)
+            _blame(woven.world.images, result, faults)
+    placed = {image.id for world in worlds for image in world.images}
+    for id, (source, error) in faults.items():
+        if id not in placed:
+            log.reject("photo", source, error)
     return sorted(worlds, key=lambda world: world.id)
 
 
-def weave_photos(photos: list[Photo], settings: Settings, round: int, log: StageLog) -> list[tuple[Weave, Random]]:
+def weave_photos(photos: list[Photo], settings: Settings, round: int, faults: Faults) -> list[tuple[Weave, Random]]:
     """Returns the shapes of the worlds, which are the same for every writer, each with its generator."""
     wanted, scenes = settings.questions, [build_scene(photo) for photo in photos]
     if set(wanted.mode_weights) == {"t2v"}:
         kinds, lead_ins = route_offers.weights_of(wanted.kinds), min(2, wanted.max_hops - 1) * wanted.has_own_hops
         routes = [route_offers.survey(scene, kinds) for scene in scenes]
         lay_routes = partial(route_weave.weave, lead_ins=lead_ins)
-        return _weave(routes, route_grouping.group_offers, lay_routes, settings, round, log)
+        return _weave(routes, route_grouping.group_offers, lay_routes, settings, round, faults)
     # The other modes describe whole images in their questions, and walk over text that names each thing.
     lay_chains = partial(weave, max_hops=wanted.max_hops, sets=needs_sets(settings))
-    return _weave([survey(scene) for scene in scenes], group_offers, lay_chains, settings, round, log)
+    return _weave([survey(scene) for scene in scenes], group_offers, lay_chains, settings, round, faults)
 
 
 def _weave(
@@ -64,10 +71,10 @@ def _weave(
     lay: Callable[..., Weave],
     settings: Settings,
     round: int,
-    log: StageLog,
+    faults: Faults,
 ) -> list[tuple[Weave, Random]]:
     barren = ItemError("nothing to ask", "no thing can be named beyond doubt and has something certain to read")
-    _reject((offer.scene.view.image for offer in offers if not offer), barren, log)
+    _blame((offer.scene.view.image for offer in offers if not offer), barren, faults)
     weaves = []
     for group in grouped(list(filter(None, offers)), settings.worlds, (settings.seed, round)):
         images = [offer.scene.view.image for offer in group]
@@ -78,7 +85,7 @@ def _weave(
                 raise ItemError("too few photos", f"a world needs {settings.worlds.min_images} photos of one split")
             weaves.append((lay(group, world_id, DOMAIN, rng=rng), rng))
         except ItemError as error:
-            _reject(images, error, log)
+            _blame(images, error, faults)
     return weaves
 
 
@@ -87,9 +94,8 @@ def needs_sets(settings: Settings) -> bool:
     return any(kind.needs_sets for kind in all_kinds() if kind.mode in settings.questions.mode_weights)
 
 
-def _reject(images: Iterable[Image], error: ItemError, log: StageLog) -> None:
-    for image in images:
-        log.reject("photo", image.source, error)
+def _blame(images: Iterable[Image], error: ItemError, faults: Faults) -> None:
+    faults.update((image.id, (image.source, error)) for image in images)
 
 
 @dataclass(frozen=True)
@@ -103,4 +109,4 @@ class WeavePhotos(GraphJob, WriterJob):
     def work(self, space: Workspace) -> None:
         worlds = build_worlds(space.read(self.items, Photo), self.settings, self.round, space, self.models(space))
         space.write("worlds", worlds, World)
-        space.keep(photo=sum(len(world.images) for world in worlds))
+        space.keep(photo=len({image.id for world in worlds for image in world.images}))
