@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hopweave.hashing import digest
+from hopweave.records import Split
 
 FORMAT = 2
 """Goes up when a release writes datasets that earlier releases would misread."""
@@ -86,6 +87,11 @@ class DomainTables(Struct, kw_only=True):
     rounds: int
     shortfall: str | None = None
     """Why `questions.count` was not reached, if it was not."""
+    visual_facts: int | None = None
+    """How many distinct visual facts the questions rest on. The first release did not record this or the next two."""
+    max_per_fact: int | None = None
+    splits: dict[Split, int] = {}
+    """How many questions each split had before any review."""
     usage: list[Usage] = []
     """The replies that this data rests on, whichever run paid for them."""
     turnout: list[Unanswered] = []
@@ -169,6 +175,12 @@ class Manifest(Struct, kw_only=True):
     @property
     def question_count(self) -> int:
         return sum(domain.question_count for domain in self.domains.values())
+
+    @property
+    def visual_facts(self) -> int | None:
+        """Counts the distinct visual facts that the questions rest on, if every domain has recorded its own."""
+        counts = [domain.visual_facts for domain in self.domains.values()]
+        return None if None in counts else sum(filter(None, counts))
 
 
 def version_id(domains: Mapping[str, DomainTables], failed: Iterable[str]) -> str:

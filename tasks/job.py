@@ -2,6 +2,7 @@
 
 import gc
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -10,7 +11,7 @@ import msgspec
 
 from hopweave.hashing import digest
 from hopweave.manifest import TableFile, Tally, Unanswered, Usage
-from hopweave.records import Reject
+from hopweave.records import Reject, Split
 from hopweave.requests import Models
 from hopweave.services.checksums import decode_checked, encode_checked
 from hopweave.services.gateway import Account, Gateway
@@ -30,6 +31,8 @@ class Outcome(msgspec.Struct, kw_only=True):
     tallies: list[Tally]
     usage: list[Usage] = []
     turnout: list[Unanswered] = []
+    splits: dict[str, dict[Split, int]] = {}
+    """This counts the rows in each split, for each table whose rows have one."""
 
     @property
     def marker(self) -> str:
@@ -61,6 +64,7 @@ class Workspace(StageLog):
         self._store = store or Store(job.settings.out)
         self._stem = f"stages/{job.stage}/{key}"
         self._tables: dict[str, TableFile] = {}
+        self._splits: dict[str, dict[Split, int]] = {}
         self._media: dict[str, int] = {}
 
     @property
@@ -75,6 +79,8 @@ class Workspace(StageLog):
     def write(self, table: str, records: Sequence[Record], kind: type[Record]) -> None:
         # Two builds at once may get different replies for one key, and must not overwrite each other's tables.
         self._tables[table] = write_table(self._store, f"{self._stem}.{table}.*.parquet", records, kind)
+        if splits := Counter(split for record in records if (split := getattr(record, "split", None))):
+            self._splits[table] = dict(splits)
 
     def read_media(self, path: str) -> bytes:
         return self._store.read(path)
@@ -94,6 +100,7 @@ class Workspace(StageLog):
             tallies=self.tallies,
             usage=account.usage if account else [],
             turnout=account.turnout if account else [],
+            splits=self._splits,
         )
         self._store.write(outcome.marker, encode_checked(outcome))
         return outcome

@@ -1,7 +1,9 @@
 """This module finds the visual facts that a question rests on, and names them alike in every world and round."""
 
+from collections.abc import Sequence
+
 from hopweave.hashing import digest
-from hopweave.records import Fact, Question, World
+from hopweave.records import Fact, Operation, Question, Step, World
 
 
 class VisualFacts:
@@ -23,8 +25,13 @@ class VisualFacts:
 
         There is none for a benchmark's question, or for one whose only look finds a thing by its class.
         """
-        ids = (step.fact_id for step in reversed(question.steps))
-        return next((self._seen[id] for id in ids if id is not None and id in self._seen), None)
+        return self._last(question.steps)
+
+    def ending(self, steps: Sequence[Step], program: Sequence[Operation]) -> str | None:
+        """Returns the key that `questions.max_per_fact` counts by: that of the last fact, or else of the last look."""
+        if fact := self._last(steps):
+            return self.key(fact)
+        return next((digest(operation.look) for operation in reversed(program) if operation.look), None)
 
     def keys(self, question: Question) -> list[str]:
         """Returns the key of each visual fact that a question rests on."""
@@ -36,6 +43,10 @@ class VisualFacts:
             ends = [self._place(id) for id in (fact.subject, fact.object) if id is not None]
             self._keys[fact.id] = digest(ends, fact.predicate, fact.value, fact.negated)
         return self._keys[fact.id]
+
+    def _last(self, steps: Sequence[Step]) -> Fact | None:
+        ids = (step.fact_id for step in reversed(steps))
+        return next((self._seen[id] for id in ids if id is not None and id in self._seen), None)
 
     def _place(self, id: str) -> object:
         node = self._nodes[id]

@@ -13,6 +13,7 @@ from hopweave.graphs.programs.trace import Program, Trace
 from hopweave.graphs.sampling.base import Driver, Sampler
 from hopweave.graphs.sampling.walks import Walker
 from hopweave.hashing import seeded
+from hopweave.records import Split
 from hopweave.settings import CORPUS_HOPS
 
 if TYPE_CHECKING:
@@ -34,14 +35,17 @@ class PictureSampler(Sampler["ByDescription"]):
         self._asked: set[object] = set()
         self._by_length: Counter[int] = Counter()
         by_entry: Counter[str] = Counter()
+        by_split: Counter[Split] = Counter()
         for number in range((wanted.max_rounds if wanted.count else _PASSES) if is_corpus else 1):
-            before = len(self._asked)
-            for picture in self.graph.pictures:
+            before, full = len(self._asked), wanted.full_splits(by_split) if is_corpus else ()
+            for picture in (picture for picture in self.graph.pictures if picture.entry.split not in full):
                 for kind, weight in self.kinds.items():
                     rng = seeded(self.seed, picture.image.id, kind.mode, number)
                     if rng.random() < weight and by_entry[picture.entry.id] < self.quota:
-                        by_entry[picture.entry.id] += self._ask_about(picture, kind, number, rng, driver)
-            if not before < len(self._asked) < (wanted.count or _PLENTY):
+                        is_asked = self._ask_about(picture, kind, number, rng, driver)
+                        by_entry[picture.entry.id] += is_asked
+                        by_split[picture.entry.split] += is_asked
+            if len(self._asked) == before or (not wanted.count and len(self._asked) >= _PLENTY):
                 break
 
     def _ask_about(self, picture: Picture, kind: "ByDescription", number: int, rng: Random, driver: Driver) -> bool:

@@ -1,20 +1,24 @@
 """This module puts the stages in order, once for every domain, and for builds, previews and estimates alike.
 
-    read -> [describe] -> ingest -> dedupe -> [annotate] -> rounds -> [trim] -> [review]
+    read -> [describe] -> ingest -> dedupe -> [annotate] -> rounds -> [review] -> facts
 
-    a round of worlds:     graph -> text -> sample -> filter -> [confirm] -> [judge]
-    the round of a corpus: graph -> corpus -> ask -> [confirm] -> [judge]
+    a round of worlds:     graph -> text -> sample -> filter -> [confirm] -> [judge] -> [trim]
+    the round of a corpus: graph -> corpus -> ask -> [confirm] -> [judge] -> [trim]
 
 A stage in square brackets runs only if the domain or the settings call for it.
 """
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from hopweave.manifest import DomainTables, TableFile
+from hopweave.manifest import DomainTables, ShardFiles, TableFile
+from hopweave.records import Split
 from hopweave.settings import Settings
+from hopweave.settings.questions import Splits
 from hopweave.tasks.domains.jobs import CorpusJob, DedupeJob, GraphJob, IngestJob
 from hopweave.tasks.domains.read import ReadJob
 from hopweave.tasks.job import Job, Outcome, RunJobs
@@ -23,7 +27,9 @@ from hopweave.tasks.judging.sift import Sift
 from hopweave.tasks.publishing.funnel import nothing_left, rejects_of
 from hopweave.tasks.publishing.publish import assemble
 from hopweave.tasks.questions.corpus import AskCorpus, ListCorpus, shards_of
-from hopweave.tasks.questions.rounds import Trim, needs_another_round, quotas, shortfall, surplus
+from hopweave.tasks.questions.fact_limit import CountFacts
+from hopweave.tasks.questions.rounds import Progress, Trim, rows_by_split, trim_quotas
+from hopweave.tasks.questions.shortfall import shortfall
 from hopweave.tasks.questions.stages import FilterQuestions, SampleQuestions, WriteText
 from hopweave.tasks.review.apply import reviewed_shards
 
@@ -61,6 +67,8 @@ class Pipeline:
         self._scope = (settings, domain)
         self._sources = {job.shard: job.source for job in self.read_jobs(settings, domain)}
         self._corpus: dict[str, list[TableFile]] = {}
+        self._endings: dict[int, list[Outcome]] = {}
+        """For each round, these are the outcomes that have the table `endings`, in the order of the shards."""
 
     @classmethod
     def read_jobs(cls, settings: Settings, domain: str) -> list[ReadJob[Any]]:
@@ -71,20 +79,29 @@ class Pipeline:
 
     def build(self) -> DomainTables:
         """Takes the domain from its sources to tables that are ready to publish."""
-        wanted = self.settings.questions
-        items = self.items(self.run(self.read_jobs(*self._scope)))
-        rounds: list[list[Outcome]] = []
-        yields: list[int] = []
-        while needs_another_round(yields, wanted) and not (self.is_open and rounds):
-            rounds.append(self.judge(self.weave(items, round=len(rounds))))
-            yields.append(sum(question_counts(rounds[-1])))
-        if not any(yields):
+        shards, progress = self.rounds(self.items(self.run(self.read_jobs(*self._scope))))
+        if not progress.reached:
             raise nothing_left("the sources yield no questions", rejects_of(self.outcomes, self.settings.out))
-        if (extra := surplus(yields, wanted)) > 0:
-            rounds[-1] = self._trim(rounds[-1], keep=yields[-1] - extra)
-        final = reviewed_shards(*self._scope, [shard for round in rounds for shard in round], self.run)
-        why_short = shortfall(yields, wanted, has_rounds=not self.is_open)
-        return replace(assemble(final, self.outcomes, len(rounds), why_short), **self._corpus)
+        final = reviewed_shards(*self._scope, shards, self.run)
+        facts, rounds = self._count_facts(final), len(progress.yields)
+        why_short = shortfall(progress, rows_by_split(self._endings[rounds - 1], "endings"), self.unit)
+        return replace(
+            assemble(final, self.outcomes, rounds, why_short),
+            visual_facts=facts,
+            max_per_fact=self.settings.questions.max_per_fact,
+            splits=dict(sorted(progress.reached.items())),
+            **self._corpus,
+        )
+
+    def rounds(self, items: Shards) -> tuple[list[Outcome], Progress]:
+        """Returns the shards of as many rounds as `questions.count` calls for, and how far those have come."""
+        progress = Progress(self.settings.questions, has_rounds=not self.is_open)
+        shards: list[Outcome] = []
+        while progress.needs_another_round():
+            judged = self.judge(self.weave(items, len(progress.yields), progress.reached))
+            shards += (kept := self._trim(judged, progress.room))
+            progress.yields.append(rows_by_split(kept))
+        return shards, progress
 
     def items(self, reads: Sequence[Outcome]) -> Shards:
         """Returns the distinct items of the sources, given the outcomes of their read stage."""
@@ -92,9 +109,13 @@ class Pipeline:
         (distinct,) = self.run([self.dedupe_job(*self._scope, "all", ingested, self._is_whole)])
         return self.annotate(distinct.tables)
 
-    def weave(self, items: Shards, round: int) -> list[Outcome]:
-        """Returns one round's shards, each with its tables `worlds` and `questions`, proven."""
-        return self.confirm(self._ask_corpus(items) if self.is_open else self._ask_worlds(items, round))
+    def weave(self, items: Shards, round: int, reached: Mapping[Split, int] | None = None) -> list[Outcome]:
+        """Returns one round's shards, each with its tables `worlds` and `questions`, proven.
+
+        `questions.max_per_fact` counts on from the round before. `reached` is what the splits have so far.
+        """
+        full = self.settings.questions.full_splits(reached or {})
+        return self.confirm(self._ask_corpus(items) if self.is_open else self._ask_worlds(items, round, full))
 
     def judge(self, shards: list[Outcome]) -> list[Outcome]:
         return self.sift(Judge, shards) if self.settings.judges.models else shards
@@ -135,11 +156,18 @@ class Pipeline:
             raise nothing_left(f"{source.path} yields no {self.unit}s", rejects)
         return files
 
-    def _ask_worlds(self, items: Shards, round: int) -> list[Outcome]:
+    def _ask_worlds(self, items: Shards, round: int, full: Splits) -> list[Outcome]:
         graphs = self.map(self.graph_job, {f"round{round}/{shard}": file for shard, file in items.items()}, round)
         worlds = self.map(self.text_job, graphs)
-        questions = self.map(SampleQuestions, worlds, round)
-        return self.run([FilterQuestions(*self._scope, shard, worlds[shard], questions[shard]) for shard in worlds])
+        questions = self.map(SampleQuestions, worlds, round, full)
+        earlier = [outcome.tables["endings"] for outcome in self._endings.get(round - 1, ())]
+        self._endings[round] = self.run(
+            [
+                FilterQuestions(*self._scope, shard, worlds[shard], questions[shard], endings, full)
+                for shard, endings in zip_longest(worlds, earlier)
+            ]
+        )
+        return self._endings[round]
 
     def _ask_corpus(self, items: Shards) -> list[Outcome]:
         (built,) = self.run([self.corpus_job(*self._scope, "all", tuple(items.values()), self._is_whole)])
@@ -148,15 +176,23 @@ class Pipeline:
         self._corpus = {name: [listing.tables[name] for listing in listings] for name in ("documents", "images")}
         self._corpus["entries"] = entries
         (asked,) = self.run([AskCorpus(*self._scope, "all", tuple(entries))])
+        self._endings[0] = [asked]
         return shards_of(asked)
 
-    def _trim(self, shards: Sequence[Outcome], keep: int) -> list[Outcome]:
-        shares = zip(shards, quotas(question_counts(shards), keep), strict=True)
-        return self.run([Trim(self.settings, self.domain, *_asked(shard), quota) for shard, quota in shares])
+    def _trim(self, shards: list[Outcome], room: Mapping[Splits, int]) -> list[Outcome]:
+        if not (shares := trim_quotas(shards, room)):
+            return shards
+        jobs = [Trim(*self._scope, *_asked(shard), quota) for shard, quota in zip(shards, shares, strict=True)]
+        return self.run(jobs)
 
-
-def question_counts(shards: Sequence[Outcome]) -> list[int]:
-    return [shard.tables["questions"].rows for shard in shards]
+    def _count_facts(self, shards: Sequence[Outcome]) -> int:
+        """No two shards of items share an image, so their distinct facts add up. A corpus is counted whole."""
+        groups: defaultdict[str, list[ShardFiles]] = defaultdict(list)
+        for shard in shards:
+            name, worlds, questions = _asked(shard)
+            groups["all" if self.is_open else name.partition("/")[2]].append((worlds, questions))
+        counted = self.run([CountFacts(*self._scope, name, tuple(files)) for name, files in groups.items()])
+        return sum(outcome.table.rows for outcome in counted)
 
 
 def _asked(shard: Outcome) -> tuple[str, TableFile, TableFile]:

@@ -16,7 +16,6 @@ from hopweave.prompts.model.request_builder import HEADROOM
 from hopweave.requests import Request
 from hopweave.services.gateway import price, rough_tokens
 from hopweave.settings import Settings
-from hopweave.tasks.domains.pipeline import question_counts
 from hopweave.tasks.domains.registry import pipeline_of
 from hopweave.tasks.dry_run.memory import DryRun, find_items
 from hopweave.tasks.dry_run.recorder import Recorder
@@ -67,23 +66,22 @@ def _scaled_run(settings: Settings, domain: str, sizes: list[int], most: int) ->
     if not (taken := min(most, sum(sizes))):
         return [], 0
     scale, wanted, recorder = sum(sizes) / taken, settings.questions, Recorder(settings)
-    run = DryRun(settings, domain, recorder, keeps_media=False)
-    pipeline, streams = run.pipeline, find_items(settings, domain, StageLog(domain, "read"))
-    items = run.ingest(chain.from_iterable(map(islice, streams, quotas(sizes, taken))))
-    shards = pipeline.weave(items, 0)
-    weighted = [(request, scale) for request in recorder.take()]
-    expected = scale * sum(question_counts(pipeline.judge(shards)))
-    needed = wanted.count / expected if wanted.count and expected else 1
-    # A corpus is woven once, and is asked about only until the count is reached.
-    share = min(1, max(needed, 1 / scale)) if pipeline.is_open else 1
-    weighted += [(request, scale * share) for request in recorder.take()]
-    if not pipeline.is_open and (more := min(wanted.max_rounds, ceil(needed)) - 1):
-        # Later rounds repeat some of the first one's requests and none of its questions, so the second stands for them.
-        if gain := scale * sum(question_counts(pipeline.judge(pipeline.weave(items, 1)))):
-            more = min(wanted.max_rounds - 1, ceil((needed - 1) * expected / gain))
-        weighted += [(request, scale * more) for request in recorder.take()]
-        expected += gain * more
-    return weighted, min(round(expected), wanted.count or round(expected))
+    run = DryRun(_with_count_divided(settings, scale), domain, recorder, keeps_media=False)
+    streams = find_items(settings, domain, StageLog(domain, "read"))
+    _, progress = run.pipeline.rounds(run.ingest(chain.from_iterable(map(islice, streams, quotas(sizes, taken)))))
+    expected = {split: ceil(scale * count) for split, count in progress.reached.items()}
+    questions = sum(wanted.targets.values()) - sum(wanted.room(expected).values())
+    return [(request, scale) for request in recorder.take()], questions if wanted.count else sum(expected.values())
+
+
+def _with_count_divided(settings: Settings, scale: float) -> Settings:
+    """A part of the sources has its part of the count to reach, and so goes through as many rounds as the whole."""
+    count = settings.questions.count
+    if isinstance(count, dict):
+        count = {split: ceil(number / scale) for split, number in count.items()}
+    elif count:
+        count = ceil(count / scale)
+    return settings.model_copy(update={"questions": settings.questions.model_copy(update={"count": count})})
 
 
 def _add_up(weighted: Weighted, settings: Settings) -> list[Usage]:

@@ -4,6 +4,7 @@ from hopweave.manifest import DomainTables
 from hopweave.settings import Settings
 from hopweave.tasks.judging.judge import Judge
 from hopweave.tasks.publishing.cheat_gate import easy_to_cheat
+from hopweave.tasks.questions.fact_limit import USED_UP
 
 
 def objection(name: str, before: DomainTables | None, now: DomainTables, settings: Settings) -> str | None:
@@ -35,9 +36,14 @@ def _unjudged(name: str, now: DomainTables, settings: Settings) -> str | None:
 
 
 def collapse(name: str, before: DomainTables, now: DomainTables, settings: Settings) -> str | None:
-    """Falling to a lower `questions.count` is no collapse."""
-    expected = min(before.question_count, settings.questions.count or before.question_count)
-    if now.question_count >= expected * (1 - settings.gate.max_drop):
+    """Falling to a lower `questions.count` is no collapse, and nor is what a lower `max_per_fact` takes."""
+    wanted, expected, found = settings.questions, before.question_count, now.question_count
+    if wanted.count:
+        unmet = sum(wanted.room(before.splits).values()) if before.splits else 0
+        expected = min(expected, sum(wanted.targets.values()) - unmet)
+    if before.max_per_fact is None or before.max_per_fact > wanted.max_per_fact:
+        found += sum(tally.rejected.get(USED_UP, 0) for tally in now.funnel)
+    if found >= expected * (1 - settings.gate.max_drop):
         return None
     return (
         f"held back, because its questions fell from {before.question_count:,} to {now.question_count:,}; "

@@ -9,6 +9,7 @@ from hopweave.manifest import TableFile
 from hopweave.records import Document, Image, Question, World
 from hopweave.tasks.job import Job, Outcome, Workspace
 from hopweave.tasks.questions import sample
+from hopweave.tasks.questions.fact_limit import FactLimit, FactUse
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,9 @@ class AskCorpus(Job):
 
     def work(self, space: Workspace) -> None:
         entries = [entry for file in self.entries for entry in space.read(file, World)]
-        worlds, questions = sample.ask_corpus(entries, self.settings, space)
+        limit = FactLimit(self.settings.questions.max_per_fact)
+        worlds, questions = sample.ask_corpus(entries, self.settings, space, limit)
+        space.write("endings", limit.endings, FactUse)
         about: defaultdict[str, list[Question]] = defaultdict(list)
         for question in questions:
             about[question.world_id].append(question)
@@ -70,7 +73,13 @@ class AskCorpus(Job):
 
 def shards_of(asked: Outcome) -> list[Outcome]:
     """Splits the outcome of `AskCorpus` into one for each shard, with its own `worlds` and `questions`."""
+    numbers = (name.removeprefix("worlds") for name in asked.tables if name.startswith("worlds"))
     return [
-        replace(asked, shard=str(n), tables={name: asked.tables[f"{name}{n}"] for name in ("worlds", "questions")})
-        for n in range(len(asked.tables) // 2)
+        replace(
+            asked,
+            shard=number,
+            tables={name: asked.tables[name + number] for name in ("worlds", "questions")},
+            splits={"questions": asked.splits[f"questions{number}"]},
+        )
+        for number in sorted(numbers, key=int)
     ]

@@ -14,6 +14,7 @@ from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.proof.distractors import distractors_of
 from hopweave.graphs.proof.evidence import evidence_of
 from hopweave.graphs.proof.prove import Proof, check_evidence, guess_rate, unique_by
+from hopweave.graphs.proof.visual_facts import VisualFacts
 from hopweave.graphs.sampling.base import Sampler
 from hopweave.hashing import digest
 from hopweave.identity import lasting_digest
@@ -21,6 +22,7 @@ from hopweave.prompts.kinds import phrasing_of
 from hopweave.prompts.writers import Wording, credit
 from hopweave.records import Question, World
 from hopweave.settings import BUILTIN, Settings
+from hopweave.tasks.questions.fact_limit import FactLimit
 from hopweave.tasks.stage_log import StageLog
 
 
@@ -37,7 +39,11 @@ class WordedProof:
 class QuestionDriver:
     """Asks the questions of one graph. Each sampler gets the part of `questions.per_world` that its kinds weigh."""
 
-    def __init__(self, graph: Graph, settings: Settings, log: StageLog, round: int = 0) -> None:
+    def __init__(
+        self, graph: Graph, settings: Settings, log: StageLog, round: int = 0, limit: FactLimit | None = None
+    ) -> None:
+        """A corpus has no filter after it, so it is held to its `limit` here, where another draft can be tried."""
+        self._limit = limit
         self._graph, self._settings, self._log, self._round = graph, settings, log, round
         self._context = None if Feature.CORPUS in graph.features else graph.world
         self._shown = self._context and digest(
@@ -112,4 +118,6 @@ class QuestionDriver:
             trace, lasting_digest(entry.domain, trace.program, trace.items), entry.domain
         )
         wording = Wording(question, phrasing.word_steps(trace, world), credit(world.writer, BUILTIN))
+        if self._limit:
+            self._limit.take(VisualFacts(world).ending(wording.steps, trace.program), world.split)
         return WordedProof(proof, world, wording, distractors_of(kind, trace))

@@ -8,10 +8,11 @@ from hopweave.records import Question, World
 from hopweave.requests import Models
 from hopweave.settings import Settings
 from hopweave.tasks.questions.driver import QuestionDriver
+from hopweave.tasks.questions.fact_limit import FactLimit
 from hopweave.tasks.questions.writing import writer_for
 from hopweave.tasks.stage_log import StageLog
 
-VERSION = 8
+VERSION = 9
 
 
 def sample_questions(
@@ -27,11 +28,13 @@ def sample_questions(
     ]
 
 
-def ask_corpus(entries: Sequence[World], settings: Settings, log: StageLog) -> tuple[list[World], list[Question]]:
+def ask_corpus(
+    entries: Sequence[World], settings: Settings, log: StageLog, limit: FactLimit | None = None
+) -> tuple[list[World], list[Question]]:
     """Returns proven questions, each with its evidence as its world."""
     if not entries:
         return [], []
-    driver = QuestionDriver(Graph(entries), settings, log)
+    driver = QuestionDriver(Graph(entries), settings, log, limit=limit)
     asked = driver.run()
     return [one.world for one in asked], [question for one in asked for question in driver.questions(one, one.wording)]
 

@@ -6,8 +6,11 @@ from hopweave.domains import capabilities_of
 from hopweave.graphs.kinds.base import kinds_for
 from hopweave.manifest import TableFile
 from hopweave.records import Question, World
+from hopweave.settings.questions import Splits
 from hopweave.tasks.job import Job, Workspace
 from hopweave.tasks.questions import filter, sample, text
+from hopweave.tasks.questions.fact_limit import FactLimit, FactUse
+from hopweave.tasks.questions.rounds import SURPLUS
 from hopweave.tasks.questions.writing import writer_key
 
 
@@ -43,6 +46,8 @@ class SampleQuestions(WriterJob):
 
     worlds: TableFile
     round: int = 0
+    full: Splits = ()
+    """These splits have reached their count, so their worlds are asked nothing."""
 
     @property
     def uses_models(self) -> bool:
@@ -50,12 +55,14 @@ class SampleQuestions(WriterJob):
         return super().uses_models and any(kind.is_reworded for kind in kinds)
 
     def depends_on(self) -> object:
-        chosen = self.settings.values_of("seed", "questions.hops", "questions.per_world", "questions.modes")
+        chosen = self.settings.values_of(
+            "seed", "questions.hops", "questions.per_world", "questions.modes", "questions.kinds"
+        )
         writer = self.uses_models and writer_key(self.settings, "questions", "read_questions", "read_statements")
-        return self.worlds.digest, self.round, chosen, writer
+        return self.worlds.digest, self.round, self.full, chosen, writer
 
     def work(self, space: Workspace) -> None:
-        worlds = space.read(self.worlds, World)
+        worlds = [world for world in space.read(self.worlds, World) if world.split not in self.full]
         questions = sample.sample_questions(worlds, self.settings, space, self.models(space), self.round)
         space.write("questions", questions, Question)
         space.keep(question=len(questions))
@@ -63,19 +70,32 @@ class SampleQuestions(WriterJob):
 
 @dataclass(frozen=True)
 class FilterQuestions(Job):
+    """Writes `worlds` and `questions`, and the table `endings`, which the shard's next round is given as `earlier`."""
+
     stage = "filter"
     version = filter.VERSION
 
     worlds: TableFile
     questions: TableFile
+    earlier: TableFile | None = None
+    full: Splits = ()
 
     def depends_on(self) -> object:
-        return self.worlds.digest, self.questions.digest, self.settings.questions.per_world
+        chosen = self.settings.values_of("questions.per_world", "questions.max_per_fact")
+        return self.worlds.digest, self.questions.digest, self.earlier and self.earlier.digest, self.full, chosen
 
     def work(self, space: Workspace) -> None:
-        worlds, questions = filter.filter_questions(
-            space.read(self.worlds, World), space.read(self.questions, Question), self.settings, space
-        )
+        worlds = []
+        for world in space.read(self.worlds, World):
+            if world.split in self.full:
+                space.reject("world", world.id, SURPLUS)
+            else:
+                worlds.append(world)
+        proven = filter.filter_questions(worlds, space.read(self.questions, Question), self.settings, space)
+        earlier = space.read(self.earlier, FactUse) if self.earlier else ()
+        limit = FactLimit(self.settings.questions.max_per_fact, earlier)
+        worlds, questions = limit.apply(*proven, space)
+        space.write("endings", limit.endings, FactUse)
         space.write("worlds", worlds, World)
         space.write("questions", questions, Question)
         space.keep(question=len(questions), world=len(worlds))

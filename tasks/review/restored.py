@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from hopweave.services.versions import all_versions
 from hopweave.settings import Settings
 from hopweave.tasks.job import Outcome
 from hopweave.tasks.publishing.funnel import add_up
+from hopweave.tasks.questions.fact_limit import facts_used
 from hopweave.tasks.review.apply import ApplyVerdicts, jobs_for_tables
 from hopweave.tasks.review.lookup import subject_of
 from hopweave.tasks.upkeep.heal import discard_damaged, first_fault
@@ -63,7 +65,10 @@ def review_again(settings: Settings, name: str, domain: DomainTables) -> DomainT
         funnel=[*start.funnel, *(replace(tally, kept=kept[tally.unit]) for tally in add_up(outcomes))],
         unreviewed=start if outcomes else None,
     )
-    return domain if reviewed.content == domain.content else reviewed
+    if reviewed.content == domain.content:
+        return domain
+    facts = domain.visual_facts and len(facts_used(reviewed.shards, partial(read_table, store)))
+    return replace(reviewed, visual_facts=facts, max_per_fact=domain.max_per_fact, splits=domain.splits)
 
 
 def _run(store: Store, job: ApplyVerdicts) -> Outcome:

@@ -29,6 +29,13 @@ def file(tmp_path):
         ('out = "gs://bucket"\n' + SOURCE, "out: must be a local path or a URL like s3://"),
         (SOURCE + "[questions]\nhops = { 6 = 1 }", "questions.hops.6: must be less than or equal to 5"),
         (SOURCE + "[questions]\nhops = { 2 = true }", "questions.hops.2: must be a number"),
+        (SOURCE + "[questions]\ncount = 0", "questions.count: must be greater than or equal to 1"),
+        (SOURCE + "[questions]\ncount = true", "questions.count: must be a number, not true"),
+        (SOURCE + "[questions]\ncount = { tset = 5 }", 'questions.count.tset: "tset" is not known; did you mean'),
+        (SOURCE + "[questions]\ncount = { test = -1 }", "questions.count.test: must be greater than or equal to 0"),
+        (SOURCE + "[questions]\ncount = { test = 0 }", "questions.count: must give at least one split a count"),
+        (SOURCE + "[questions]\nmax_per_fact = 0", "questions.max_per_fact: must be greater than or equal to 1"),
+        (SOURCE + "[questions]\nkinds = { place = 0 }", "questions: kinds must give at least one kind a weight"),
         (SOURCE + '[questions]\nopen_domain = true\n[writer]\nmodel = "a/b"', "writer: only the grammar writes"),
         (SOURCE + 'domain = "video"\n[questions]\nopen_domain = true', "questions: open_domain and modes are for"),
         (SOURCE + "[splits]\ntrain = 0.5", "splits: train, validation and test must add up to 1"),
@@ -91,5 +98,6 @@ def test_the_template_shows_real_settings_and_true_defaults(file):
         "questions.hops",
         "questions.per_world",
         "questions.max_rounds",
+        "questions.max_per_fact",
     )
     assert uncommented.values_of(*same) == as_written.values_of(*same)

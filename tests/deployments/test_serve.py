@@ -16,7 +16,7 @@ from tests.servers import wait_for
 
 pytestmark = pytest.mark.slow
 
-ENDLESS = "questions = { count = 1_000_000, max_rounds = 1000 }"
+ENDLESS = "questions = { count = 1_000_000, max_per_fact = 1_000_000, max_rounds = 1000 }"
 
 
 def test_one_command_gives_the_ui_the_schedule_and_a_worker_and_stops_cleanly(gallery, tmp_path):

@@ -63,6 +63,7 @@ def test_a_setting_redoes_only_the_stages_that_depend_on_it(built, gallery):
     ) == {
         "sample",
         "filter",
+        "facts",
     }
     assert hopweave.open_dataset(built).manifest.number == 2
 

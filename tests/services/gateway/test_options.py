@@ -44,7 +44,7 @@ def test_an_option_reruns_the_stages_that_ask_models_and_a_limit_reruns_none():
     chosen = [settings_with(), settings_with(concurrency=1), settings_with(options={"a": OPTIONS})]
     plain, limited, changed = (Judge(settings, "natural", "all", file, file).key() for settings in chosen)
     assert plain == limited != changed
-    assert len({Trim(settings, "natural", "all", file, file, 1).key() for settings in chosen}) == 1
+    assert len({Trim(settings, "natural", "all", file, file, {("test",): 1}).key() for settings in chosen}) == 1
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,8 @@ def test_an_estimate_counts_the_models_of_videos_and_papers(settings):
 def test_an_estimate_counts_every_round_but_each_picture_once(settings):
     def lines(count):
         more = {"papers": {"vision_model": "a/charts"}, "judges": {"models": ["a/judge"]}}
-        chosen = Settings.model_validate(settings.model_dump() | more | {"questions": {"count": count}})
+        wanted = {"count": count, "max_per_fact": 100}
+        chosen = Settings.model_validate(settings.model_dump() | more | {"questions": wanted})
         predicted = estimate(chosen, ["paper"])
         return predicted.questions, {line.model: line.requests for line in predicted.lines}
 

@@ -1,0 +1,99 @@
+"""This module holds questions to `questions.max_per_fact`, and counts the distinct visual facts that they rest on.
+
+An image stays in one shard of items through all rounds. So a shard needs only its own counts, which each round hands to
+the next as the table `endings`.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Struct
+
+from hopweave.errors import ItemError
+from hopweave.graphs.proof.visual_facts import VisualFacts
+from hopweave.hashing import digest
+from hopweave.manifest import ShardFiles, TableFile
+from hopweave.records import Question, Split, World
+from hopweave.tasks.job import Job, Workspace
+from hopweave.tasks.stage_log import StageLog
+
+USED_UP = "fact used up"
+"""This is the reason for which a question over the limit is rejected."""
+
+
+class FactUse(Struct):
+    """This says how many questions use the visual fact that has this key."""
+
+    key: str
+    split: Split
+    questions: int
+
+
+class FactLimit:
+    """A limit counts the questions that end on each visual fact, from where an earlier round left off."""
+
+    def __init__(self, most: int, earlier: Iterable[FactUse] = ()) -> None:
+        self._most = most
+        self._counts = Counter({(use.key, use.split): use.questions for use in earlier})
+
+    @property
+    def endings(self) -> list[FactUse]:
+        return _uses(self._counts)
+
+    def take(self, key: str | None, split: Split) -> None:
+        """Counts one more question that ends on a fact, or raises ItemError if the fact has its share."""
+        if key is None:
+            return
+        if self._counts[key, split] >= self._most:
+            raise ItemError(USED_UP, f"its last visual fact has the {self._most} that questions.max_per_fact allows")
+        self._counts[key, split] += 1
+
+    def apply(
+        self, worlds: Sequence[World], questions: Sequence[Question], log: StageLog
+    ) -> tuple[list[World], list[Question]]:
+        """Returns the questions that fit, with their worlds. They are chosen by hash, which favours no hop count."""
+        facts = {world.id: VisualFacts(world) for world in worlds}
+        spare = set()
+        for question in sorted(questions, key=lambda question: digest("limit", question.id)):
+            try:
+                self.take(facts[question.world_id].ending(question.steps, question.program), question.split)
+            except ItemError as error:
+                spare.add(question.id)
+                log.reject("question", question.id, ItemError(error.reason, f"{error.detail}: {question.question}"))
+        kept = [question for question in questions if question.id not in spare]
+        asked = {question.world_id for question in kept}
+        for id in facts.keys() - asked:
+            log.reject("world", id, ItemError("no questions"))
+        return [world for world in worlds if world.id in asked], kept
+
+
+def facts_used(shards: Iterable[ShardFiles], read: Callable[[TableFile, type[Any]], list[Any]]) -> list[FactUse]:
+    """Returns each visual fact that a question of these shards rests on, wherever in its steps."""
+    counts: Counter[tuple[str, Split]] = Counter()
+    for worlds, questions in shards:
+        facts = {world.id: VisualFacts(world) for world in read(worlds, World)}
+        for question in read(questions, Question):
+            counts.update((key, question.split) for key in facts[question.world_id].keys(question))
+    return _uses(counts)
+
+
+def _uses(counts: Counter[tuple[str, Split]]) -> list[FactUse]:
+    return [FactUse(key, split, count) for (key, split), count in sorted(counts.items())]
+
+
+@dataclass(frozen=True)
+class CountFacts(Job):
+    """Writes the table `facts`, of the finished questions that all rounds have asked about one shard of items."""
+
+    stage = "facts"
+    version = 1
+
+    shards: tuple[ShardFiles, ...]
+
+    def depends_on(self) -> object:
+        return [(worlds.digest, questions.digest) for worlds, questions in self.shards]
+
+    def work(self, space: Workspace) -> None:
+        space.write("facts", facts_used(self.shards, space.read), FactUse)

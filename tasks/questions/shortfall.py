@@ -1,0 +1,37 @@
+"""This module says how far a build fell short of `questions.count`, why, and what would give more."""
+
+from collections.abc import Mapping
+
+from hopweave.graphs.words import counted
+from hopweave.records import Split
+from hopweave.settings.questions import Splits, count_in
+from hopweave.tasks.questions.rounds import LAST_ROUNDS, Progress
+
+
+def shortfall(progress: Progress, endings: Mapping[Split, int], unit: str) -> str | None:
+    """Returns a line for each target that was missed, if any was.
+
+    `endings` counts the visual facts that questions end on, and `unit` is what one item of the sources is called.
+    """
+    lines = (_line(progress, splits, count_in(endings, splits), unit) for splits in progress.short)
+    return "\n".join(lines) or None
+
+
+def _line(progress: Progress, splits: Splits, facts: int, unit: str) -> str:
+    wanted, split = progress.wanted, splits[0] if len(splits) == 1 else None
+    reached, most = count_in(progress.reached, splits), wanted.max_per_fact
+    line = f"only {reached:,} of the {wanted.targets[splits]:,} {f'{split} ' if split else ''}questions wanted"
+    remedy = f"add {unit}s to the sources" + (f", or give {split} a larger share in [splits]" if split else "")
+    if not facts:
+        return f"{line}: no {unit}{' of that split' if split else ''} gave any. For more, {remedy}"
+    if not progress.has_rounds:
+        why = "The corpus gave no more"
+    elif progress.has_run_dry(splits):
+        why = f"The last {LAST_ROUNDS} of {len(progress.yields)} rounds added {progress.last_gain(splits) or 'none'}"
+    else:
+        why, remedy = f"The rounds ended because questions.max_rounds is {wanted.max_rounds}", f"raise it, or {remedy}"
+    return (
+        f"{line}: the sources gave {counted(facts, 'distinct visual fact')} to end on, and questions.max_per_fact "
+        f"allows {most:,} on each ({facts * most:,} in all). {why}. For more, {remedy}. "
+        "A higher max_per_fact only asks about the same facts again"
+    )

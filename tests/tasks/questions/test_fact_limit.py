@@ -1,0 +1,113 @@
+"""The real jobs run here without Prefect, over several shards and rounds."""
+
+from collections import Counter
+
+import pytest
+
+from hopweave.graphs.proof.visual_facts import VisualFacts
+from hopweave.records import Question, Reject, World
+from hopweave.services.store import Store
+from hopweave.services.tables import read_table
+from hopweave.tasks.domains.photos.pipeline import PhotoPipeline
+from hopweave.tasks.dry_run.estimate import estimate
+from hopweave.tasks.publishing.gate import collapse
+from hopweave.tasks.questions.fact_limit import USED_UP
+from tests.builds import settings_for, write_gallery
+
+HALVES = {"train": 0.5, "validation": 0, "test": 0.5}
+
+
+class Build:
+    def __init__(self, out, gallery, shard_size=12, **questions):
+        self.settings = settings_for(out, gallery, shard_size=shard_size, splits=HALVES, questions=questions)
+        self.stages_run = set()
+        self.domain = PhotoPipeline(self.settings, "natural", lambda jobs: list(map(self._run, jobs))).build()
+        self.questions = self.read(self.domain.questions, Question)
+        self.facts = {world.id: VisualFacts(world) for world in self.read(self.domain.worlds, World)}
+
+    def read(self, files, kind):
+        return [record for file in files for record in read_table(Store(self.settings.out), file, kind)]
+
+    @property
+    def endings(self):
+        return Counter(self.facts[one.world_id].ending(one.steps, one.program) for one in self.questions)
+
+    def _run(self, job):
+        if outcome := job.recall(job.key()):
+            return outcome
+        self.stages_run.add(job.stage)
+        return job.run(job.key())
+
+
+@pytest.fixture(scope="module")
+def gallery(tmp_path_factory):
+    return write_gallery(tmp_path_factory.mktemp("photos"), range(18))
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    return tmp_path_factory.mktemp("limited")
+
+
+@pytest.fixture(scope="module")
+def exhausted(out, gallery):
+    return Build(out, gallery, count=20_000, max_per_fact=2, per_world=20)
+
+
+def test_the_limit_holds_over_rounds_and_shards_and_the_rounds_stop_early(exhausted):
+    assert 1 < exhausted.domain.rounds < len(exhausted.domain.questions)
+    assert exhausted.domain.rounds < exhausted.settings.questions.max_rounds
+    assert max(exhausted.endings.values()) == 2
+    assert f"only {len(exhausted.questions)} of the 20,000" in exhausted.domain.shortfall
+    assert f"{len(exhausted.endings)} distinct visual facts" in exhausted.domain.shortfall
+
+
+def test_the_funnel_adds_up_and_the_manifest_counts_the_facts(exhausted):
+    funnel = {(tally.stage, tally.unit): tally for tally in exhausted.domain.funnel}
+    assert funnel["sample", "question"].kept == funnel["filter", "question"].entered
+    assert funnel["text", "world"].kept == funnel["filter", "world"].entered
+    assert funnel["filter", "question"].kept == len(exhausted.questions)
+    reasons = Counter(reject.reason for reject in exhausted.read(exhausted.domain.rejects, Reject))
+    assert reasons[USED_UP] == funnel["filter", "question"].rejected[USED_UP] > 0
+    keys = {key for one in exhausted.questions for key in exhausted.facts[one.world_id].keys(one)}
+    assert exhausted.domain.visual_facts == len(keys)
+
+
+def test_the_same_build_is_cached_and_another_limit_asks_nothing_anew(exhausted, out, gallery):
+    again = Build(out, gallery, count=20_000, max_per_fact=2, per_world=20)
+    assert (again.stages_run, again.domain) == (set(), exhausted.domain)
+    once = Build(out, gallery, max_per_fact=1, per_world=20)
+    assert once.stages_run == {"filter", "facts"}
+    assert max(once.endings.values()) == 1
+
+
+def test_an_estimate_agrees_with_the_build(exhausted):
+    assert estimate(exhausted.settings).questions == len(exhausted.questions)
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+@pytest.mark.parametrize("count", [{"train": 5, "test": 15}, {"test": 7}], ids=str)
+def test_each_split_gets_its_count_and_one_that_is_left_out_gets_none(out, gallery, count, is_open):
+    build = Build(out, gallery, count=count, per_world=20 if is_open else 4, open_domain=is_open)
+    assert Counter(question.split for question in build.questions) == build.domain.splits == count
+    assert build.domain.shortfall is None
+    assert estimate(build.settings).questions == len(build.questions)
+
+
+def test_the_limit_holds_in_a_corpus(out, gallery):
+    build = Build(out, gallery, shard_size=8, count=20_000, max_per_fact=1, max_rounds=2, open_domain=True)
+    assert len(build.domain.questions) > 1
+    assert max(build.endings.values()) == 1
+    assert f"{len(build.endings)} distinct visual facts" in build.domain.shortfall
+
+
+def test_the_gate_lets_a_lower_limit_or_count_through_but_not_a_loss(exhausted, out, gallery):
+    def objection(before, now):
+        settings = now.settings.model_copy(update={"gate": now.settings.gate.model_copy(update={"max_drop": 0.05})})
+        return collapse("natural", before.domain, now.domain, settings)
+
+    loose, strict = (Build(out, gallery, max_per_fact=most, per_world=20) for most in (100, 1))
+    assert len(strict.questions) < 0.9 * len(loose.questions)
+    assert objection(loose, strict) is None
+    assert objection(exhausted, Build(out, gallery, count={"test": 20_000}, max_per_fact=2, per_world=20)) is None
+    assert "fell from" in objection(exhausted, Build(out, gallery, max_per_fact=2, per_world=20))
