@@ -9,7 +9,7 @@ import re
 from hopweave.hashing import digest
 from tests.scripted import prompt_of
 
-VERBS = "admired annotated appraised catalogued celebrated chronicled critiqued described endorsed evaluated examined honoured praised promoted recommended researched reviewed studied".split()  # noqa: E501, SIM905
+VERBS = "adored annotated appraised championed celebrated chronicled critiqued described endorsed evaluated examined honoured praised promoted publicised ranked rated studied".split()  # noqa: E501, SIM905
 READS = {
     "colo": "colour",
     "left, middle": "place from left to right",

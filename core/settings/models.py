@@ -1,14 +1,14 @@
 """The writer, the judges, and the limits on all requests."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
 from hopweave.sections import BUILTIN, WORD, Endpoint, Integer, ModelName, Section, Weight
 
-Style = Literal["story", "diary", "documentary", "script", "catalogue", "letter", "report"]
-STYLES: tuple[Style, ...] = ("story", "diary", "documentary", "script", "catalogue", "letter", "report")
+Style = Literal["story", "diary", "documentary", "script", "catalogue", "letter", "report", "news"]
+STYLES: tuple[Style, ...] = get_args(Style)
 _OWN_FIELDS = ("model", "messages", "stream", "n", "max_tokens", "max_completion_tokens", "response_format")
 
 
@@ -20,7 +20,7 @@ class WriterSettings(Section):
     reader: ModelName | None = None
     fallback: bool = False
     temperature: Weight = 0.7
-    styles: tuple[Annotated[Style, WORD], ...] = Field(default=STYLES, min_length=1)
+    styles: tuple[Annotated[Style, WORD], ...] = Field(default=("catalogue", "news", "report"), min_length=1)
 
     @property
     def is_model(self) -> bool:

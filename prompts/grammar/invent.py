@@ -1,25 +1,32 @@
-"""This module fills the blanks of a weave with names, and with relations that suit their ends."""
+"""This module fills the blanks of a weave with names, and with relations that suit their ends and one premise."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from random import Random
+from typing import NamedTuple
 
 from hopweave.errors import ItemError
-from hopweave.graphs.weaving.weave import LayerNames, LinkPredicate, Weave
-from hopweave.prompts.grammar.names import ENTITY_NOUNS, Namer
-from hopweave.prompts.grammar.vocabulary import RELATIONS, Relation
+from hopweave.graphs.weaving.weave import LayerLink, LayerNames, LinkPredicate, Weave
+from hopweave.prompts.grammar.names import Namer
+from hopweave.prompts.grammar.premises import PREMISES, Premise
+from hopweave.prompts.grammar.vocabulary import RELATIONS, Relation, type_as_object
 from hopweave.records import World
 
-_AGENTS = ("person", "person", "organisation")
-"""The types of a layer that is tied to pictured things: towns and years do nothing to a bench."""
-_ANYTHING = frozenset(("figure", "food"))
-"""A relation that fits both of these fits every thing."""
-_KNOWN = frozenset().union(*(relation.objects for relation in RELATIONS.values()))
+AGENTS = ("person", "organisation")
+"""The types of a layer that is tied to pictured things: a town does nothing to a bench."""
+_PEOPLE_FIRST = 0.75
+_ANYTHING = frozenset(("thing",))
+"""A relation that fits this fits every thing."""
 _DRAWS = 20
-_SPECIFIC = 4
-"""How much likelier a relation is when it fits only some things. It reads better than one that fits anything."""
+_SPECIFIC, _OF_THE_PREMISE, _STRAY = range(3)
 
-Option = tuple[Relation, bool]
+
+class _Option(NamedTuple):
+    """A relation for a link. Of those that are free, one of the lowest `rank` is taken."""
+
+    rank: int
+    relation: Relation
+    inverse: bool
 
 
 def invent(weave: Weave, rng: Random) -> World:
@@ -33,7 +40,7 @@ def invent(weave: Weave, rng: Random) -> World:
 
 
 def plan(
-    weave: Weave, rng: Random, taken: Collection[str] = (), kinds: Collection[str] = ENTITY_NOUNS
+    weave: Weave, rng: Random, taken: Collection[str] = (), kinds: Collection[str] = AGENTS
 ) -> tuple[list[str], list[LinkPredicate]]:
     """A type for each layer, of those in `kinds`, and a relation for each link, of no family that is `taken`."""
     for _ in range(_DRAWS):
@@ -46,47 +53,73 @@ def _draw(
     weave: Weave, rng: Random, families: set[str], kinds: Collection[str]
 ) -> tuple[list[str], list[LinkPredicate]] | None:
     """None in the rare case that earlier links have used up the families that a later one could have."""
+    premise = rng.choice(PREMISES)
     types: list[str] = []
     ties: dict[int, LinkPredicate] = {}
-
-    def free(options: list[Option]) -> list[Option]:
-        return [option for option in options if option[0].family not in families]
-
     for layer in range(len(weave.layers)):
         links = {index: link for index, link in enumerate(weave.links) if link.layer == layer}
-        candidates = list(_AGENTS if any(link.things for link in links.values()) else (*_AGENTS, *kinds))
-        if layer:
-            # The link to the layer before, and its crossing, need a family each. A change of type keeps a question
-            # from running "the organisation that supplies the organisation that advises the organisation".
-            possible = [t for t in candidates if len({r.family for r, _ in free(_between(t, types[-1]))}) >= 2]
-            candidates = [t for t in possible if t != types[-1]] or possible
-        if not candidates:
+        before = types[-1] if types else None
+        best: tuple[int, str, dict[int, _Option]] | None = None
+        for kind in _candidates(links.values(), before, kinds, rng):
+            options = {index: _options(kind, _ends(link), before, premise) for index, link in links.items()}
+            if (chosen := _choose(options, set(families), rng)) is not None:
+                strays = sum(option.rank == _STRAY for option in chosen.values())
+                if best is None or strays < best[0]:
+                    best = strays, kind, chosen
+                if not strays:
+                    break
+        if best is None:
             return None
-        types.append(rng.choice(candidates))
-        for index, link in sorted(links.items(), key=lambda entry: bool(entry[1].things)):
-            ends = frozenset(_end_type(thing.type) for thing in link.things)
-            # Three people can sketch one bus, but hardly each own it.
-            ends |= _ANYTHING if link.shared else frozenset()
-            options = free(_towards(types[-1], ends) if ends else _between(types[-1], types[-2]))
-            if not options:
-                return None
-            weights = [1 if relation.objects >= _ANYTHING else _SPECIFIC for relation, _ in options]
-            [(relation, inverse)] = rng.choices(options, weights)
-            families.add(relation.family)
-            ties[index] = LinkPredicate(relation.predicate, inverse)
+        types.append(best[1])
+        for index, option in best[2].items():
+            families.add(option.relation.family)
+            ties[index] = LinkPredicate(option.relation.predicate, option.inverse)
     return types, [ties[index] for index in range(len(weave.links))]
 
 
-def _end_type(type_name: str) -> str:
-    """What relations.toml calls a pictured node's type. One that it doesn't know is a "thing"."""
-    return "figure" if type_name == "person" else type_name if type_name in _KNOWN else "thing"
+def _candidates(links: Collection[LayerLink], before: str | None, kinds: Collection[str], rng: Random) -> Sequence[str]:
+    """The types that a layer may have, in the order in which to try them."""
+    if any(link.things for link in links):
+        return AGENTS if rng.random() < _PEOPLE_FIRST else AGENTS[::-1]
+    # A change of type keeps a question from running "the person who hired the person who trained the person".
+    return sorted(rng.sample(list(kinds), len(kinds)), key=lambda kind: kind == before)
+
+
+def _choose(options: dict[int, list[_Option]], families: set[str], rng: Random) -> dict[int, _Option] | None:
+    """Picks a relation of a new family for each link. The link that has the fewest to choose from goes first."""
+    chosen = {}
+    for index in sorted(options, key=lambda index: len(options[index])):
+        free = [option for option in options[index] if option.relation.family not in families]
+        if not free:
+            return None
+        chosen[index] = rng.choice([option for option in free if option.rank == free[0].rank])
+        families.add(chosen[index].relation.family)
+    return chosen
+
+
+def _ends(link: LayerLink) -> frozenset[str]:
+    ends = frozenset(map(type_as_object, link.things))
+    # Three people can sketch one bus, but hardly each own it.
+    return ends | _ANYTHING if link.shared else ends
 
 
 @lru_cache(maxsize=4096)
-def _towards(subject: str, objects: frozenset[str]) -> list[Option]:
-    return [(r, False) for r in RELATIONS.values() if subject in r.subjects and objects <= r.objects]
+def _options(kind: str, ends: frozenset[str], before: str | None, premise: Premise) -> list[_Option]:
+    """The relations from a type to pictured `ends`, or else between it and the type `before`, the best first."""
+    if not ends:
+        pairs = ((kind, before, False), (before, kind, True))
+        return [
+            _Option(_SPECIFIC, relation, inverse)
+            for subject, target, inverse in pairs
+            for relation in RELATIONS.values()
+            if subject in relation.subjects and target in relation.objects
+        ]
+    fitting = (relation for relation in RELATIONS.values() if kind in relation.subjects and ends <= relation.objects)
+    return sorted((_Option(_rank(relation, premise), relation, False) for relation in fitting), key=lambda o: o.rank)
 
 
-@lru_cache
-def _between(first: str, second: str) -> list[Option]:
-    return _towards(first, frozenset([second])) + [(r, True) for r, _ in _towards(second, frozenset([first]))]
+def _rank(relation: Relation, premise: Premise) -> int:
+    """A relation that suits only some things reads best. One that suits any thing or photo needs a reason."""
+    if relation.objects.isdisjoint(("thing", "photo")):
+        return _SPECIFIC
+    return _OF_THE_PREMISE if relation.predicate in premise.relations else _STRAY

@@ -8,11 +8,9 @@ from hopweave.prompts.grammar.vocabulary import load, pools
 from hopweave.records import Fact, Node, Split
 
 _LISTS: dict[str, list[str]] = {name: text.split() for name, text in load("names").items()}
-_LISTS["years"] = [str(year) for year in range(1972, 2020)]
 _PARTS = {name: pools(words) for name, words in _LISTS.items()}
 _SOCIETIES = frozenset(_LISTS["society_endings"])
 
-OCCUPATIONS = _LISTS["occupations"]
 ENTITY_NOUNS = {
     "person": "person",
     "organisation": "organisation",
@@ -32,20 +30,14 @@ class Namer:
         self._taken: set[str] = set()
 
     def name(self, type_name: str) -> str:
-        """A new name for an entity of the type."""
+        """A new name for a person, an organisation or a place."""
         choice = self._rng.choice
         match type_name:
             case "person":
                 return f"{self._fresh('given')} {self._fresh('family')}"
             case "organisation":
                 return f"{self._fresh('firms')} {choice(_LISTS[choice(('firm_endings', 'society_endings'))])}"
-            case "place":
-                return self._fresh("town_starts") + choice(_LISTS["town_endings"])
-            case "event":
-                return f"{self._fresh('event_starts')} {choice(_LISTS['event_endings'])}"
-            case "work":
-                return f"{self._fresh('title_starts')} {choice(_LISTS['title_endings'])}"
-        return self._fresh("years")
+        return self._fresh("town_starts") + choice(_LISTS["town_endings"])
 
     def _fresh(self, part: str) -> str:
         options = _PARTS[part][self._split]
@@ -74,10 +66,10 @@ def object_of(fact: Fact, node: Node) -> str:
     return described(fact.description) if fact.description else mention(node)
 
 
-def introduction(entity: Node, occupation: str | None) -> str:
+def introduction(entity: Node) -> str:
     """How a text first refers to an entity: with its type, where the name doesn't show it."""
-    title = {"place": "the town of ", "work": "the book ", "person": occupation and f"the {occupation} "}
-    return (title.get(entity.type) or "") + mention(entity)
+    title = {"place": "the town of ", "work": "the book "}
+    return title.get(entity.type, "") + mention(entity)
 
 
 def capitalised(text: str) -> str:

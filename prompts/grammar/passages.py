@@ -1,151 +1,168 @@
-"""This module writes a world's passages. They state every text fact, and nothing that has to be seen."""
+"""This module writes a world's passages. They state every text fact, and nothing that has to be seen.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+The facts of one relation make a paragraph, and the paragraphs stand between the images as those of an article do. So
+where a fact stands says nothing of which image it is about.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import cycle
 from random import Random
 
 from msgspec.structs import replace
 
-from hopweave.prompts.grammar.names import OCCUPATIONS, capitalised, introduction, mention, object_of
+from hopweave.graphs.words import listed
+from hopweave.prompts.grammar.names import capitalised, mention, object_of
+from hopweave.prompts.grammar.premises import LEADS, premise_of
 from hopweave.prompts.grammar.vocabulary import load, pools, relation_of
 from hopweave.records import Fact, Node, Passage, World
 
-_STYLE_DATA = load("styles")
-_STYLES = {name: {part: pools(texts) for part, texts in parts.items()} for name, parts in _STYLE_DATA.items()}
-_JOINS = (", while ", ", and ", "; ")
-_FRAMED = 0.45
-"""The share of statements that are wrapped in the style's voice. More would be tiresome."""
+_STYLES = load("styles")
+_PHRASES = {
+    name: {part: pools(style[part]) for part in ("openings", "frames", "closings")} for name, style in _STYLES.items()
+}
+_JOINS = (", and ", ", and ", ", while ")
+_FRAMED = 0.15
+"""The share of sentences that are wrapped in the style's voice. More would be tiresome."""
+
+Claim = list[Fact]
+"""Facts that one clause states: they have one subject and one predicate."""
 
 
 @dataclass(slots=True)
-class _Sentence:
-    """A sentence, with the facts that it states between `start` and `end`."""
+class _Text:
+    """A text that grows, with the span of each fact that it states."""
 
-    text: str
-    facts: tuple[Fact, ...] = ()
-    start: int = 0
-    end: int = 0
+    text: str = ""
+    spans: dict[str, tuple[int, int]] = field(default_factory=dict)
+
+    def add(self, words: str, facts: Sequence[Fact] = (), start: int | None = None) -> None:
+        """Appends words that state the facts. If they lean on earlier words, those begin at `start`."""
+        span = len(self.text) if start is None else start, len(self.text) + len(words)
+        self.text += words
+        for fact in facts:
+            self.spans[fact.id] = span
 
 
 def write_passages(world: World, style: str, rng: Random) -> World:
-    """The world with a passage before its first image and one after each, and a span for each text fact."""
+    """The world with passages between its images, and a span for each text fact."""
     author = _Author(world, style, rng)
+    shares = [(number, share) for number, share in enumerate(_paragraphs(world, author.nodes, rng)) if share]
     passages: list[Passage] = []
-    placed: dict[str, Fact] = {}
-    for number, facts in enumerate(spread(world, author.nodes, rng)):
-        text = ""
-        for gap, sentence in author.passage(facts, number):
-            text += gap
-            for fact in sentence.facts:
-                span = (len(text) + sentence.start, len(text) + sentence.end)
-                placed[fact.id] = replace(fact, passage=number, span=span)
-            text += sentence.text
-        passages.append(Passage(id=f"{world.id}-{number}", text=text, after_image=number, origin="invented"))
-    return replace(world, passages=passages, facts=[placed.get(fact.id, fact) for fact in world.facts], style=style)
+    places: dict[str, tuple[int, tuple[int, int]]] = {}
+    for index, (number, paragraphs) in enumerate(shares):
+        written = author.passage(paragraphs, is_first=index == 0, is_last=index == len(shares) - 1)
+        passages.append(Passage(id=f"{world.id}-{number}", text=written.text, after_image=number, origin="invented"))
+        places |= {fact_id: (index, span) for fact_id, span in written.spans.items()}
+    facts = [
+        replace(fact, passage=place[0], span=place[1]) if (place := places.get(fact.id)) else fact
+        for fact in world.facts
+    ]
+    return replace(world, passages=passages, facts=facts, style=style)
 
 
-def spread(world: World, nodes: dict[str, Node], rng: Random) -> list[list[Fact]]:
-    """The facts of each passage. One about a thing follows its image; the rest are dealt out, to scatter a chain."""
-    shares: list[list[Fact]] = [[] for _ in range(len(world.images) + 1)]
+def spread(world: World, nodes: Mapping[str, Node], rng: Random) -> list[list[Fact]]:
+    """The facts that stand before the first image, and those after each image. A place may have none."""
+    return [[fact for paragraph in share for fact in paragraph] for share in _paragraphs(world, nodes, rng)]
+
+
+def _paragraphs(world: World, nodes: Mapping[str, Node], rng: Random) -> list[list[list[Fact]]]:
+    """Deals out a paragraph for each relation: first those on photographs, then on things, then among entities."""
     told = [fact for fact in world.facts if fact.seen_in == "text"]
     rng.shuffle(told)
-    for fact in sorted(told, key=lambda fact: _named_image(fact, nodes) is None):
-        image = _named_image(fact, nodes)
-        (min(shares, key=len) if image is None else shares[image]).append(fact)
+    by_predicate: defaultdict[str, list[Fact]] = defaultdict(list)
+    for fact in sorted(told, key=lambda fact: _named_image(fact, nodes)):
+        by_predicate[fact.predicate].append(fact)
+
+    def section(paragraph: list[Fact]) -> tuple[float, ...]:
+        target = nodes[str(paragraph[0].object)]
+        return target.image is None, target.type != "photo", paragraph[0].predicate != "took", rng.random()
+
+    shares: list[list[list[Fact]]] = [[] for _ in range(len(world.images) + 1)]
+    for index, paragraph in enumerate(sorted(by_predicate.values(), key=section)):
+        shares[index * len(shares) // len(by_predicate)].append(paragraph)
     return shares
 
 
-def _named_image(fact: Fact, nodes: dict[str, Node]) -> int | None:
-    """The image whose number the fact's wording gives. A description without one must not be placed by its image."""
-    return fact.description.image if fact.description else nodes[str(fact.object)].image
+def _named_image(fact: Fact, nodes: Mapping[str, Node]) -> int:
+    """The number of the image that the fact's wording gives, or 0. Its order must not betray any other."""
+    return (fact.description.image if fact.description else nodes[str(fact.object)].image) or 0
 
 
 class _Author:
-    """Words the passages of one world, and remembers what it has introduced and which phrases it has just used."""
+    """Words the passages of one world in one style."""
 
     def __init__(self, world: World, style: str, rng: Random) -> None:
         self.nodes = {node.id: node for node in world.nodes}
-        self._last = len(world.images)
         self._rng = rng
-        self._introduced: set[str] = set()
-        self._occupations = rng.sample(OCCUPATIONS, len(OCCUPATIONS))
-        self._speakers: list[str] = _STYLE_DATA[style].get("speakers", [])
-        self._phrases = {
-            part: cycle(rng.sample(pool[world.split], len(pool[world.split]))) for part, pool in _STYLES[style].items()
-        }
-        # The test split has fewer frames to choose from, so it uses them less often.
-        self._framed = _FRAMED / 2 if world.split == "test" else _FRAMED
+        self._passive: float = _STYLES[style]["passive"]
+        self._speakers: list[str] = _STYLES[style].get("speakers", [])
+        phrases = {part: pool[world.split] for part, pool in _PHRASES[style].items()}
+        premise = premise_of({fact.predicate for fact in world.facts}, rng)
+        self._opening = rng.choice(phrases["openings"]).format(occasion=rng.choice(premise.occasions[world.split]))
+        self._closing = rng.choice(phrases["closings"])
+        self._frames = iter(rng.sample(phrases["frames"], len(phrases["frames"])))
 
-    def passage(self, facts: list[Fact], number: int) -> Iterator[tuple[str, _Sentence]]:
-        """Each sentence, with what stands between it and the one before."""
-        sentences = [_Sentence(next(self._phrases["leads" if number else "openings"]).format(n=number))]
-        while facts:
-            sentences.append(self._statement(facts))
-        if number == self._last:
-            sentences.append(_Sentence(next(self._phrases["closings"])))
-        turns = cycle(self._speakers)
-        for index, sentence in enumerate(sentences):
-            if self._speakers and (index < 2 or index % 2):
-                yield ("\n" if index else "") + f"{next(turns)}: ", sentence
-            else:
-                yield " " if index else "", sentence
+    def passage(self, paragraphs: list[list[Fact]], *, is_first: bool, is_last: bool) -> _Text:
+        """Writes each paragraph's lead and then its facts. In a script, the first speaker has all but the facts."""
+        written, turns = _Text(), cycle(self._speakers)
 
-    def _statement(self, facts: list[Fact]) -> _Sentence:
-        """Takes one or two facts from the list and makes a sentence of them."""
-        rng = self._rng
-        first = facts.pop(0)
-        fitting = [f for f in facts if f.object != first.object or f.description == first.description]
-        shared = next(((f, end) for end in self._topics(first) for f in fitting if end in self._topics(f)), None)
-        stated: tuple[Fact, ...]
-        if shared:
-            second, topic = shared
-            stated, clause = (first, second), self._both(first, second, topic)
-        elif fitting and rng.random() < 0.3:
-            stated = first, fitting[0]
-            clause = self._clause(first) + rng.choice(_JOINS) + self._clause(fitting[0])
-        else:
-            stated, clause = (first,), self._clause(first)
-        if len(stated) == 2:
-            facts.remove(stated[1])
+        def take_turn() -> None:
+            gap = "\n" if self._speakers else " "
+            written.add((gap if written.text else "") + (f"{next(turns)}: " if self._speakers else ""))
 
-        if rng.random() >= self._framed or ";" in clause:
-            return _Sentence(f"{capitalised(clause)}.", stated, 0, len(clause))
-        before, _, after = next(self._phrases["frames"]).partition("{}")
-        return _Sentence(before + clause + after, stated, len(before), len(before) + len(clause))
+        for index, facts in enumerate(paragraphs):
+            lead = [self._opening] if is_first and not index else []
+            lead += [self._rng.choice(LEADS[facts[0].predicate])] if facts[0].predicate in LEADS else []
+            if lead:
+                take_turn()
+                written.add(" ".join(lead))
+            take_turn()
+            for number, claims in enumerate(self._sentences(facts)):
+                written.add(" " if number else "")
+                self._state(claims, written)
+        if is_last:
+            take_turn()
+            written.add(self._closing)
+        return written
 
-    def _topics(self, fact: Fact) -> list[str]:
-        """The ends that a sentence about the fact can begin with."""
-        turns = relation_of(fact.predicate).of_object and self.nodes[str(fact.object)].type != "year"
-        # Two facts that are joined on a described thing would tell the reader which thing it is.
-        turns = turns and not fact.description
-        return [str(fact.object), fact.subject] if turns else [fact.subject]
+    def _sentences(self, facts: list[Fact]) -> Iterator[list[Claim]]:
+        """Cuts a paragraph into sentences. A description may have an "and" of its own, so it is never in a list."""
+        by_subject: defaultdict[str, Claim] = defaultdict(list)
+        for fact in facts:
+            by_subject[fact.id if fact.description else fact.subject].append(fact)
+        claims = list(by_subject.values())
+        while claims:
+            size = 1 if any(len(claim) > 1 for claim in claims[:2]) else self._rng.choice((1, 2, 2, 2))
+            if _are_plain(claims[:3]) and len(claims) != 4:
+                size = 3
+            yield claims[:size]
+            del claims[:size]
 
-    def _both(self, first: Fact, second: Fact, topic: str) -> str:
-        """Two facts about one topic."""
-        thing = self.nodes[str(first.object)]
-        same = (first.subject, first.object, first.description) == (second.subject, second.object, second.description)
-        if same and thing.image and thing.type != "person":
-            again = relation_of(second.predicate).of_subject[0].format("it")
-            return f"{self._refer(first.subject)} {self._predicate(first, first.subject)} and also {again}"
-        return f"{self._refer(topic)} {self._predicate(first, topic)} and {self._predicate(second, topic)}"
+    def _state(self, claims: list[Claim], written: _Text) -> None:
+        """Adds a sentence. A run of plain passives says its verb once: "A was framed by X, and B by Y"."""
+        rng, relation = self._rng, relation_of(claims[0][0].predicate)
+        wording = rng.choice(relation.of_subject)
+        passive = bool(relation.of_object) and len(claims[0]) == 1 and rng.random() < self._passive
+        if passive:
+            wording = rng.choice(relation.of_object)
+        elides = passive and wording.endswith(" by {}") and _are_plain(claims)
+        frame = next(self._frames, "{}.") if rng.random() < _FRAMED else "{}."
+        before, _, after = frame.partition("{}")
+        written.add(before)
+        start = len(written.text)
+        for index, claim in enumerate(claims):
+            subject = mention(self.nodes[claim[0].subject])
+            objects = listed([object_of(fact, self.nodes[str(fact.object)]) for fact in claim])
+            said = "by {}" if elides and index else wording
+            clause = f"{objects} {said.format(subject)}" if passive else f"{subject} {said.format(objects)}"
+            if index:
+                is_pair = len(claims) == 2 and not elides
+                written.add(rng.choice(_JOINS) if is_pair else ", and " if claim is claims[-1] else ", ")
+            written.add(clause if index or before else capitalised(clause), claim, start if elides else None)
+        written.add(after)
 
-    def _clause(self, fact: Fact) -> str:
-        topic = self._topics(fact)[0] if self._rng.random() < 0.3 else fact.subject
-        return f"{self._refer(topic)} {self._predicate(fact, topic)}"
 
-    def _predicate(self, fact: Fact, topic: str) -> str:
-        """What the fact says of the end that is the sentence's topic."""
-        relation = relation_of(fact.predicate)
-        if topic == fact.subject:
-            target = self.nodes[str(fact.object)]
-            said = object_of(fact, target) if target.image else self._refer(target.id)
-            return self._rng.choice(relation.of_subject).format(said)
-        return self._rng.choice(relation.of_object).format(self._refer(fact.subject))
-
-    def _refer(self, node_id: str) -> str:
-        node = self.nodes[node_id]
-        if node.image or node_id in self._introduced:
-            return mention(node)
-        self._introduced.add(node_id)
-        return introduction(node, self._occupations.pop() if self._rng.random() < 0.4 else None)
+def _are_plain(claims: list[Claim]) -> bool:
+    return all(len(claim) == 1 and claim[0].description is None for claim in claims)

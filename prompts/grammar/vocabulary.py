@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, TypeVar
 
-from hopweave.records import Split
+from hopweave.graphs.words import entries_in
+from hopweave.records import Node, Split
 
 T = TypeVar("T")
 
@@ -34,27 +35,37 @@ class Relation:
     of_object: tuple[str, ...]
 
 
-def _read_relations() -> dict[str, Relation]:
-    data = load("relations")
-
-    def types(text: str) -> frozenset[str]:
-        groups = (types(data["groups"][word]) if word in data["groups"] else {word} for word in text.split())
-        return frozenset().union(*groups)
-
-    def wordings(text: str) -> tuple[str, ...]:
-        return tuple(wording if "{}" in wording else f"{wording} {{}}" for wording in text.split("|"))
-
-    return {
-        predicate: Relation(predicate, family, types(subjects), types(objects), wordings(active), wordings(passive))
-        for predicate, (family, subjects, objects, active, passive) in data["relations"].items()
-    }
+def _types(text: str) -> frozenset[str]:
+    groups = _DATA["groups"]
+    return frozenset().union(*(_types(groups[word]) if word in groups else {word} for word in text.split()))
 
 
-RELATIONS = _read_relations()
+def _wordings(text: str) -> tuple[str, ...]:
+    return tuple(wording if "{}" in wording else f"{wording} {{}}" for wording in text.split("|"))
+
+
+_DATA = load("relations")
+RELATIONS = {
+    predicate: Relation(predicate, family, _types(subjects), _types(objects), _wordings(active), _wordings(passive))
+    for predicate, (family, subjects, objects, active, passive) in _DATA["relations"].items()
+}
+RETIRED = {
+    predicate: Relation(predicate, predicate, frozenset(), frozenset(), _wordings(active), _wordings(passive))
+    for predicate, (active, passive) in load("retired").items()
+}
+"""Relations as stored datasets word them. None of these wordings is invented any more."""
+_SUBTYPES = {name: subtype for subtype, names in _DATA["subtypes"].items() for name in entries_in(names)}
+_PICTURED = _types("pictured photo")
 
 
 def relation_of(predicate: str) -> Relation:
     """How to word a predicate. One that a model invented can only be said as it stands, subject first."""
-    return RELATIONS.get(predicate) or Relation(
-        predicate, predicate, frozenset(), frozenset(), (predicate + " {}",), ()
-    )
+    known = RELATIONS.get(predicate) or RETIRED.get(predicate)
+    return known or Relation(predicate, predicate, frozenset(), frozenset(), (predicate + " {}",), ())
+
+
+def type_as_object(thing: Node) -> str:
+    """Gives the type by which relations.toml says what can be done to a pictured thing."""
+    if subtype := _SUBTYPES.get(thing.name):
+        return subtype
+    return "figure" if thing.type == "person" else thing.type if thing.type in _PICTURED else "thing"

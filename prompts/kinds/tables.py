@@ -9,7 +9,7 @@ from hopweave.graphs.papers.statements import GAP
 from hopweave.graphs.papers.tables import LABEL
 from hopweave.graphs.programs.trace import NAME, Trace
 from hopweave.prompts.grammar.names import ENTITY_NOUNS, mention
-from hopweave.prompts.grammar.vocabulary import RELATIONS
+from hopweave.prompts.grammar.vocabulary import RELATIONS, relation_of
 from hopweave.prompts.papers.phrases import FINDERS, TELLINGS, TEMPLATES
 from hopweave.records import Fact, Node, Operation, Split, Step, World
 
@@ -72,7 +72,7 @@ def _entity(trace: Trace, index: int) -> str:
     source = _entity(trace, index - 1)
     if operation.predicate in FINDERS:
         return source  # The title of a work stands for its number.
-    relation = RELATIONS[str(operation.predicate)]
+    relation = relation_of(str(operation.predicate))
     said = (relation.of_subject if operation.inverse else relation.of_object)[0].format(source)
     return f"the {ENTITY_NOUNS[entity.type]} {'who' if entity.type == 'person' else 'that'} {said}"
 

@@ -82,6 +82,6 @@ def _landmark_facts(pointer: Pointer, ring_id: str, span: tuple[int, int]) -> It
 def _clause(topic: Node, facts: Sequence[Fact], nodes: Mapping[str, Node], rng: Random) -> str:
     """Facts that differ only in the end that is not the topic."""
     relation, leads = relation_of(facts[0].predicate), facts[0].subject == topic.id
-    others = listed([introduction(nodes[str(fact.object) if leads else fact.subject], None) for fact in facts])
-    name = introduction(topic, None) if topic.box is None else f"the {lexicon.phrase(topic.name)}"
+    others = listed([introduction(nodes[str(fact.object) if leads else fact.subject]) for fact in facts])
+    name = introduction(topic) if topic.box is None else f"the {lexicon.phrase(topic.name)}"
     return f"{name} {rng.choice(relation.of_subject if leads else relation.of_object).format(others)}"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from hopweave.prompts.grammar.vocabulary import RELATIONS
+from hopweave.prompts.grammar.vocabulary import RELATIONS, RETIRED
 from hopweave.prompts.papers.phrases import DEEDS, DEEDS_TO_SEVERAL
 from hopweave.scoring.grounded.words import DATA, EMPTY, Phrase, listed, phrase, phrases, stem
 
@@ -18,8 +18,8 @@ _SYNONYMS = {stem(word) if " " not in word else word: phrases(others) for word, 
 def cues_of(predicate: str) -> frozenset[Phrase]:
     """Gives the cues that name a predicate, each of which is a stem or the words of a phrase."""
     own = _telling(predicate)
-    relation = RELATIONS.get(predicate)
-    wordings = (*relation.of_subject, *relation.of_object) if relation else ()
+    relations = filter(None, (RELATIONS.get(predicate), RETIRED.get(predicate)))
+    wordings = [wording for relation in relations for wording in (*relation.of_subject, *relation.of_object)]
     found: list[Phrase] = [(word,) for wording in (predicate, *wordings) for word in _telling(wording)]
     found += _SYNONYMS.get(predicate) or [other for word in own for other in _SYNONYMS.get(stem(word), ())]
     return frozenset((stem(cue[0]),) if len(cue) == 1 else cue for cue in found)
@@ -50,5 +50,5 @@ def _by_cue(predicates: Iterable[str], stems: dict[str, Meant], longer: dict[Phr
     return stems, longer
 
 
-_KNOWN = frozenset((*RELATIONS, *DEEDS, *DEEDS_TO_SEVERAL))
+_KNOWN = frozenset((*RELATIONS, *RETIRED, *DEEDS, *DEEDS_TO_SEVERAL))
 _KNOWN_CUES = _by_cue(_KNOWN, {}, {})

@@ -9,7 +9,7 @@ from hopweave.settings import Settings
 from hopweave.tasks.questions.writing import writer_for
 from hopweave.tasks.stage_log import StageLog
 
-VERSION = 1
+VERSION = 2
 
 
 def write_text(worlds: list[World], settings: Settings, log: StageLog, models: Models | None = None) -> list[World]:

@@ -76,5 +76,5 @@ def test_a_span_points_as_its_fact_does_and_its_place_betrays_no_image(thing_typ
             span = world.passages[fact.passage].text[slice(*fact.span)].lower()
             assert (described(fact.description) if fact.description else f"image {images[fact.object]}") in span
             if fact.description and fact.description.image is None:
-                passages[fact.passage == images[fact.object]] += 1
+                passages[world.passages[fact.passage].after_image == images[fact.object]] += 1
     assert passages[True] < 0.3 * passages.total()

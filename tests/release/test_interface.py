@@ -12,6 +12,8 @@ from tests.scripted import failure
 
 RELEASED = released()
 RECORDED = json.loads(program.RESULTS.read_text(encoding="utf-8"))
+# The one default that has changed. It decides only how a new build words its passages.
+RECORDED["settings"]["results"]["defaults"][0]["writer"]["styles"] = ["catalogue", "news", "report"]
 
 
 def signatures(name, described):
