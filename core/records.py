@@ -145,11 +145,12 @@ class Operation(Struct, kw_only=True, frozen=True, cache_hash=True):
 
     `pick` gives the one thing that fits its `look`, of all that its `type` could mean, or else of all that the text
     gives its `predicate`. `resolve` looks for what the `follow` before it leads to, by that fact's `description`.
+    `match` says whether two things have the same `attribute`, or of "area", whether the first has the larger.
     """
 
     op: Literal[
         "start", "follow", "read", "select", "argmax", "compare", "difference", "find", "filter", "intersect", "count",
-        "pick", "resolve",
+        "pick", "resolve", "match",
     ]  # fmt: skip
     node: str | None = None
     predicate: str | None = None

@@ -55,24 +55,15 @@ class RouteKind(Kind):
         return points and _names(said, graph.nodes[fact.subject])
 
     def check_leaks(self, trace: Trace, question: str) -> None:
-        asked, attribute, first = words(question), self.asks_for(trace), trace.results[0].node
-        answers = [term(answer) for answer in (trace.answer, *self.aliases(trace))]
-        options = choices(trace.graph, attribute)
+        check_route_leaks(trace, question)
+        asked, options = words(question), choices(trace.graph, self.asks_for(trace))
         is_offered = len(options) > 1 and all(term(option) in asked for option in options)
-        if not is_offered and any(answer in asked for answer in answers):
+        if not is_offered and any(term(answer) in asked for answer in (trace.answer, *self.aliases(trace))):
             raise ItemError("leak", "the question holds its answer")
-        for _, node, fact in trace.links:
-            if node.image is None and term(node.name) in asked:
-                raise ItemError("leak", f"the question names {node.name}")
-            told = (
-                [word for sight in fact.description.look for word in (sight.name, sight.value)]
-                if fact.description
-                else []
-            )
-            if any(word and lexicon.alike(word, trace.answer) for word in told):
-                raise ItemError("leak", "a description on the way gives the answer")
-            if node.image is not None and f" image {node.image} " in asked and node.image != first.image:
-                raise ItemError("leak", f"the question says to look at image {node.image}")
+        looks = (link.fact.description.look for link in trace.links if link.fact.description)
+        told = (word for look in looks for sight in look for word in (sight.name, sight.value) if word)
+        if any(lexicon.alike(word, trace.answer) for word in told):
+            raise ItemError("leak", "a description on the way gives the answer")
 
     def answer_type(self, trace: Trace) -> Literal["text", "number"]:
         return "number" if self.name(trace) == "count" else "text"
@@ -89,6 +80,16 @@ class RouteKind(Kind):
 
 
 KINDS = [RouteKind()]
+
+
+def check_route_leaks(trace: Trace, question: str) -> None:
+    """The question may name neither an entity nor an image that a route has yet to come to."""
+    asked, begun = words(question), {trace.results[branch.first].node.image for branch in trace.branches}
+    for _, node, _ in trace.links:
+        if node.image is None and term(node.name) in asked:
+            raise ItemError("leak", f"the question names {node.name}")
+        if node.image not in (None, *begun) and f" image {node.image} " in asked:
+            raise ItemError("leak", f"the question says to look at image {node.image}")
 
 
 def _names(said: str, node: Node) -> bool:

@@ -13,6 +13,7 @@ from functools import cache, cached_property, lru_cache, partial
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hopweave.domains import Feature
 from hopweave.errors import ItemError
 from hopweave.grading import essence
 from hopweave.graphs import lexicon
@@ -37,6 +38,10 @@ def rerun(trace: Trace, guesses: Iterable[Swaps]) -> float:
     """The share of the guesses that would be graded right, among those that come to any answer."""
     found = [answer for swaps in guesses if (answer := trace.answer_with(swaps)) is not None]
     trace.guessed.append(list(zip(found)))
+    if trace.operators[-1].is_binary:
+        return 1 / len(set(found))
+    if Feature.ROUTES in trace.graph.features:
+        return sum(lexicon.alike(trace.answer, answer) for answer in found) / len(found)
     answers = list(map(identity, found))
     return answers.count(identity(trace.answer)) / len(answers)
 

@@ -75,6 +75,8 @@ class Operator(ABC):
     """How many results it takes. None is two or more."""
     gives_value: ClassVar[bool] = False
     """Whether a program can end on it."""
+    is_binary: ClassVar[bool] = False
+    """Whether its value is yes or no. Each is asked as often, so a guess is as good as a coin while both are open."""
     is_routed: ClassVar[bool] = False
     """Whether `Guesses` can count all the ways through it at once. If not, each guess is run on its own."""
     takes_set: ClassVar[bool] = False

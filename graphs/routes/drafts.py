@@ -1,157 +1,99 @@
-"""This module lists the routes that a world of photos allows. Each is a way to an entity and a way on from it."""
+"""This module joins the halves of routes into programs, and says what sets each apart. They are yet to be proven."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import dataclass
+from random import Random
 
-from msgspec import Struct
-
-from hopweave.errors import ItemError
-from hopweave.graphs import lexicon
-from hopweave.graphs.graph import Graph, Link, Way
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.routes.comparing import COMPARED, NO, YES, compared
 from hopweave.graphs.routes.index import RouteIndex
-from hopweave.graphs.routes.offers import NAMING, Ending, endings_at, endings_of_photo
-from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS
-from hopweave.graphs.weaving.offers import Finish
-from hopweave.records import PHOTO, Fact, Node, Operation, Sight
+from hopweave.graphs.routes.legs import Leg, Legs
+from hopweave.graphs.routes.offers import kind_of_reading
+from hopweave.graphs.routes.sights import needs_pixels
+from hopweave.records import Fact, KindName, Operation
 
-RESOLVE = Operation(op="resolve")
-_PICKED_BY = ("color", "material", "pattern", "shape")
+GOOD_ODDS = 4
 
 
-class Leg(Struct, frozen=True):
-    """A part of a route, with the ids of the nodes that it meets and the relations of the text that it follows."""
-
+@dataclass(slots=True, eq=False)
+class Draft:
     program: tuple[Operation, ...]
-    nodes: tuple[str, ...]
-    predicates: tuple[str, ...] = ()
-    seen: tuple[Fact, ...] = ()
-    image: int | None = None
-    """Where it looks, if it does."""
-    choices: int = 0
-    """Among how many its looks decide. The fewer there are, the better a guess is."""
-    answer: str = ""
-
-    @property
-    def hops(self) -> int:
-        return sum(operation.op not in ("start", "read") for operation in self.program)
-
-    def joins(self, onward: "Leg") -> bool:
-        return set(self.nodes).isdisjoint(onward.nodes) and set(self.predicates).isdisjoint(onward.predicates)
+    kind: KindName
+    hops: int
+    ending: str
+    """The id of the visual fact that it ends on."""
+    looks: frozenset[str]
+    """The ids of all its visual facts."""
+    by_pixels: bool
+    is_weak: bool
+    """Whether it leaves a guesser few choices, stays in one image, or could be answered from boxes."""
+    appeal: float
 
 
-class Legs:
-    """The halves of routes, by the id of the entity at which they meet."""
+def routes(legs: Legs, max_hops: int | None, rng: Random) -> Iterator[Draft]:
+    """Every way in with every way on. Given `max_hops`, they are also begun earlier in the text, up to that length."""
+    for entity, ways_on in legs.ways_on.items():
+        ways_in = list(legs.ways_in[entity])
+        for way_in in ways_in:
+            if max_hops and way_in.hops + 1 < max_hops:
+                ways_in += legs.lead_ins(way_in)  # The loop comes to these in their turn.
+            for way_on in filter(way_in.joins, ways_on):
+                kind, choices = kind_of_reading(str(way_on.program[-1].attribute)), way_in.choices or way_on.choices
+                yield _draft(
+                    program=way_in.program + way_on.program,
+                    kind=kind,
+                    hops=way_in.hops + way_on.hops,
+                    seen=way_in.seen + way_on.seen,
+                    choices=min(choices, way_on.choices),
+                    is_across=way_in.image not in (None, way_on.image),
+                    rng=rng,
+                )
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph, self._routes = graph, graph.index(RouteIndex)
-        self._hops: dict[Way, Operation] = {}
-        self.ways_in: dict[str, list[Leg]] = {}
-        self.ways_on: dict[str, list[Leg]] = {}
-        told = [
-            Link(graph.nodes[fact.subject], graph.nodes[str(fact.object)], fact)
-            for fact in graph.world.facts
-            if fact.seen_in == "text" and graph.nodes[str(fact.object)].image is not None
-        ]
-        gates: dict[str, list[Leg]] = {}
-        for gate in (*self._through_text(told), *self._of_photos(), *self._of_objects(told)):
-            gates.setdefault(gate.nodes[-1], []).append(gate)
-        for entity, thing, fact in told:
-            ways_in = self.ways_in.setdefault(entity.id, [Leg((Operation(op="start", node=entity.id),), (entity.id,))])
-            if not fact.description:
-                ways_in += filter(None, (self._leave(gate, entity, fact) for gate in gates.get(thing.id, ())))
-        for predicate in dict.fromkeys(link.fact.predicate for link in told):
-            self._add_endings([link for link in told if link.fact.predicate == predicate])
 
-    def lead_ins(self, leg: Leg) -> Iterator[Leg]:
-        """The same way, begun one hop earlier at another entity."""
-        if leg.program[0].op == "start":
-            for (predicate, inverse), links in self._graph.stated[leg.nodes[0]].items():
-                for _, node, _ in links.values():
-                    is_new = node.id not in leg.nodes and predicate not in leg.predicates
-                    if node.image is None and is_new and len(self._graph.links(node.id, (predicate, not inverse))) == 1:
-                        program = (
-                            Operation(op="start", node=node.id),
-                            self._hop(predicate, not inverse),
-                            *leg.program[1:],
-                        )
-                        nodes, predicates = (node.id, *leg.nodes), (predicate, *leg.predicates)
-                        yield Leg(program, nodes, predicates, leg.seen, leg.image, leg.choices)
+def comparisons(graph: Graph, legs: Legs, most: int, rng: Random) -> list[Draft]:
+    """At most so many. For each attribute, yes is as likely to be drawn as no."""
+    ends = [(entity, leg) for entity, own in legs.ways_to_things.items() for leg in own]
+    index, drafts = graph.index(RouteIndex), []
+    pictured = {leg.nodes[0]: (index.sights(thing := graph.nodes[leg.nodes[0]]), thing) for _, leg in ends}
+    pairs = [(one, other) for one in ends for other in ends if one[0] != other[0] and one[1].image != other[1].image]
+    rng.shuffle(pairs)
+    for attribute in COMPARED:
+        by_answer: dict[str, list[Draft]] = {YES: [], NO: []}
+        for (entity, first), (other, second) in pairs:
+            found = compared(attribute, pictured[first.nodes[0]], pictured[second.nodes[0]])
+            if found and len(by_answer[found[0]]) < most:
+                ways = [one for one in legs.ways_in[other] if one.joins(second) and entity not in one.nodes]
+                way_in = max(ways, key=lambda one: (one.nodes[0] != first.nodes[0], len(one.seen), -one.hops))
+                by_answer[found[0]].append(_comparison(entity, first, way_in, second, attribute, found[1], rng))
+            if min(map(len, by_answer.values())) == most:
+                break
+        drafts += [draft for twins in zip(*by_answer.values(), strict=False) for draft in twins]
+    rng.shuffle(drafts)
+    return sorted(drafts, key=lambda draft: not draft.by_pixels)[:most]
 
-    def _hop(self, predicate: str, inverse: bool) -> Operation:
-        """A hop names its type only where all of the relation's ends have it, so that the type gives nothing away."""
-        if (predicate, inverse) not in self._hops:
-            ends = [link.target for links in self._graph.edges[predicate, inverse].values() for link in links.values()]
-            first = ends[0]
-            is_plain = first.image is None or first.type == PHOTO or first.type in lexicon.TYPE_NOUNS
-            is_shared = (
-                is_plain and first.type not in lexicon.WORN_TYPES and all(one.type == first.type for one in ends)
-            )
-            hop = Operation(op="follow", predicate=predicate, inverse=inverse, type=first.type if is_shared else None)
-            self._hops[predicate, inverse] = hop
-        return self._hops[predicate, inverse]
 
-    def _through_text(self, told: list[Link]) -> Iterator[Leg]:
-        """Ways to a thing by what a passage says of it. A question may say the same."""
-        for entity, thing, fact in told:
-            if (description := fact.description) and description.image is None:
-                pointed = self._routes.described(description)
-                program = Operation(op="start", node=entity.id), self._hop(fact.predicate, False), RESOLVE
-                choices = len(pointed.candidates)
-                yield Leg(program, (entity.id, thing.id), (fact.predicate,), pointed.facts, thing.image, choices)
-                if thing.type != PHOTO or len(description.look) > 1:
-                    yield from self._pick(Operation(op="pick", type=description.noun, look=description.look))
+def _comparison(
+    entity: str, first: Leg, way_in: Leg, second: Leg, attribute: str, facts: tuple[Fact, Fact], rng: Random
+) -> Draft:
+    program = Operation(op="start", node=entity), *first.program, *way_in.program, *second.program
+    match = Operation(op="match", attribute=attribute, inputs=(1, len(program) - 1))
+    seen = facts[0], *way_in.seen, facts[1]
+    return _draft(
+        program=(*program, match), kind="compare", hops=way_in.hops + 2, seen=seen, choices=2, is_across=True, rng=rng
+    )
 
-    def _of_photos(self) -> Iterator[Leg]:
-        for sights in self._routes.photos:
-            for name in sights.subjects:
-                if not self._routes.is_hinted(name, sights.photo.image):
-                    yield from self._pick(
-                        Operation(op="pick", type=PHOTOGRAPH, look=(Sight(relation=SHOWS, name=name),))
-                    )
 
-    def _of_objects(self, told: list[Link]) -> Iterator[Leg]:
-        """Ways to one of the things that a relation has as objects: "the person who repaired something red"."""
-        for _, thing, fact in told:
-            for attribute in _PICKED_BY if thing.type != PHOTO and not fact.description else ():
-                if seen := self._routes.sights(thing).value(thing, attribute):
-                    hop, look = self._hop(fact.predicate, False), (Sight(attribute=attribute, value=seen.value),)
-                    yield from self._pick(Operation(op="pick", type=hop.type, predicate=fact.predicate, look=look))
-
-    def _pick(self, pick: Operation) -> Iterator[Leg]:
-        with suppress(ItemError):
-            thing, facts, candidates, _ = self._routes.picked(pick)
-            yield Leg((pick,), (thing.id,), (), facts, thing.image, len(candidates))
-
-    def _leave(self, gate: Leg, entity: Node, fact: Fact) -> Leg | None:
-        """Goes on from what a look has found, to the entity of which the text says that fact."""
-        if entity.id in gate.nodes or gate.program[0].predicate not in (None, fact.predicate):
-            return None
-        program = *gate.program, self._hop(fact.predicate, True)
-        choices = min(gate.choices, len(self._graph.edges[fact.predicate, True]))
-        return Leg(
-            program, (*gate.nodes, entity.id), (*gate.predicates, fact.predicate), gate.seen, gate.image, choices
-        )
-
-    def _add_endings(self, links: list[Link]) -> None:
-        """Adds the ways to an answer along one relation, where its ends give at least two."""
-        found = [(link, *way) for link in links for way in self._endings(link)]
-        for (entity, thing, fact), finish, ending in found:
-            answers = [other.answer for _, same, other in found if same == finish]
-            program, seen = [self._hop(fact.predicate, False)], ending.facts
-            choices = len(answers) // answers.count(ending.answer)
-            if fact.description:
-                pointed = self._routes.described(fact.description)
-                program, seen = [*program, RESOLVE], (*pointed.facts, *seen)
-                choices = min(choices, len(pointed.candidates) or choices)
-            if choices > 1 and len({one.id for one in seen}) == len(seen):
-                program += filter(None, (finish.look, Operation(op="read", attribute=finish.attribute)))
-                leg = Leg(tuple(program), (thing.id,), (fact.predicate,), seen, thing.image, choices, ending.answer)
-                self.ways_on.setdefault(entity.id, []).append(leg)
-
-    def _endings(self, link: Link) -> Iterator[tuple[Finish, Ending]]:
-        (_, thing, fact), sights = link, self._routes.sights(link.target)
-        for finish, ending in endings_of_photo(sights) if thing.type == PHOTO else endings_at(sights, thing):
-            if finish.attribute != "name" or not self._routes.is_told(ending.answer, thing.image):
-                yield finish, ending
-        if fact.description and fact.description.image and not self._routes.is_told(thing.name, thing.image):
-            yield NAMING, Ending(thing, thing.name, ())
+def _draft(
+    *,
+    program: tuple[Operation, ...],
+    kind: KindName,
+    hops: int,
+    seen: tuple[Fact, ...],
+    choices: int,
+    is_across: bool,
+    rng: Random,
+) -> Draft:
+    by_pixels = any(needs_pixels(fact.predicate) for fact in seen)
+    is_weak = choices < GOOD_ODDS or not by_pixels or not is_across
+    appeal = choices * len(seen) * (4 if by_pixels else 1) * (3 if is_across else 1) * (1 + rng.random())
+    return Draft(program, kind, hops, seen[-1].id, frozenset(fact.id for fact in seen), by_pixels, is_weak, appeal)

@@ -81,7 +81,7 @@ class _Group:
             self._add(member)
 
     def _add(self, member: _Member) -> None:
-        self.offers.append(member.offer.again() if member.worlds else member.offer)
+        self.offers.append(member.offer)
         member.worlds += 1
         self._spoilt |= member.spoils
         for theme, own in member.answers.items():

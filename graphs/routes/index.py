@@ -57,10 +57,14 @@ class RouteIndex:
         """Whether the text would lead a reader to look for it there, as "the animal in image 2" does for a giraffe."""
         return is_among(name, self._told.get(image, ()))
 
-    def _listed(self, pointed: Pointed) -> Pointed:
-        for fact in pointed.facts:
+    def check_listed(self, facts: Iterable[Fact]) -> None:
+        """Raises ItemError unless the world lists what has been derived from its boxes, since a step will cite it."""
+        for fact in facts:
             if self._facts.get(fact.id) != fact:
-                raise ItemError("doubtful look", f"the world lacks the fact that its {pointed.thing.name} is told by")
+                raise ItemError("doubtful look", f"the world does not list fact {fact.id} as its boxes give it")
+
+    def _listed(self, pointed: Pointed) -> Pointed:
+        self.check_listed(pointed.facts)
         return pointed
 
     @cached_property

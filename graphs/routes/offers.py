@@ -11,7 +11,7 @@ from hopweave.graphs.geometry import PLACES
 from hopweave.graphs.routes.pointing import point_among
 from hopweave.graphs.routes.sights import ANYTHING, COUNT_OF, EXCLUSIVE, RANKS, SHOWS, Sights, photo_node
 from hopweave.graphs.weaving.offers import Finish, asks_name, look_for
-from hopweave.graphs.weaving.scene import Scene, build_scene
+from hopweave.graphs.weaving.scene import Scene
 from hopweave.records import Description, Fact, KindName, Node, Operation, Sight
 
 USUAL_KINDS: Mapping[KindName, float] = {
@@ -19,7 +19,7 @@ USUAL_KINDS: Mapping[KindName, float] = {
     "relation": 6,
     "count": 4,
     "text": 4,
-    "compare": 1,
+    "compare": 0.75,
     "place": 0.5,
 }
 SHOWN = {name: Operation(op="follow", predicate=SHOWS, type=name) for name in ("animal", "vehicle", "equipment")}
@@ -50,11 +50,6 @@ class Offer:
     endings: dict[Finish, list[Ending]]
     marks: dict[str, tuple[Node, Sight] | None]
     """By type: the photo's one thing of it, with what sets it apart. None if it has things that nothing would."""
-    kinds: Mapping[KindName, float]
-
-    def again(self) -> "Offer":
-        """The same offer with nodes of its own, since they get their image's number in each world."""
-        return survey(build_scene(self.scene.photo), self.kinds)
 
     def __bool__(self) -> bool:
         return bool(self.endings or self.sights.subjects)
@@ -81,7 +76,7 @@ def survey(scene: Scene, kinds: Mapping[KindName, float]) -> Offer:
     for finish, ending in (*_in_things(sights), *_unnamed(sights), *endings_of_photo(sights)):
         if kind_of_reading(finish.attribute) in kinds or ("compare" in kinds and finish == Finish(None, "color")):
             endings.setdefault(finish, []).append(ending)
-    return Offer(scene, sights, endings, dict(_marks(sights)), kinds)
+    return Offer(scene, sights, endings, dict(_marks(sights)))
 
 
 def endings_at(sights: Sights, thing: Node) -> Iterator[tuple[Finish, Ending]]:

@@ -13,6 +13,7 @@ from hopweave.records import PHOTO, Fact, Node, Sight
 
 PHOTOGRAPH = "photograph"
 ANYTHING = "thing"
+AREA = "area"
 SHOWS = "shows"
 COUNT_OF = "count of "
 """This begins the attribute of a photo that says how many it shows of a name or a type."""
@@ -41,7 +42,7 @@ _EVERYWHERE = (
     "shelf",
     "cabinet",
 )
-"""The things that stand unmarked behind or under the subjects of many photos, as do those that they can be taken for."""
+"""The things that stand unmarked behind or under the subjects of many photos, with their lookalikes."""
 
 Verdict = tuple[Fact, ...] | None
 """The facts by which a thing fits. There are none if it is known not to fit, and it is None if that is unknown."""
@@ -124,6 +125,12 @@ class Sights:
         if not (things := self.view.count(noun)):
             return None
         return self._derived(self.photo, COUNT_OF + noun, value=str(len(things)))
+
+    def area(self, thing: Node) -> Fact | None:
+        """The fact of how much of the photo a thing takes up. A surface runs on behind whatever stands before it."""
+        if thing.type in (lexicon.SURFACE, PHOTO):
+            return None
+        return self._derived(thing, AREA, value=f"{max(1, round(100 * self._area(thing)))}%")
 
     @cached_property
     def _by_type(self) -> dict[str, list[Node]]:

@@ -76,6 +76,10 @@ def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: R
         woven.links.append(LayerLink(0, pairs, things, descriptions=descriptions))
     _list_derived_facts(woven, offers)
     woven.join_layers(rng)
+    # A guest's things get another number in its next world.
+    world.nodes = [replace(node) for node in world.nodes]
+    for link in woven.links:
+        link.things[:] = map(replace, link.things)
     return woven
 
 
@@ -198,6 +202,7 @@ def _list_derived_facts(woven: Weave, offers: list[Offer]) -> None:
         *(sights.showing(thing) for sights in photos for thing in sights.subjects.values()),
         *(fact for offer in offers for own in offer.endings.values() for ending in own for fact in ending.facts),
         *(fact for description in described for fact in point(description, photos).facts),
+        *filter(None, (photos[(one.image or 1) - 1].area(one) for link in woven.links for one in link.things)),
     ]
     known = {fact.id for fact in woven.world.facts}
     woven.world.facts += {fact.id: fact for fact in facts if fact.id not in known}.values()

@@ -8,7 +8,7 @@ from hopweave.graphs.operations.follow import seen_link
 from hopweave.graphs.programs.chain import choices
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.routes.index import description_of
-from hopweave.graphs.routes.sights import COUNT_OF, PHOTOGRAPH, RANKS, SHOWS
+from hopweave.graphs.routes.sights import AREA, COUNT_OF, PHOTOGRAPH, RANKS, SHOWS
 from hopweave.graphs.words import indefinite, listed, plural
 from hopweave.prompts.grammar.descriptions import described
 from hopweave.prompts.grammar.names import ENTITY_NOUNS, mention, object_of
@@ -98,6 +98,8 @@ def statement(graph: Graph, fact: Fact) -> str:
     elif fact.predicate.startswith(COUNT_OF):
         noun = fact.predicate.removeprefix(COUNT_OF)
         said = f"the {name} shows {fact.value} {noun if fact.value == '1' else plural(noun)}"
+    elif fact.predicate == AREA:
+        said = f"the {name} takes up about {fact.value} of the picture"
     elif fact.predicate in RANKS:
         said = f"one {name} is {'the ' if fact.predicate == 'size' else 'on the '}{fact.value} of the two"
     else:

@@ -1,0 +1,39 @@
+"""`match` says whether two pictured things have the same value of an attribute, such as the same colour."""
+
+from hopweave.errors import ItemError
+from hopweave.graphs import lexicon
+from hopweave.graphs.graph import Picture
+from hopweave.graphs.programs.operator import Operator, Result
+from hopweave.graphs.programs.probes import Confirmation, has_value
+from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.routes.comparing import compared
+from hopweave.graphs.routes.index import RouteIndex
+
+
+class Match(Operator):
+    """Of the attribute `area`, it says whether the first takes up more of its picture."""
+
+    fields = ("attribute",)
+    arity = 2
+    gives_value = True
+    is_binary = True
+
+    def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
+        routes, attribute = trace.graph.index(RouteIndex), str(trace.program[index].attribute)
+        found = compared(attribute, *((routes.sights(result.node), result.node) for result in inputs))
+        if found is None:
+            raise ItemError("doubtful look", f"the two are not plainly alike or unlike in {attribute}")
+        return Result((), (found[0],), found[1])
+
+    def check(self, trace: Trace, index: int) -> None:
+        trace.graph.index(RouteIndex).check_listed(trace.results[index].facts)
+
+    def pictures(self, trace: Trace, index: int) -> list[Picture]:
+        return [trace.graph.picture_of[thing.id] for thing in trace.given(index)]
+
+    def confirmations(self, trace: Trace, index: int) -> list[Confirmation]:
+        facts = trace.results[index].facts
+        return [has_value(trace.graph.nodes[fact.subject], fact) for fact in facts if fact.predicate in lexicon.VALUES]
+
+
+OPERATOR = Match()

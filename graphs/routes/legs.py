@@ -1,0 +1,161 @@
+"""This module lists the halves of the routes that a world allows: the ways to each entity, and the ways on from it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec import Struct
+
+from hopweave.errors import ItemError
+from hopweave.graphs import lexicon
+from hopweave.graphs.graph import Graph, Link, Way
+from hopweave.graphs.routes.index import RouteIndex
+from hopweave.graphs.routes.offers import NAMING, Ending, endings_at, endings_of_photo
+from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS
+from hopweave.graphs.weaving.offers import Finish
+from hopweave.records import PHOTO, Fact, Node, Operation, Sight
+
+RESOLVE = Operation(op="resolve")
+_PICKED_BY = ("color", "material", "pattern", "shape")
+
+
+class Leg(Struct, frozen=True):
+    """A part of a route, with the ids of the nodes that it meets and the relations of the text that it follows."""
+
+    program: tuple[Operation, ...]
+    nodes: tuple[str, ...]
+    predicates: tuple[str, ...] = ()
+    seen: tuple[Fact, ...] = ()
+    image: int | None = None
+    """Where it looks, if it does."""
+    choices: int = 0
+    """Among how many its looks decide. The fewer there are, the better a guess is."""
+
+    @property
+    def hops(self) -> int:
+        return sum(operation.op not in ("start", "read") for operation in self.program)
+
+    def joins(self, onward: "Leg") -> bool:
+        return set(self.nodes).isdisjoint(onward.nodes) and set(self.predicates).isdisjoint(onward.predicates)
+
+
+class Legs:
+    """The halves of routes, by the id of the entity at which they meet."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph, self._routes = graph, graph.index(RouteIndex)
+        self._hops: dict[Way, Operation] = {}
+        self.ways_in: dict[str, list[Leg]] = {}
+        self.ways_on: dict[str, list[Leg]] = {}
+        self.ways_to_things: dict[str, list[Leg]] = {}
+        """The ways on that stop at a thing, so that it can be compared with another."""
+        told = [
+            Link(graph.nodes[fact.subject], graph.nodes[str(fact.object)], fact)
+            for fact in graph.world.facts
+            if fact.seen_in == "text" and graph.nodes[str(fact.object)].image is not None
+        ]
+        gates: dict[str, list[Leg]] = {}
+        for gate in (*self._through_text(told), *self._of_photos(), *self._of_objects(told)):
+            gates.setdefault(gate.nodes[-1], []).append(gate)
+        for entity, thing, fact in told:
+            ways_in = self.ways_in.setdefault(entity.id, [Leg((Operation(op="start", node=entity.id),), (entity.id,))])
+            if not fact.description:
+                ways_in += filter(None, (self._leave(gate, entity, fact) for gate in gates.get(thing.id, ())))
+            if not fact.description and thing.type != PHOTO:
+                leg = Leg((self._hop(fact.predicate, False),), (thing.id,), (fact.predicate,), (), thing.image)
+                self.ways_to_things.setdefault(entity.id, []).append(leg)
+        for predicate in dict.fromkeys(link.fact.predicate for link in told):
+            self._add_endings([link for link in told if link.fact.predicate == predicate])
+
+    def lead_ins(self, leg: Leg) -> Iterator[Leg]:
+        """The same way, begun one hop earlier at another entity."""
+        if leg.program[0].op == "start":
+            for (predicate, inverse), links in self._graph.stated[leg.nodes[0]].items():
+                for _, node, _ in links.values():
+                    is_new = node.id not in leg.nodes and predicate not in leg.predicates
+                    if node.image is None and is_new and len(self._graph.links(node.id, (predicate, not inverse))) == 1:
+                        program = (
+                            Operation(op="start", node=node.id),
+                            self._hop(predicate, not inverse),
+                            *leg.program[1:],
+                        )
+                        nodes, predicates = (node.id, *leg.nodes), (predicate, *leg.predicates)
+                        yield Leg(program, nodes, predicates, leg.seen, leg.image, leg.choices)
+
+    def _hop(self, predicate: str, inverse: bool) -> Operation:
+        """A hop names its type only where all of the relation's ends have it, so that the type gives nothing away."""
+        if (predicate, inverse) not in self._hops:
+            ends = [link.target for links in self._graph.edges[predicate, inverse].values() for link in links.values()]
+            first = ends[0]
+            is_plain = first.image is None or first.type == PHOTO or first.type in lexicon.TYPE_NOUNS
+            is_shared = (
+                is_plain and first.type not in lexicon.WORN_TYPES and all(one.type == first.type for one in ends)
+            )
+            hop = Operation(op="follow", predicate=predicate, inverse=inverse, type=first.type if is_shared else None)
+            self._hops[predicate, inverse] = hop
+        return self._hops[predicate, inverse]
+
+    def _through_text(self, told: list[Link]) -> Iterator[Leg]:
+        """Ways to a thing by what a passage says of it. A question may say the same."""
+        for entity, thing, fact in told:
+            if (description := fact.description) and description.image is None:
+                pointed = self._routes.described(description)
+                program = Operation(op="start", node=entity.id), self._hop(fact.predicate, False), RESOLVE
+                choices = len(pointed.candidates)
+                yield Leg(program, (entity.id, thing.id), (fact.predicate,), pointed.facts, thing.image, choices)
+                if thing.type != PHOTO or len(description.look) > 1:
+                    yield from self._pick(Operation(op="pick", type=description.noun, look=description.look))
+
+    def _of_photos(self) -> Iterator[Leg]:
+        for sights in self._routes.photos:
+            for name in sights.subjects:
+                if not self._routes.is_hinted(name, sights.photo.image):
+                    yield from self._pick(
+                        Operation(op="pick", type=PHOTOGRAPH, look=(Sight(relation=SHOWS, name=name),))
+                    )
+
+    def _of_objects(self, told: list[Link]) -> Iterator[Leg]:
+        """Ways to one of the things that a relation has as objects: "the person who repaired something red"."""
+        for _, thing, fact in told:
+            for attribute in _PICKED_BY if thing.type != PHOTO and not fact.description else ():
+                if seen := self._routes.sights(thing).value(thing, attribute):
+                    hop, look = self._hop(fact.predicate, False), (Sight(attribute=attribute, value=seen.value),)
+                    yield from self._pick(Operation(op="pick", type=hop.type, predicate=fact.predicate, look=look))
+
+    def _pick(self, pick: Operation) -> Iterator[Leg]:
+        with suppress(ItemError):
+            thing, facts, candidates, _ = self._routes.picked(pick)
+            yield Leg((pick,), (thing.id,), (), facts, thing.image, len(candidates))
+
+    def _leave(self, gate: Leg, entity: Node, fact: Fact) -> Leg | None:
+        """Goes on from what a look has found, to the entity of which the text says that fact."""
+        if entity.id in gate.nodes or gate.program[0].predicate not in (None, fact.predicate):
+            return None
+        program = *gate.program, self._hop(fact.predicate, True)
+        choices = min(gate.choices, len(self._graph.edges[fact.predicate, True]))
+        return Leg(
+            program, (*gate.nodes, entity.id), (*gate.predicates, fact.predicate), gate.seen, gate.image, choices
+        )
+
+    def _add_endings(self, links: list[Link]) -> None:
+        """Adds the ways to an answer along one relation, where its ends give at least two."""
+        found = [(link, *way) for link in links for way in self._endings(link)]
+        for (entity, thing, fact), finish, ending in found:
+            answers = [other.answer for _, same, other in found if same == finish]
+            program, seen = [self._hop(fact.predicate, False)], ending.facts
+            choices = len(answers) // answers.count(ending.answer)
+            if fact.description:
+                pointed = self._routes.described(fact.description)
+                program, seen = [*program, RESOLVE], (*pointed.facts, *seen)
+                choices = min(choices, len(pointed.candidates) or choices)
+            if choices > 1 and len({one.id for one in seen}) == len(seen):
+                program += filter(None, (finish.look, Operation(op="read", attribute=finish.attribute)))
+                leg = Leg(tuple(program), (thing.id,), (fact.predicate,), seen, thing.image, choices)
+                self.ways_on.setdefault(entity.id, []).append(leg)
+
+    def _endings(self, link: Link) -> Iterator[tuple[Finish, Ending]]:
+        (_, thing, fact), sights = link, self._routes.sights(link.target)
+        for finish, ending in endings_of_photo(sights) if thing.type == PHOTO else endings_at(sights, thing):
+            if finish.attribute != "name" or not self._routes.is_told(ending.answer, thing.image):
+                yield finish, ending
+        if fact.description and fact.description.image and not self._routes.is_told(thing.name, thing.image):
+            yield NAMING, Ending(thing, thing.name, ())
