@@ -78,8 +78,8 @@ def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: R
     woven.join_layers(rng)
     # A guest's things get another number in its next world.
     world.nodes = [replace(node) for node in world.nodes]
-    for link in woven.links:
-        link.things[:] = map(replace, link.things)
+    for laid in woven.links:
+        laid.things[:] = map(replace, laid.things)
     return woven
 
 
@@ -121,7 +121,7 @@ def _named_links(
 
     while options and len(links) < MAX_THING_LINKS:
         drawn = [(finish, _distinct(own, used, rng)) for finish, own in options.items()]
-        finish, chosen = max(drawn, key=lambda option: _worth(*option, used, laid))
+        finish, chosen = max(drawn, key=lambda option: _worth(option[0], option[1], used, laid))
         is_poor = len(chosen) < MIN_LANES or _worth(finish, chosen, used, laid) <= 0
         if len(chosen) < 2 or (is_poor and links):
             break
