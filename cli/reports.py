@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from hopweave.cli.terminal import complain, dollars, say, show_table, to_type
 from hopweave.cli.versions import show_versions
-from hopweave.graphs.words import counted, plural
+from hopweave.graphs.words import counted, plural, size_of
 from hopweave.manifest import BuildReport, Tally, Usage
 from hopweave.tasks.upkeep.status import Status
 
@@ -14,8 +14,10 @@ def show_build(report: BuildReport) -> None:
     if version := report.version:
         for name, domain in ((name, domain) for name, domain in version.domains.items() if not domain.stale):
             _show_funnel(name, domain.funnel, domain.rounds)
-            if domain.shortfall:
-                complain(f"{name}: {domain.shortfall}", "warning")
+            if len(version.domains) > 1:
+                say(f"{name}: {size_of(domain.question_count, domain.visual_facts)}")
+            for line in (domain.shortfall or "").splitlines():
+                complain(f"{name}: {line}", "warning")
             for row in (row for row in domain.turnout if row.unanswered):
                 complain(f"{name}: {row}{'. The next build asks again' if row.refused else ''}", "warning")
         if report.spent or any(domain.usage for domain in version.domains.values()):
@@ -24,7 +26,7 @@ def show_build(report: BuildReport) -> None:
             say(f"Tasks: {report.tasks_run:,} run, {report.tasks_cached:,} cached.")
         elif report.tasks_cached:
             say(f"No stage was run again: all {report.tasks_cached:,} tasks were cached.")
-        size = f"{counted(version.question_count, 'question')} about {counted(version.world_count, 'world')}"
+        size = f"{size_of(version.question_count, version.visual_facts)}, about {counted(version.world_count, 'world')}"
         news = "Published version" if report.is_new else "Nothing has changed since version"
         say(f"{news} {version.number}: {size}, in {report.out}", "bold green")
         if report.review_export:
@@ -47,7 +49,7 @@ def show_status(status: Status) -> None:
         if domain.usage:
             _show_usage(f"{name}: the model replies behind it", domain.usage)
         splits = ", ".join(f"{count:,} {split}" for split, count in domain.splits.items())
-        say(f"{name}, in version {status.version}: {counted(domain.questions, 'question')} ({splits})")
+        say(f"{name}, in version {status.version}: {size_of(domain.questions, domain.visual_facts)} ({splits})")
         if domain.verified:
             say(f"{domain.verified:,} of them are verified by people.")
         if domain.shortfall:

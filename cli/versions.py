@@ -123,8 +123,11 @@ def clean(
 def show_versions(versions: Sequence["VersionStatus"]) -> None:
     terminal.show_table(
         "Versions",
-        ["version", "id", "created (UTC)", "worlds", "questions", "notes"],
-        [(v.number, v.id[:8], f"{v.created:%Y-%m-%d %H:%M}", v.worlds, v.questions, _notes(v)) for v in versions],
+        ["version", "id", "created (UTC)", "worlds", "questions", "visual facts", "notes"],
+        [
+            (v.number, v.id[:8], f"{v.created:%Y-%m-%d %H:%M}", v.worlds, v.questions, v.visual_facts or "", _notes(v))
+            for v in versions
+        ],
     )
 
 

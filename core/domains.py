@@ -15,6 +15,8 @@ class Feature(StrEnum):
     """The graph has things in numbered images, which the text points at: "the dog in image 2"."""
     ROUTES = "routes"
     """The text is about whole photos too, and points by description. A world that is woven so offers nothing else."""
+    FRAMES = "frames"
+    """The images are frames that follow each other in time, and their things have no boxes."""
     CELLS = "cells"
     """The graph has the rows, columns and cells of tables."""
     DESCRIPTIONS = "descriptions"
@@ -44,7 +46,7 @@ _DESCRIBED_CORPUS = frozenset((Feature.DESCRIPTIONS, Feature.CORPUS))
 
 CAPABILITIES: Mapping[str, Capabilities] = {
     "natural": Capabilities(world=frozenset((Feature.SCENES, Feature.DESCRIPTIONS)), corpus=_DESCRIBED_CORPUS),
-    "video": Capabilities(world=frozenset((Feature.SCENES,)), table="videos"),
+    "video": Capabilities(world=frozenset((Feature.SCENES, Feature.FRAMES)), table="videos"),
     "paper": Capabilities(world=frozenset((Feature.CELLS,)), table="papers"),
     "encyclopedia": Capabilities(corpus=_DESCRIBED_CORPUS, table="encyclopedia", has_articles=True),
 }

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from hopweave.exports.files import JsonFiles, render
 from hopweave.exports.selection import Selection
-from hopweave.records import Question, World
+from hopweave.graphs.proof.visual_facts import VisualFacts
+from hopweave.graphs.words import size_of
+from hopweave.records import Question, Split, World
 from hopweave.services.corpus import open_domains
 
 _CREDITS = {
@@ -44,6 +46,8 @@ class CardContents:
     """By domain and licence, and then by the source's name."""
     passages: Counter[str] = field(default_factory=Counter)
     facts: Counter[str] = field(default_factory=Counter)
+    visual_facts: defaultdict[Split, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """These are the keys of those that the questions of each split rest on."""
     writers: set[str] = field(default_factory=set)
     annotators: set[str] = field(default_factory=set)
     verified: int = 0
@@ -51,6 +55,8 @@ class CardContents:
 
     def add(self, world: World, questions: list[Question]) -> None:
         self.writers.update(question.writer for question in questions)
+        seen = VisualFacts(world)
+        self.visual_facts[world.split].update(key for question in questions for key in seen.keys(question))
         self.verified += sum(question.verified for question in questions)
         self.corrected += sum(question.answer_origin == "review" for question in questions)
         if world.id in self.worlds:
@@ -85,6 +91,7 @@ def write_card(selection: Selection, contents: CardContents, folder: Path) -> No
         selection=selection,
         manifest=selection.dataset.manifest,
         contents=contents,
+        headline=size_of(sum(selection.counts.values()), sum(map(len, contents.visual_facts.values()))),
         licences=sorted(licences),
         credits={domain: _credits(selection, domain) for domain in figures},
         figures=figures,

@@ -12,6 +12,7 @@ from hopweave.errors import HopweaveError
 from hopweave.flows.domain import refresh_domain
 from hopweave.flows.review import export_for_review
 from hopweave.flows.runner import UNCHANGED, Runner, retryable, running
+from hopweave.graphs.words import size_of
 from hopweave.manifest import BuildReport, DomainTables
 from hopweave.services.leases import safe_from_clean_up
 from hopweave.services.outages import cause_of, is_from_s3
@@ -67,7 +68,7 @@ def _build(runner: Runner, domains: Sequence[str], accept: Sequence[str]) -> Sta
         for domain in domains:
             try:
                 built[domain] = refresh_domain.with_options(task_runner=runner.task_runner())(domain)
-                log.info("%s has %s questions.", domain, f"{built[domain].question_count:,}")
+                log.info("%s has %s.", domain, size_of(built[domain].question_count, built[domain].visual_facts))
             except Exception as error:
                 # Prefect has logged the traceback with the subflow's run, and the other domains go on.
                 failures[domain] = _reason(error)

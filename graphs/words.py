@@ -60,6 +60,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural(noun)}"
 
 
+def size_of(questions: int, visual_facts: int | None) -> str:
+    """Gives the size of some data: its questions, and the distinct visual facts that they rest on, if known."""
+    rows = counted(questions, "question")
+    return f"{rows} on {counted(visual_facts, 'distinct visual fact')}" if visual_facts else rows
+
+
 def indefinite(noun: str) -> str:
     """Puts "a" or "an" before a noun phrase."""
     return f"{'an' if _VOWEL.match(noun) else 'a'} {noun}"

@@ -31,6 +31,8 @@ class ReplyScore(Struct, kw_only=True):
     hops: int | None = None
     evidence_found: float | None = None
     """The share of the gold texts and images that the model was shown, if a retriever chose what to show."""
+    visual_facts: list[str] = []
+    """The keys of those that the question rests on, if its world is known."""
 
     question: str
     expected: str

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hopweave.errors import ModelError
+from hopweave.graphs.proof.visual_facts import VisualFacts
 from hopweave.records import Question, World
 from hopweave.scoring.answers import Key, is_right, item_counts, token_f1
 from hopweave.scoring.completions import Completion
@@ -100,6 +101,7 @@ def _add_grounding(result: ReplyScore, sample: ScoringInput) -> None:
         return
     from hopweave.scoring.grounded import diagnose, ground
 
+    result.visual_facts = VisualFacts(world).keys(question)
     if sample.has_step_scores:
         result.grounded = ground(world, question, sample.steps).score
     if result.answer is not None and not result.exact_match:

@@ -91,5 +91,7 @@ class Summary(Struct, kw_only=True):
     method: ReportMethod
     questions: int
     worlds: int
+    visual_facts: int = 0
+    """How many distinct ones the questions rest on, as far as their worlds are known."""
     runs: list[RunSummary]
     differences: list[Difference]

@@ -55,6 +55,7 @@ def summarise(results: Sequence[ReplyScore], about: dict[str, Any], method: Repo
         method=method,
         questions=len({result.id for result in results}),
         worlds=len(worlds),
+        visual_facts=len({key for result in results for key in result.visual_facts}),
         runs=[_summary_of(run, slices[run.name], method) for run in runs],
         differences=list(_differences(runs, method)),
     )

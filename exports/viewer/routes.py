@@ -72,7 +72,12 @@ class _Api:
     def dataset(self, _: Request) -> Response:
         manifest = self._dataset.manifest
         domains = {
-            name: {"questions": part.question_count, "worlds": part.world_count, "funnel": part.funnel}
+            name: {
+                "questions": part.question_count,
+                "visual_facts": part.visual_facts,
+                "worlds": part.world_count,
+                "funnel": part.funnel,
+            }
             for name, part in manifest.domains.items()
         }
         root, facets = self._dataset.store.root, self._index.facets()

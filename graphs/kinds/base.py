@@ -3,6 +3,7 @@
 import pkgutil
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, ClassVar, Literal, get_args
@@ -86,6 +87,10 @@ class Kind(ABC):
             return "count"
         return kind_of_reading(self.asks_for(trace))
 
+    def names(self, features: frozenset[Feature]) -> set[KindName]:
+        """All that `name` can give in a graph with these features. A kind whose sampler weighs them lists none."""
+        return set()
+
     def topic(self, trace: Trace) -> str:
         """What the audit counts the question under."""
         return self.asks_for(trace)
@@ -104,7 +109,14 @@ def kinds_for(features: frozenset[Feature], wanted: QuestionSettings) -> dict[Ki
     allowed = [kind for kind in all_kinds() if kind.needs <= features]
     weights = wanted.mode_weights if wanted.modes or Feature.CORPUS not in features else {}
     chosen = {kind: weights[kind.mode] for kind in allowed if kind.mode in weights}
-    return chosen or {kind: 1.0 for kind in allowed if kind.mode in MODES}
+    chosen = chosen or {kind: 1.0 for kind in allowed if kind.mode in MODES}
+    names = names_to_ask(chosen, features, wanted)
+    return {kind: weight for kind, weight in chosen.items() if not names or names & kind.names(features)}
+
+
+def names_to_ask(chosen: Iterable[Kind], features: frozenset[Feature], wanted: QuestionSettings) -> set[KindName]:
+    """What `[questions] kinds` holds these kinds to. It is empty, and so bars nothing, if they offer none of it."""
+    return {name for kind in chosen for name in kind.names(features) if wanted.kinds.get(name)}
 
 
 def kind_of(features: frozenset[Feature], program: Program) -> Kind:

@@ -17,7 +17,7 @@ from hopweave.graphs.programs.trace import Program, Trace
 from hopweave.graphs.sampling.pictures import PictureSampler
 from hopweave.graphs.sampling.walks import Walker
 from hopweave.graphs.words import term, words
-from hopweave.records import Fact, Node, Operation, Sight
+from hopweave.records import Fact, KindName, Node, Operation, Sight
 
 
 class ByDescription(Kind):
@@ -35,6 +35,9 @@ class ByDescription(Kind):
     def hops(self, program: Program) -> int:
         """Each look is a hop too."""
         return sum(step.op in ("find", "follow", "filter") or step.attribute not in (None, "name") for step in program)
+
+    def names(self, features: frozenset[Feature]) -> set[KindName]:
+        return {"relation" if self.answer_in == "text" else "attribute"}
 
     def check_path(self, trace: Trace) -> None:
         graph, last = trace.graph, trace.program[-1]

@@ -10,7 +10,7 @@ from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.sampling.chains import ChainSampler
 from hopweave.graphs.videos.vocabulary import MOVING, SAME_AS
 from hopweave.graphs.words import sentences, term, words
-from hopweave.records import Fact, Node
+from hopweave.records import Fact, KindName, Node
 
 
 class ChainKind(Kind):
@@ -18,6 +18,12 @@ class ChainKind(Kind):
     form = "start( follow)* (read|name)"
     sampler = ChainSampler
     is_reworded = True
+
+    def name(self, trace: Trace) -> KindName:
+        return "time" if any(operation.predicate == SAME_AS for operation in trace.program) else super().name(trace)
+
+    def names(self, features: frozenset[Feature]) -> set[KindName]:
+        return {"attribute", "relation", "time" if Feature.FRAMES in features else "place"}
 
     def check_path(self, trace: Trace) -> None:
         graph, chain = trace.graph, Chain.of(trace)

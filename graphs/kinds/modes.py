@@ -11,7 +11,7 @@ from hopweave.graphs.kinds.by_description import ByDescription, readings_of
 from hopweave.graphs.operations.follow import MAX_BREADTH
 from hopweave.graphs.programs.trace import COUNT, NAME, Program, Trace
 from hopweave.graphs.sampling.walks import MOST_PATHS, Walker
-from hopweave.records import Node, Operation
+from hopweave.records import KindName, Node, Operation
 
 
 class TextToImage(ByDescription):
@@ -97,6 +97,9 @@ class ImageSet(ByDescription):
         members = trace.results[-3].nodes
         if trace.program[-1] == NAME and len({member.name for member in members}) < len(members):
             raise ItemError("ambiguous name", "two members of the set have one name")
+
+    def names(self, features: frozenset[Feature]) -> set[KindName]:
+        return {"count", "attribute"}
 
     def answer_type(self, trace: Trace) -> Literal["number", "set"]:
         return "number" if trace.program[-1] == COUNT else "set"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from hopweave.errors import DamageError
+from hopweave.graphs.words import size_of
 from hopweave.manifest import Manifest, Usage
 from hopweave.records import Question
 from hopweave.services.store import Store
@@ -41,8 +42,11 @@ def _changes(store: Store, result: Publication) -> Iterator[str]:
     elif not result.is_new:
         yield f"**Nothing has changed since version {result.version.number}.**"
     else:
-        yield f"**Published version {result.version.number}**, with {result.version.question_count:,} questions."
+        size = size_of(result.version.question_count, result.version.visual_facts)
+        yield f"**Published version {result.version.number}**, with {size}."
         yield from _comparison(store, result.previous, result.version)
+    for name, domain in result.version.domains.items() if result.version else ():
+        yield from (f"**{name} fell short:** {_text(line)}" for line in (domain.shortfall or "").splitlines())
     yield from (f"**{name} failed:** {_text(why)}" for name, why in result.failures.items())
     if result.failures:
         yield "Mend the cause, and then run the backfill, which builds only what failed."

@@ -9,7 +9,7 @@ from typing import Any
 from hopweave.domains import Feature
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph
-from hopweave.graphs.kinds.base import Kind, kinds_for
+from hopweave.graphs.kinds.base import Kind, kinds_for, names_to_ask
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.proof.distractors import distractors_of
 from hopweave.graphs.proof.evidence import evidence_of
@@ -49,12 +49,14 @@ class QuestionDriver:
         self._shown = self._context and digest(
             [image.id for image in self._context.images], [passage.text for passage in self._context.passages]
         )
+        self._weights = kinds_for(graph.features, settings.questions)
+        self._names = names_to_ask(self._weights, graph.features, settings.questions)
         self._unworded: list[tuple[Proof, Random]] = []
         self._worded: list[WordedProof] = []
 
     def run(self) -> list[WordedProof]:
         wanted = self._settings.questions
-        weights, room = kinds_for(self._graph.features, wanted), wanted.per_world
+        weights, room = self._weights, wanted.per_world
         by_sampler: defaultdict[type[Sampler[Any]], list[Kind]] = defaultdict(list)
         for kind in weights:
             by_sampler[kind.sampler].append(kind)
@@ -70,6 +72,8 @@ class QuestionDriver:
         return self._worded
 
     def ask(self, kind: Kind, trace: Trace, rng: Random) -> None:
+        if self._names and kind.name(trace) not in self._names:
+            raise ItemError("kind not wanted", f"questions.kinds gives {kind.name(trace)} no weight")
         if kind.sampler.retries:
             check_evidence(kind, trace)
             self._worded.append(self._word(Proof(kind, trace, guess_rate(kind, trace)), rng))

@@ -19,6 +19,7 @@ class DomainStatus(Struct):
     usage: list[Usage]
     stale: bool
     turnout: list[Unanswered] = []
+    visual_facts: int | None = None
 
 
 class Status(Struct):
@@ -44,6 +45,7 @@ def status_of(dataset: Dataset) -> Status:
             usage=domain.usage,
             stale=domain.stale,
             turnout=domain.turnout,
+            visual_facts=domain.visual_facts,
         )
         for name, domain in dataset.manifest.domains.items()
     }

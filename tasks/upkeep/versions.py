@@ -30,6 +30,7 @@ class VersionStatus(Struct):
     pinned: bool
     failed: list[str]
     restores: int | None
+    visual_facts: int | None = None
 
 
 def list_versions(store: Store) -> list[VersionStatus]:
@@ -38,7 +39,15 @@ def list_versions(store: Store) -> list[VersionStatus]:
     pinned = pins(store)
     return [
         VersionStatus(
-            v.number, v.id, v.created, v.world_count, v.question_count, v.number in pinned, list(v.failures), v.restores
+            v.number,
+            v.id,
+            v.created,
+            v.world_count,
+            v.question_count,
+            v.number in pinned,
+            list(v.failures),
+            v.restores,
+            v.visual_facts,
         )
         for v in all_versions(store)
     ]

@@ -144,6 +144,7 @@ def test_a_configured_server_that_does_not_answer_is_named(config):
 def test_status_counts_what_was_published(hopweave, built):
     natural = json.loads(hopweave("status", built, "--json")[1])["domains"]["natural"]
     assert natural["questions"] == sum(natural["splits"].values()) == open_dataset(built).questions().height
+    assert natural["visual_facts"] == open_dataset(built).manifest.visual_facts > 0
     assert "1 missing photo" in hopweave("status", built)[1]
 
 

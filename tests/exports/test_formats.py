@@ -8,6 +8,7 @@ import pytest
 from hopweave import Question, World
 from hopweave.exports import parquet
 from hopweave.grading import is_right
+from hopweave.graphs.proof.visual_facts import VisualFacts
 from hopweave.layouts import CRIT_NAMES
 from hopweave.prompts.asking import as_text, context_of
 from hopweave.tasks.upkeep.export import export
@@ -145,3 +146,13 @@ def test_an_exported_task_grades_the_whole_final_answer(reply, answer, right):
 def test_a_set_is_right_in_any_order_but_not_in_part():
     key = {"answer": "cat, dog", "aliases": [], "answer_type": "set", "answer_items": ["cat", "dog"]}
     assert [is_right(f"Answer: {given}", key) for given in ("a dog and a cat", "dog")] == [True, False]
+
+
+def test_the_card_leads_with_the_distinct_visual_facts(tmp_path):
+    made = shards()
+    export(publish(tmp_path / "dataset", made), "hf", tmp_path / "hf")
+    pairs = [(w, q) for parts in made.values() for ws, qs in parts for w in ws for q in qs if q.world_id == w.id]
+    facts = {key for world, question in pairs for key in VisualFacts(world).keys(question)}
+    assert (
+        f"\n{len(pairs):,} questions on {len(facts)} distinct visual facts, " in (tmp_path / "hf/README.md").read_text()
+    )

@@ -32,10 +32,11 @@ export function charts(dataset) {
     ),
     card("Cheats", get("cheats", { id }).then(cheats)),
   ];
+  const facts = domain.visual_facts ? ` on ${counted(domain.visual_facts, "distinct visual fact")},` : "";
   const summary = h(
     "span",
     { class: "quiet" },
-    `${counted(domain.questions, "question")} about ${counted(domain.worlds, "world")}`,
+    `${counted(domain.questions, "question")}${facts} about ${counted(domain.worlds, "world")}`,
   );
   const heading = h("div", { class: "heading" }, h("nav", { "aria-label": "Domains" }, names.map(link)), summary);
   return {

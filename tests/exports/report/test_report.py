@@ -35,6 +35,12 @@ def test_micro_f1_is_pooled_and_lost_replies_are_counted_as_wrong(file):
     assert "only 4 worlds" in file.read_text()
 
 
+def test_the_page_counts_each_visual_fact_once(file):
+    results = [result("a", visual_facts=["x", "y"]), result("b", visual_facts=["y", "z"])]
+    assert write_report(results, {}, file).visual_facts == 3
+    assert "2 questions on 3 distinct visual facts" in file.read_text()
+
+
 def test_the_json_has_accuracy_by_mode_and_hops_whatever_the_order_of_the_results(file):
     results = list(run(0.8, worlds=12))
     summary = write_report(results, {"split": "test"}, file)

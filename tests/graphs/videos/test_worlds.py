@@ -66,6 +66,15 @@ def test_a_name_must_be_beyond_doubt_by_the_caption(text, names):
     assert {node.name for node in offer.scene.view.nameable.values()} == names
 
 
+@pytest.mark.parametrize("kinds", [{"time": 1}, {"relation": 1, "time": 0}, {"table": 1}], ids=str)
+def test_a_step_through_time_is_a_kind_that_can_be_chosen_or_left_out(kinds):
+    worlds, usual = ask(clip("a", *SWAP))
+    assert [one for one in usual if one.kind == "time"] == across(usual) != usual
+    chosen = SETTINGS.model_copy(update={"questions": SETTINGS.questions.model_copy(update={"kinds": kinds})})
+    asked = {question.kind for question in sample_questions(worlds, chosen)[0]}
+    assert asked == ({one.kind for one in usual} if "table" in kinds else {name for name in kinds if kinds[name]})
+
+
 def test_questions_go_forwards_and_backwards_in_time():
     (world,), questions = ask(clip("a", *SWAP))
     answers = {True: set(), False: set()}

@@ -101,13 +101,19 @@ def test_the_limit_holds_in_a_corpus(out, gallery):
     assert f"{len(build.endings)} distinct visual facts" in build.domain.shortfall
 
 
+@pytest.mark.parametrize("kind", ["attribute", "relation"])
+def test_a_corpus_is_asked_only_the_kinds_that_are_wanted(out, gallery, kind):
+    build = Build(out, gallery, open_domain=True, kinds={kind: 1, "table": 1})
+    assert {question.kind for question in build.questions} == {kind}
+
+
 def test_the_gate_lets_a_lower_limit_or_count_through_but_not_a_loss(exhausted, out, gallery):
     def objection(before, now):
         settings = now.settings.model_copy(update={"gate": now.settings.gate.model_copy(update={"max_drop": 0.05})})
         return collapse("natural", before.domain, now.domain, settings)
 
-    loose, strict = (Build(out, gallery, max_per_fact=most, per_world=20) for most in (100, 1))
-    assert len(strict.questions) < 0.9 * len(loose.questions)
-    assert objection(loose, strict) is None
+    strict = Build(out, gallery, count=20_000, max_per_fact=1, per_world=20)
+    assert len(strict.questions) < 0.9 * len(exhausted.questions)
+    assert objection(exhausted, strict) is None
     assert objection(exhausted, Build(out, gallery, count={"test": 20_000}, max_per_fact=2, per_world=20)) is None
     assert "fell from" in objection(exhausted, Build(out, gallery, max_per_fact=2, per_world=20))
