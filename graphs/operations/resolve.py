@@ -7,7 +7,7 @@ from hopweave.graphs.programs.operator import Result
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.routes.index import RouteIndex
 from hopweave.graphs.routes.pointing import Pointed
-from hopweave.records import Description, Node
+from hopweave.records import Description, Node, Sight
 
 
 class Resolve(Pick):
@@ -25,6 +25,9 @@ class Resolve(Pick):
         if pointed.thing is not thing:
             raise ItemError("doubtful look", f"the description of the {thing.name} fits something else")
         return Result((thing,), facts=pointed.facts)
+
+    def look(self, trace: Trace, index: int) -> tuple[Sight, ...]:
+        return tuple(sight for sight, _ in self.pointed(trace, index).without)
 
     def pointed(self, trace: Trace, index: int) -> Pointed:
         if (description := _description(trace, index, trace.results[index].node)) is None:

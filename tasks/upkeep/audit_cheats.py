@@ -82,4 +82,6 @@ class CheatTally:
                 scores.overall.add(score)
 
     def report(self) -> dict[str, Cheat]:
-        return {cheat: scores.report() for cheat, scores in self._scores.items()}
+        """Gives each cheat's scores by its name, the best cheat first."""
+        ranked = sorted(self._scores.items(), key=lambda item: (-item[1].overall.value, item[0]))
+        return {cheat: scores.report() for cheat, scores in ranked}

@@ -53,7 +53,7 @@ class TypicalValues:
             for key in _keys(asked, thing.name, thing.type):
                 self._counts.add(fold, key, value)
 
-        for thing in picture.things:
+        for thing in filter(None, (picture.node, *picture.things)):
             for fact in graph.seen.get(thing.id, ()):
                 if not fact.negated:
                     add(fact.predicate, thing, str(fact.value))
