@@ -12,7 +12,7 @@ from hopweave.graphs.operations.follow import seen_link
 from hopweave.graphs.programs.operator import Result
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.proof.cheats.guessing import Weighted, as_values, candidates_of
-from hopweave.graphs.proof.cheats.typical import TypicalValues
+from hopweave.graphs.proof.cheats.typical import Typical
 from hopweave.graphs.view import box_of
 from hopweave.records import Node, Sight
 
@@ -34,7 +34,7 @@ def has_boxes(trace: Trace) -> bool:
 class BoxReader:
     """This reader gets right what names and boxes show, and guesses the rest by what is typical."""
 
-    def __init__(self, typical: TypicalValues) -> None:
+    def __init__(self, typical: Typical) -> None:
         self._typical = typical
 
     def guess(self, trace: Trace, index: int) -> Weighted | None:
@@ -49,12 +49,12 @@ class BoxReader:
             return None
         if result.items:
             fact = result.facts[-1]
-            return as_values(self._likely_answers(graph, graph.nodes[fact.subject], fact.predicate))
+            return as_values(self._likely_answers(graph.nodes[fact.subject], fact.predicate))
         return self._guess_members(trace, index)
 
-    def _likely_answers(self, graph: Graph, thing: Node, attribute: str) -> Mapping[str, float]:
+    def _likely_answers(self, thing: Node, attribute: str) -> Mapping[str, float]:
         """The reader knows that a question does not ask for what goes without saying."""
-        chances = self._typical.values(graph, thing, attribute)
+        chances = self._typical.values(thing, attribute)
         return {value: chance for value, chance in chances.items() if not lexicon.obvious(thing.name, value)}
 
     def _guess_target(self, trace: Trace, index: int, link: Link) -> Weighted | None:
@@ -62,7 +62,7 @@ class BoxReader:
         graph, hop, (source, target, _) = trace.graph, trace.program[index], link
         if hop.predicate in geometry.SPATIAL or _overlap(source, target) >= PLAIN_OVERLAP:
             return None
-        names = self._typical.targets(graph, source, way_of(hop), hop.type)
+        names = self._typical.targets(source, way_of(hop), hop.type)
         things = (one for one in graph.picture_of[source.id].things if one is not source and graph.admits(hop, one))
         touching = (one for one in things if one is target or _overlap(source, one))
         return [(Result((thing,)), names.get(thing.name, _UNLIKELY)) for thing in touching]
@@ -96,7 +96,7 @@ class BoxReader:
         if sight.attribute is None:
             return 1.0
         if sight.attribute in _IN_PIXELS:
-            chance = self._typical.values(graph, thing, sight.attribute).get(str(sight.value), 0.0)
+            chance = self._typical.values(thing, sight.attribute).get(str(sight.value), 0.0)
             return min(max(chance, _UNLIKELY), 1 - _UNLIKELY)
         if sight.attribute in geometry.PLACES:
             place = geometry.place(box_of(thing), sight.attribute, graph.picture_of[thing.id].image)

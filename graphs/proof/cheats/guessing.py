@@ -10,7 +10,7 @@ from hopweave.graphs.graph import way_of
 from hopweave.graphs.operations.follow import seen_link
 from hopweave.graphs.programs.operator import Result
 from hopweave.graphs.programs.trace import NAME, Trace
-from hopweave.graphs.proof.cheats.typical import TypicalValues
+from hopweave.graphs.proof.cheats.typical import Typical
 from hopweave.records import Node
 
 Weighted = list[tuple[Result, float]]
@@ -69,17 +69,17 @@ def any_of_the_class(trace: Trace, index: int) -> Weighted | None:
     return None if candidates is None else [(Result((thing,)), 1.0) for thing in candidates]
 
 
-def typical_of_the_thing(typical: TypicalValues, trace: Trace, index: int) -> Weighted | None:
+def typical_of_the_thing(typical: Typical, trace: Trace, index: int) -> Weighted | None:
     """This reader finds the right thing, and then answers with what is typical of its name."""
     graph, result = trace.graph, trace.results[index]
     if not result.items or Feature.CELLS in graph.features:
         return None
     if trace.program[index] == NAME and (look := seen_link(trace, index - 1)):
         hop = trace.program[index - 1]
-        return as_values(typical.targets(graph, look.source, way_of(hop), hop.type))
+        return as_values(typical.targets(look.source, way_of(hop), hop.type))
     if [fact.value for fact in result.facts] == [result.value]:
         (fact,) = result.facts
-        return as_values(typical.values(graph, graph.nodes[fact.subject], fact.predicate))
+        return as_values(typical.values(graph.nodes[fact.subject], fact.predicate))
     return None
 
 

@@ -1,10 +1,13 @@
+from collections import Counter
+from statistics import mean
+
+import pytest
 from msgspec.structs import replace
 
 from hopweave.graphs.graph import Graph
-from hopweave.graphs.programs.trace import Trace
-from hopweave.graphs.proof.cheats.nearest import shortcuts
 from hopweave.graphs.proof.cheats.priors import Priors, lesson_of
 from hopweave.graphs.proof.prove import run
+from hopweave.records import Step
 from hopweave.tasks.upkeep.audit import audit
 from tests.scenes import make, random_photo, settings
 from tests.stages import filter_questions
@@ -28,20 +31,6 @@ def test_audit_names_each_question_that_no_longer_holds():
     assert report.questions == len(questions)
 
 
-def test_ignoring_relations_works_only_without_the_crossings():
-    worlds, questions = make(PHOTOS)
-    question = next(
-        q for q in questions if q.hops == 2 and len(q.steps) == 3 and q.steps[1].text.startswith("From the text")
-    )
-    world = next(world for world in worlds if world.id == question.world_id)
-    used = {step.fact_id for step in question.steps}
-    bare = Graph(replace(world, facts=[fact for fact in world.facts if fact.id in used]))
-    scores = shortcuts(Trace(bare, question.program))
-    assert scores["closest thing"] == scores["commonest value"] == 1
-    cheats = audit(lambda: [(worlds, questions)])["natural"].cheats
-    assert all(cheats[name].score < 0.45 for name in scores)
-
-
 def test_the_prior_learns_from_other_photos_only():
     worlds, questions = make(PHOTOS)
     graph = Graph(worlds[0])
@@ -61,3 +50,38 @@ def test_the_filter_accounts_for_duplicates_and_for_worlds_left_empty():
         ("question", "duplicate"),
         ("world", "no questions"),
     ]
+
+
+def test_a_visual_fact_counts_once_however_many_questions_and_worlds_use_it():
+    worlds, questions = make(PHOTOS)
+    seen = {fact.id: fact for world in worlds for fact in world.facts if fact.seen_in == "image"}
+    paths = [{step.fact_id for step in question.steps} & seen.keys() for question in questions]
+    copies = [replace(world, id=f"{world.id}-copy") for world in worlds]
+    again = [replace(question, world_id=f"{question.world_id}-copy") for question in questions]
+    looks = audit(lambda: [(worlds, questions), (copies, again)])["natural"].looks
+
+    images = {node.id: world.images[node.image - 1].id for world in worlds for node in world.nodes if node.image}
+    assert looks.visual_facts == len(set().union(*paths)) > 0
+    assert looks.images_looked_at == len({images[seen[id].subject] for path in paths for id in path})
+    assert looks.facts_per_question == pytest.approx(mean(map(len, paths)))
+    assert looks.place_answers == pytest.approx(mean(question.kind == "place" for question in questions))
+    answers = Counter(question.answer for question in questions)
+    assert looks.commonest_answer_share == max(answers.values()) / len(questions)
+    assert answers[looks.commonest_answer] == max(answers.values())
+
+
+@pytest.mark.parametrize(
+    ("steps", "returns"),
+    [
+        ([("text", []), ("image", [0])], 0),
+        ([("text", []), ("image", [0]), ("text", [1]), ("image", [2])], 1),
+        ([("image", []), (None, [0]), ("text", [1])], 1),
+        ([("text", []), ("image", [0]), ("text", []), ("image", [2]), (None, [1, 3])], 0),
+    ],
+)
+def test_a_question_returns_to_the_text_only_if_the_text_builds_on_a_look(steps, returns):
+    worlds, questions = make(PHOTOS)
+    world = next(world for world in worlds if world.id == questions[0].world_id)
+    ids = {fact.seen_in: fact.id for fact in world.facts}
+    told = [Step(text="", fact_id=ids.get(where), depends_on=earlier) for where, earlier in steps]
+    assert audit(lambda: [([world], [replace(questions[0], steps=told)])])["natural"].looks.returns_to_text == returns

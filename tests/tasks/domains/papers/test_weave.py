@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from hopweave.graphs.graph import Graph
-from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.programs.trace import NAME, Trace
 from hopweave.graphs.proof.cheats.nearest import shortcuts
 from hopweave.papers import BibliographyEntry, Exhibit
 from hopweave.prompts.papers.phrases import DISCLAIMER, TEMPLATES
@@ -37,6 +37,16 @@ def test_crossed_bridges_beat_every_cheat_that_applies_to_tables():
     worlds, questions, _ = woven(*PAPERS, round=1)
     cheats = audit(lambda: [(worlds, questions)])["paper"].cheats
     assert [cheat.score < 0.4 for cheat in cheats.values()] == [True] * 5
+
+
+def test_a_choice_between_two_rows_is_counted_apart_and_beside_its_chance(made):
+    worlds, questions = made[:2]
+    choices = sum([step.op for step in q.program][-2] == "compare" and q.program[-1] == NAME for q in questions)
+    result = audit(lambda: [(worlds, questions)])["paper"]
+    cheat = result.cheats["commonest for the form"]
+    assert result.looks.either_or == choices / len(questions) > 0
+    assert (cheat.either_or.questions, cheat.either_or.chance) == (choices, 0.5)
+    assert cheat.questions == cheat.kinds["table"].questions == len(questions) - choices
 
 
 def test_the_cheats_win_where_a_chain_has_no_crossing(made):
