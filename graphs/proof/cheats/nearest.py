@@ -52,7 +52,9 @@ def _on_a_route(trace: Trace) -> dict[str, float]:
     told = [index for index in trace.places("follow") if not seen_link(trace, index)]
     firsts = [branch.first for branch in trace.branches]
     hops = [[hop for hop in told if first < hop < after] for first, after in pairwise([*firsts, len(trace.program)])]
-    ends = [(trace.results[first].node, _endings(trace, own[-1])) for first, own in zip(firsts, hops, strict=True) if own]
+    ends = [
+        (trace.results[first].node, _endings(trace, own[-1])) for first, own in zip(firsts, hops, strict=True) if own
+    ]
     if not ends:
         return {}
     answers = Counter(filter(None, map(trace.answer_with, ends[-1][1].values())))

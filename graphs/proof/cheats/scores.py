@@ -8,7 +8,13 @@ from hopweave.graphs.kinds.base import Kind
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.proof.cheats.boxes import BoxReader, has_boxes
 from hopweave.graphs.proof.cheats.counts import best_guess
-from hopweave.graphs.proof.cheats.guessing import answers_of, any_of_the_class, candidates_of, is_guessed, typical_of_the_thing
+from hopweave.graphs.proof.cheats.guessing import (
+    answers_of,
+    any_of_the_class,
+    candidates_of,
+    is_guessed,
+    typical_of_the_thing,
+)
 from hopweave.graphs.proof.cheats.nearest import shortcuts
 from hopweave.graphs.proof.cheats.priors import FormPriors, Priors, lesson_of
 from hopweave.graphs.proof.cheats.typical import Sightings, Typical

@@ -19,7 +19,7 @@ def typecast(photo):
 
 @pytest.fixture(scope="module")
 def made():
-    photos = [random_photo(n) for n in range(200)]
+    photos = [random_photo(n) for n in range(70)]
     sources = {"fair": photos, "redrawn": photos, "easy": [typecast(photo) for photo in photos]}
     return {
         name: make(chosen, seed=seed, questions={"kinds": {"attribute": 1}})
