@@ -19,6 +19,8 @@ class Thing(Struct, kw_only=True):
     """The polygons that it fills, each as x, y, x, y and so on. They serve to measure its colour, and are not kept."""
     measured_colour: str | None = None
     """The colour that its pixels show beyond doubt, if the source gives it none. The ingest stage sets it."""
+    worn_by: str | None = None
+    """The id of its wearer, if it is a top that no source marked. The ingest stage adds those of plain colour."""
 
 
 class ThingRelation(Struct, kw_only=True):

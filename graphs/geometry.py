@@ -6,6 +6,8 @@ SPATIAL = {"left of": 0, "above": 1}
 """The spatial predicates, each with its axis. Right and below are their inverses."""
 PLACES = {"position": ("left", "middle", "right"), "level": ("top", "middle", "bottom")}
 """The attributes that say where in its image a thing is: across, and down."""
+EDGE = 0.01
+"""A box touches the frame if it comes this near, as a share of the image's length."""
 
 
 def area_share(box: Box, image: Image) -> float:
@@ -16,14 +18,21 @@ def area_share(box: Box, image: Image) -> float:
 def edges_touched(box: Box, image: Image) -> int:
     """On how many sides the frame may cut the thing off."""
     gaps = (box[0], box[1], image.width - box[0] - box[2], image.height - box[1] - box[3])
-    return sum(gap < 0.01 * max(image.width, image.height) for gap in gaps)
+    return sum(gap < EDGE * max(image.width, image.height) for gap in gaps)
 
 
 def may_be_cut_off(box: Box, image: Image) -> bool:
     """Whether the frame may leave only a part of the thing. A box that reaches the bottom alone mostly loses legs."""
-    margin = 0.01 * max(image.width, image.height)
+    margin = EDGE * max(image.width, image.height)
     x, y, w, h = box
     return min(x, y, image.width - x - w) < margin or (y > 0.7 * image.height and y + h > image.height - margin)
+
+
+def is_scrap(box: Box, image: Image) -> bool:
+    """Whether the box is small and at the edge of the frame, where little of a thing may show."""
+    edges = edges_touched(box, image)
+    is_corner_or_strip = edges > 1 or max(box[2:]) > 3.5 * min(box[2:])
+    return edges > 0 and area_share(box, image) < (0.12 if is_corner_or_strip else 0.06)
 
 
 def bears(support: Box, box: Box) -> bool:

@@ -9,6 +9,7 @@ from hopweave.domains import CAPABILITIES, Feature
 from hopweave.graphs.encyclopedia.names import bare
 from hopweave.graphs.videos.view import FrameView
 from hopweave.graphs.view import View
+from hopweave.graphs.weaving.photo_view import PhotoView
 from hopweave.graphs.words import sentences, term, words
 from hopweave.records import PHOTO, Fact, Image, Node, Operation, World
 
@@ -44,7 +45,9 @@ class Picture:
 
     @cached_property
     def view(self) -> View:
-        return (View if self.image.time is None else FrameView)(self.image, self.things)
+        if self.image.time is not None:
+            return FrameView(self.image, self.things)
+        return (PhotoView if self.node else View)(self.image, self.things)
 
 
 class Graph:

@@ -28,6 +28,8 @@ _DATA = _joined(_OFFERED, _load("lexicon_wider.toml"))
 
 UNKNOWN_TYPE = "thing"
 SURFACE = "surface"
+TOP = "top"
+"""The name of a shirt or a jacket of which only the colour is known."""
 TEXT = "text"
 """The predicate of a fact whose value is what is written on a thing."""
 TYPE_NOUNS: dict[str, str] = {name: entry["noun"] for name, entry in _DATA["types"].items() if "noun" in entry}
@@ -121,6 +123,12 @@ def confusable(a: Sense, b: Sense) -> bool:
     return b.lemma in a.confusable or (a.type == b.type and "general" in (a.tier, b.tier))
 
 
+def counts_as(name: str, noun: str) -> bool:
+    """Whether someone who counts the things called `noun` might count one of this name: a pickup for a car, say."""
+    a, b = sense(name), sense(noun)
+    return confusable(a, b) or any({a.lemma, b.lemma} <= set(group) for group in _DATA["countable"]["alike"])
+
+
 def worth_asking(name: str, kind: str, value: str) -> bool:
     """Whether it takes a look to know this attribute of a thing of this name."""
     if kind == TEXT:
@@ -133,6 +141,21 @@ def obvious(name: str, value: str) -> bool:
     """Whether the value goes without saying for a thing of this name, or is one that nobody could be sure of."""
     names = _DATA["obvious"].get(value, ())
     return "*" in names or sense(name).lemma in names
+
+
+def is_typical(name: str, value: str) -> bool:
+    """Whether most things of this name that have such an attribute at all have this value."""
+    return sense(name).lemma in _DATA["typical"].get(value, ())
+
+
+@lru_cache(maxsize=1 << 12)
+def measurable_colours(name: str) -> frozenset[str]:
+    """The colours that may be told from the pixels alone, for a thing of this name."""
+    meaning = sense(name)
+    if meaning.tier == "general" and name != TOP:
+        return frozenset()
+    groups = (group for group in _DATA["measurable"] if meaning.type in group["types"] or name in group["names"])
+    return frozenset(colour for group in groups for colour in group["colours"])
 
 
 def alike(a: str, b: str) -> bool:

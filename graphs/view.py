@@ -19,7 +19,8 @@ MIN_SURFACE_AREA = 0.05
 MIN_DOMINANT_AREA, DWARFED = 0.06, 12
 """A thing of this area is the one that its name means, beside a namesake that is this many times smaller."""
 MAX_COUNT = 6
-MAX_COUNTED_OVERLAP = 0.5
+MAX_COUNTED_OVERLAP, MAX_COUNTED_RATIO = 0.5, 8
+MIN_CUT_COUNTED_AREA = 0.12
 _SUPPORTS = ("lying on", "standing on", "resting on")
 
 
@@ -130,7 +131,7 @@ class View:
 
     def _dwarfs(self, thing: Node, other: Node) -> bool:
         area, small = self._area(thing), self._area(other)
-        return area >= max(MIN_DOMINANT_AREA, DWARFED * small) and small < MIN_COMMON_AREA / 2
+        return area >= max(MIN_DOMINANT_AREA, DWARFED * small) and small < MIN_COMMON_AREA
 
     def _area(self, thing: Node) -> float:
         return geometry.area_share(box_of(thing), self.image)
@@ -144,12 +145,14 @@ class View:
         members = [
             thing
             for thing in self.things
-            if thing.type == meaning.type and (is_type or lexicon.confusable(meaning, lexicon.sense(thing.name)))
+            if thing.type == meaning.type and (is_type or lexicon.counts_as(thing.name, noun))
         ]
         if not 0 < len(members) <= MAX_COUNT or not (is_type or all(thing.name == noun for thing in members)):
             return None
         largest = max(map(self._area, members))
-        is_clear = all(self._is_countable(thing) and self._area(thing) * DWARFED > largest for thing in members)
+        is_clear = all(
+            self._is_countable(thing) and self._area(thing) * MAX_COUNTED_RATIO > largest for thing in members
+        )
         hide = any(geometry.inside(box_of(a), box_of(b)) > MAX_COUNTED_OVERLAP for a, b in permutations(members, 2))
         return members if is_clear and not hide else None
 
@@ -157,7 +160,11 @@ class View:
         """Whether it is one thing, real and easily seen, and not a sliver at the edge of the frame."""
         if not (lexicon.individual(thing.name) and self.noticeable(thing) and self._is_real(thing)):
             return False
-        return not geometry.may_be_cut_off(box_of(thing), self.image)
+        if thing.type not in ("person", "animal") and self._area(thing) < MIN_COMMON_AREA:
+            return False
+        # However large, what shows of a person may be a hand.
+        is_large = thing.type != "person" and self._area(thing) >= MIN_CUT_COUNTED_AREA
+        return is_large or not geometry.may_be_cut_off(box_of(thing), self.image)
 
     def worth_asking(self, thing: Node, kind: str, value: str) -> bool:
         """Whether it takes a look to know this attribute of the thing."""
@@ -169,7 +176,7 @@ class View:
 
     def settles(self, source: Node, hop: Operation, target: Node, mentioned: Collection[str] = ()) -> bool:
         """Whether a reader who looks from `source`, as `hop` says, will find `target` and nothing else."""
-        if not self.visible(target) or lexicon.sense(target.name).tier == "general":
+        if not self.visible(target) or (lexicon.sense(target.name).tier == "general" and target.name != lexicon.TOP):
             return False
         if hop.predicate in geometry.SPATIAL:
             if not (hop.type or hop.mentioned) or not self.clearly(source, hop, target):
@@ -189,7 +196,9 @@ class View:
     def _is_only_support(self, source: Node, hop: Operation, target: Node, mentioned: Collection[str]) -> bool:
         """A cake on a plate is on the table too, and a cat on a bed may be on its blanket."""
         box = box_of(source)
-        return geometry.bears(box_of(target), box) and not any(
+        if target.type not in lexicon.SUPPORT_TYPES or not geometry.bears(box_of(target), box):
+            return False
+        return not any(
             rival.type in lexicon.SUPPORT_TYPES
             and geometry.bears(box_of(rival), box)
             and (geometry.inside(box_of(rival), box) < 0.9)

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
+from hopweave.graphs import geometry
 from hopweave.items import Annotation, Thing, ThingRelation
 from hopweave.sources.names import with_slashes
 from hopweave.sources.photos.boxes import Size, clip, scale, turn
-from hopweave.sources.photos.colours import drop_doubtful_colours
+from hopweave.sources.photos.colours import settle_colours
 from hopweave.sources.photos.fingerprint import fingerprint
+from hopweave.sources.photos.patches import mask_of
+from hopweave.sources.photos.tops import unmarked_tops
 from hopweave.sources.pictures import MAX_PHOTO_BYTES, MAX_PHOTO_PIXELS, DecodedImage, decode
 
 __all__ = ["MAX_PHOTO_BYTES", "MAX_PHOTO_PIXELS", "LoadedPhoto", "load_photo", "media_candidates"]
@@ -50,14 +53,19 @@ def load_photo(annotation: Annotation, content: bytes, *, check_colours: bool) -
     """Checks a photo and fits its annotation to it. A thing that lies wholly outside it is left out."""
     picture = decode(content)
     frame, as_stored = _frame(annotation, picture)
-    things = []
-    for thing in annotation.things:
+    things, masks = [], {}
+    tops = unmarked_tops(annotation.things, frame) if check_colours and not as_stored else []
+    for thing in (*annotation.things, *tops):
         if as_stored:
             box = turn(scale(thing.box, frame, picture.stored_size), picture.stored_size, picture.orientation)
         else:
             box = scale(thing.box, frame, picture.size)
         if inside := clip(box, picture.size):
-            things.append(replace(thing, box=inside, outline=[]))
+            things.append(replace(thing, box=inside, outline=[], measured_colour=None))
+            # A mask is laid over the box, so it fits only one that was neither turned nor cut.
+            fits = not as_stored and geometry.overlap(inside, box) > 0.95
+            if check_colours and fits and thing.outline and (mask := mask_of(thing.outline, thing.box)) is not None:
+                masks[thing.id] = mask
     if annotation.things and not things:
         raise ItemError("no objects", f"no box lies inside the photo, which is {_shown(picture.size)}")
 
@@ -67,7 +75,8 @@ def load_photo(annotation: Annotation, content: bytes, *, check_colours: bool) -
         # What was on the left of the photo lying on its side is not on the left of it upright.
         relations = [relation for relation in relations if _DIRECTIONS.isdisjoint(relation.predicate.split())]
     if check_colours:
-        things = drop_doubtful_colours(things, picture.preview, picture.size)
+        things = settle_colours(things, masks, picture.preview, picture.size)
+        things = [thing for thing in things if thing.measured_colour or not thing.worn_by]
     return LoadedPhoto(picture.content, picture.suffix, *picture.size, things, relations, fingerprint(picture.preview))
 
 

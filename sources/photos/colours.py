@@ -1,112 +1,170 @@
-"""This module checks a thing's one stated colour against its pixels.
+"""This module checks a thing's one stated colour against its pixels, and measures that of a plain thing with none.
 
 Annotators often give one colour to a thing that has several, or to a thing in a black-and-white photo. A question
 will rest on each colour that is kept, while one that is dropped only costs a question, so doubt means drop.
 """
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
-from numpy.typing import NDArray
 from PIL import Image
 
+from hopweave.graphs import geometry, lexicon
 from hopweave.items import Thing
 from hopweave.records import Box
 from hopweave.sources.photos.boxes import Size
+from hopweave.sources.photos.colour_names import COLOURS, PLAIN_COLOURS, is_surely, may_be_called
+from hopweave.sources.photos.patches import Patch, Pixels, Weights, patch_of
 
-# What may be called by each word: ranges of hue in degrees, of saturation and of brightness in percent.
-# They overlap, as the words do, and allow for shade: a white wall is seldom white in a photo.
-_Range = tuple[int, int]
-_ANY_HUE = (0, 360)
-_REGIONS: dict[str, list[tuple[_Range, _Range, _Range]]] = {
-    "black": [(_ANY_HUE, (0, 100), (0, 16)), (_ANY_HUE, (0, 35), (0, 29))],
-    "gray": [(_ANY_HUE, (0, 16), (33, 76))],
-    "silver": [(_ANY_HUE, (0, 16), (36, 90))],
-    "white": [(_ANY_HUE, (0, 16), (60, 100)), (_ANY_HUE, (0, 25), (76, 100))],
-    "red": [((340, 14), (50, 100), (26, 100))],
-    "orange": [((9, 40), (52, 100), (58, 100))],
-    "yellow": [((40, 68), (34, 100), (50, 100))],
-    "gold": [((32, 56), (40, 100), (48, 100))],
-    "green": [((62, 178), (17, 100), (12, 100)), ((54, 62), (30, 100), (15, 62))],
-    "blue": [((182, 250), (28, 100), (20, 100)), ((182, 240), (16, 100), (55, 100))],
-    "purple": [((252, 320), (20, 100), (20, 100))],
-    "pink": [((305, 10), (16, 55), (56, 100)), ((305, 345), (16, 100), (60, 100))],
-    "brown": [((8, 44), (22, 100), (14, 76))],
-    "tan": [((20, 50), (20, 55), (52, 100))],
-    "beige": [((22, 56), (12, 42), (58, 100))],
-}
-_COLOURS = list(_REGIONS)
+_NEAREST = {"maroon": "red", "teal": "blue"}
 _WORDS = {
-    shade + word: "gray" if word == "grey" else word
-    for word in [*_COLOURS, "grey"]
-    for shade in ("", "light ", "dark ")
-}
+    word: word if word in COLOURS else _NEAREST.get(value, value)
+    for word, (kind, value) in lexicon.ATTRIBUTES.items()
+    if kind == "color"
+} | {shade + word: word for word in COLOURS for shade in ("light ", "dark ")}
 
-# The least share of the box that the stated colour must have, and the most that a rival may have as a multiple of that.
+# The least share of the box that a stated colour must have, and the most that a rival may have as a multiple of that.
 # Shadow, glare and pavement put neutral pixels into every box, so a neutral colour needs more evidence than a hue.
-_NEUTRALS = ("black", "gray", "silver", "white")
-_NEUTRAL_BAR = (0.33, 0.75)
-_HUE_BAR = (0.24, 1.3)
-_MIN_CHROMA = 14  # of 255; a photo in which hardly a pixel reaches it is black and white
+_NEUTRALS = ("black", "grey", "silver", "white")
+_NEUTRAL_BAR = (0.45, 0.55)
+_HUE_BAR = (0.33, 0.8)
+_MIN_STATED_SHARE = 0.24
 
-# A box is sampled on a grid, weighted to its centre because its edges hold background.
-_GRID = (np.arange(20) + 0.5) / 20
-_BELL = np.exp(-(((_GRID - 0.5) / 0.28) ** 2) / 2)
-_WEIGHTS = np.outer(_BELL, _BELL).ravel() / _BELL.sum() ** 2
+_MIN_SURE_SHARE, _MIN_SURE_BLACK = 0.48, 0.7
+_MAX_SECOND_SHARE = 0.15
+_SECOND_COLOURS = [index for index, colour in enumerate(COLOURS) if colour not in ("black", "grey", "silver")]
+_BY_LAMPLIGHT = ("orange", "yellow", "brown", "red", "pink")
+"""What lamplight and dusk make of other colours."""
+_MIN_UNCOVERED = 0.5
+_MIN_PLAIN_SHARE = 0.3
+_MIN_DISTINCT_SHARE = 0.75
+_MAX_BACKGROUND_SHARE = 0.33
+_MIN_FILLED = 0.3
+"""Of its box, by its outline. Less is a strap, or what shows of a thing that is mostly hidden."""
+_MIN_MEASURED_AREA = 0.005
 
-Pixels = NDArray[np.uint8]
+_MIN_CHROMA = 12  # of 255; a photo in which hardly a pixel is this far from its overall tint is black and white
+_MAX_TINT = 48
+_MAX_CAST = 0.22
+_MIN_BRIGHTNESS = 70
+_COVERED_TYPES = (lexicon.SURFACE, "furniture", "tableware")
 
 
-def drop_doubtful_colours(things: Sequence[Thing], preview: Image.Image, size: Size) -> list[Thing]:
-    """Drops each single colour that the photo does not bear out. The things' boxes are on a photo of `size`."""
+class _Light(NamedTuple):
+    """A photo is `true` if it is bright enough, and its brightest parts are not tinted, as lamplight leaves them."""
+
+    in_colour: bool
+    true: bool
+
+
+def settle_colours(
+    things: Sequence[Thing], masks: Mapping[str, Weights], preview: Image.Image, size: Size
+) -> list[Thing]:
+    """Drops each single colour that the photo does not bear out, and measures the colours that are beyond doubt.
+
+    The things' boxes are on a photo of `size`. `masks` has the mask of each thing that has an outline, by its id.
+    """
     pixels = np.asarray(preview)
-    in_colour = _is_in_colour(pixels)
-    checked = []
+    light = _light(pixels)
+
+    def patch(thing: Thing) -> Patch:
+        return patch_of(pixels, size, thing.box, _covers(thing, things), masks.get(thing.id))
+
+    settled = []
     for thing in things:
-        stated = {_WORDS[attribute] for attribute in thing.attributes if attribute in _WORDS}
-        if len(stated) == 1 and not (in_colour and _borne_out(stated.pop(), _sample(pixels, thing.box, size))):
-            thing = replace(thing, attributes=[attribute for attribute in thing.attributes if attribute not in _WORDS])
-        checked.append(thing)
-    return checked
+        stated = {_WORDS[word] for word in thing.attributes if word in _WORDS}
+        if len(stated) == 1 and not (light.in_colour and _borne_out(stated.pop(), patch(thing), thing)):
+            thing = replace(thing, attributes=[word for word in thing.attributes if word not in _WORDS])
+        elif light.in_colour and _can_be_measured(thing, size, masks.get(thing.id)):
+            thing = replace(thing, measured_colour=_measure(patch(thing), thing, light))
+        settled.append(thing)
+    return settled
 
 
-def _is_in_colour(pixels: Pixels) -> bool:
-    red, green, blue = pixels[::4, ::4].astype(np.int16).transpose(2, 0, 1)
-    chroma = np.maximum(np.abs(red - green), np.abs(blue - green))
-    return bool(np.mean(chroma >= _MIN_CHROMA) > 0.01)
+def _light(pixels: Pixels) -> _Light:
+    sample = pixels[::4, ::4].reshape(-1, 3).astype(np.float64)
+    grey, brightness = sample.mean(axis=1), sample.max(axis=1)
+    # In a sepia photo, each pixel's tint follows from how light it is.
+    bands = (grey // 16).astype(int)
+    tints = sample[:, ::2] - sample[:, 1:2]
+    usual = np.stack([np.bincount(bands, tint) for tint in tints.T], axis=1)[bands] / np.bincount(bands)[bands, None]
+    is_coloured = (np.abs(tints - usual).max(axis=1) >= _MIN_CHROMA) | (np.abs(tints).max(axis=1) > _MAX_TINT)
+    red, green, blue = sample[grey >= np.quantile(grey, 0.95)].mean(axis=0)
+    is_tinted = max(red, green) - blue > _MAX_CAST * max(red, green)
+    return _Light(bool(is_coloured.mean() > 0.01), bool(np.median(brightness) >= _MIN_BRIGHTNESS and not is_tinted))
 
 
-def _sample(pixels: Pixels, box: Box, size: Size) -> Pixels:
-    x, y, w, h = box
-    rows = ((y + _GRID * h) * pixels.shape[0] / size[1]).astype(int)
-    columns = ((x + _GRID * w) * pixels.shape[1] / size[0]).astype(int)
-    sample: Pixels = pixels[rows[:, None], columns]
-    return sample.reshape(-1, 3)
+def _covers(thing: Thing, things: Sequence[Thing]) -> list[Box]:
+    """The boxes of what lies on a plate or a bed, stands before a wall, or is held in a dog's mouth."""
+    own = lexicon.sense(thing.name).type
+    if own not in (*_COVERED_TYPES, "animal"):
+        return []
+    typed = ((other.box, lexicon.sense(other.name).type) for other in things)
+    return [
+        box
+        for box, kind in typed
+        if kind not in (lexicon.UNKNOWN_TYPE, own)
+        and (kind == "equipment" or own != "animal")
+        and geometry.inside(thing.box, box) < 0.9
+    ]
 
 
-def _borne_out(colour: str, sample: Pixels) -> bool:
-    red, green, blue = (sample >> 3).T
-    called = _names()[red, green, blue]
-    agrees = called[:, _COLOURS.index(colour)]
-    share = _WEIGHTS @ agrees
-    # A rival counts only where the stated word does not fit too, so that gray is no rival to silver.
-    rival = ((_WEIGHTS * ~agrees) @ called).max()
+def _borne_out(colour: str, patch: Patch, thing: Thing) -> bool:
+    if colour not in COLOURS:
+        return True
+    called = may_be_called(patch.pixels)
+    agrees = called[:, COLOURS.index(colour)]
+    weights = _painted(patch, thing, colour)
+    share = weights @ agrees
+    # A rival counts only where the stated word does not fit too, so that grey is no rival to silver.
+    rival = ((weights * ~agrees) @ called).max()
     min_share, max_rival = _NEUTRAL_BAR if colour in _NEUTRALS else _HUE_BAR
-    return bool(share >= min_share and rival <= max_rival * share)
+    return bool(patch.plain @ agrees >= _MIN_STATED_SHARE and share >= min_share and rival <= max_rival * share)
 
 
-@cache
-def _names() -> NDArray[np.bool_]:
-    """Tells which colour words fit each red, green and blue, at five bits each."""
-    cube = (np.indices((32, 32, 32)).reshape(3, 1, -1).T * 8 + 4).astype(np.uint8)
-    hsv = np.asarray(Image.fromarray(cube).convert("HSV")).reshape(32, 32, 32, 3) / 255 * (360, 100, 100)
-    fits = np.zeros((32, 32, 32, len(_COLOURS)), dtype=np.bool_)
-    for index, regions in enumerate(_REGIONS.values()):
-        for region in regions:
-            low, high = np.array(region).T
-            # The hues of red and pink run past 360 and on from 0.
-            within = np.where(low <= high, (low <= hsv) & (hsv <= high), (low <= hsv) | (hsv <= high))
-            fits[..., index] |= within.all(axis=-1)
-    return fits
+def _painted(patch: Patch, thing: Thing, colour: str) -> Weights:
+    """The weights of the pixels that tell a thing's colour. A vehicle's windows and tyres do not."""
+    if lexicon.sense(thing.name).type != "vehicle" or colour == "black":
+        return patch.distinct
+    unpainted = [COLOURS.index(one) for one in (("black",) if colour in _NEUTRALS else ("black", "grey"))]
+    weights: Weights = patch.distinct * np.where(may_be_called(patch.pixels)[:, unpainted].any(axis=1), 0.25, 1)
+    return weights / weights.sum()
+
+
+def _can_be_measured(thing: Thing, size: Size, mask: Weights | None) -> bool:
+    if thing.crowd or not lexicon.measurable_colours(thing.name) or (mask is not None and mask.mean() < _MIN_FILLED):
+        return False
+    # Nobody who called it striped, or even dark, saw one plain colour.
+    is_described = any(
+        word in _WORDS or word == "dark" or lexicon.ATTRIBUTES.get(word, ("",))[0] == "pattern"
+        for word in thing.attributes
+    )
+    return not is_described and thing.box[2] * thing.box[3] >= _MIN_MEASURED_AREA * size[0] * size[1]
+
+
+def _measure(patch: Patch, thing: Thing, light: _Light) -> str | None:
+    """The one colour that much of the thing surely has, nearly all of it may have, and its background lacks."""
+    sure = is_surely(patch.pixels)
+    for index, colour in enumerate(PLAIN_COLOURS):
+        is_lit = light.true or colour not in _BY_LAMPLIGHT
+        if is_lit and colour in lexicon.measurable_colours(thing.name) and patch.uncovered >= _MIN_UNCOVERED:
+            weights = _painted(patch, thing, colour)
+            if weights @ sure[:, index] >= (_MIN_SURE_BLACK if colour == "black" else _MIN_SURE_SHARE):
+                return colour if _is_only_colour(colour, patch, weights) else None
+    return None
+
+
+def _is_only_colour(colour: str, patch: Patch, weights: Weights) -> bool:
+    called, index = may_be_called(patch.pixels), COLOURS.index(colour)
+    # White is grey in its folds.
+    agrees = called[:, index] | (called[:, COLOURS.index("silver")] & (colour == "white"))
+    if patch.plain @ agrees < _MIN_PLAIN_SHARE or weights @ agrees < _MIN_DISTINCT_SHARE:
+        return False
+    if ((weights * ~agrees) @ called[:, _SECOND_COLOURS]).max() > _MAX_SECOND_SHARE:
+        return False
+    # What is as dark as all around it lies in shade, and a box that looks like its background may hold little else.
+    if patch.is_outlined and colour != "black":
+        return True
+    return bool(len(patch.around) and may_be_called(patch.around)[:, index].mean() <= _MAX_BACKGROUND_SHARE)

@@ -1,0 +1,56 @@
+"""This module passes over the doubtful things of a photo, of which older datasets may still speak."""
+
+from functools import cached_property
+
+from hopweave.graphs import geometry, lexicon
+from hopweave.graphs.view import View, box_of
+from hopweave.records import Node
+
+MIN_AREA = 0.012
+MIN_SURFACE_HEIGHT = 0.2
+_OF_PEOPLE = ("face", "hair")
+
+
+class PhotoView(View):
+    """The view from which a world of photos is woven. Whatever it can name, `View` can name too."""
+
+    def _stands_out(self, thing: Node) -> bool:
+        return super()._stands_out(thing) and not self._is_doubtful(thing)
+
+    def is_plain(self, thing: Node) -> bool:
+        return super().is_plain(thing) and not self._is_doubtful(thing)
+
+    @cached_property
+    def nameable(self) -> dict[str, Node]:
+        """A face or a shirt that belongs to nobody shows that the annotation leaves out a person."""
+        parts = (thing for thing in self.things if thing.type in ("top", "legwear") or thing.name in _OF_PEOPLE)
+        is_missing = any(self.noticeable(part) and not self._lies_on(part, "person", "animal") for part in parts)
+        unsure = ("person", *lexicon.WORN_TYPES) if is_missing else ()
+        return {id: thing for id, thing in super().nameable.items() if thing.type not in unsure}
+
+    def _is_doubtful(self, thing: Node) -> bool:
+        box = box_of(thing)
+        if thing.type in lexicon.WORN_TYPES:
+            return not self._lies_on(thing, "person")  # It is a zebra's coat, or the cap of a hydrant.
+        if thing.type == lexicon.SURFACE:
+            return box[3] < MIN_SURFACE_HEIGHT * self.image.height
+        if thing.type == "person" and self._is_part_of_someone(thing):
+            return True
+        if thing.type in ("furniture", "fixture") and self._lies_on(thing, "person"):
+            return True  # It is hidden behind them.
+        least = lexicon.LEAST_AREA.get(thing.name, 0 if thing.type == "equipment" else MIN_AREA)
+        return self._area(thing) < least or geometry.is_scrap(box, self.image)
+
+    def _is_part_of_someone(self, person: Node) -> bool:
+        """Whether the box may hold only legs or a hand. Annotators who cannot see who it is say "person"."""
+        x, y, w, h = box_of(person)
+        margin = geometry.EDGE * max(self.image.width, self.image.height)
+        if y < margin and h < 0.65 * self.image.height:
+            return True
+        is_at_side = min(x, self.image.width - x - w) < margin
+        return lexicon.sense(person.name).tier == "general" and (
+            w > 2.5 * h or (is_at_side and self._area(person) < 0.4)
+        )
+
+    def _lies_on(self, thing: Node, *types: str) -> bool:
+        return any(other.type in types and geometry.inside(box_of(thing), box_of(other)) > 0.7 for other in self.things)
