@@ -14,7 +14,8 @@ from hopweave.records import World
 
 AGENTS = ("person", "organisation")
 """The types of a layer that is tied to pictured things: a town does nothing to a bench."""
-_PEOPLE_FIRST = 0.75
+_PEOPLE_FIRST = 0.85
+"""How often a layer that is tied to pictured things is of people, who can do more to them."""
 _ANYTHING = frozenset(("thing",))
 """A relation that fits this fits every thing."""
 _DRAWS = 20

@@ -144,7 +144,7 @@ class _Author:
         """Adds a sentence. A run of plain passives says its verb once: "A was framed by X, and B by Y"."""
         rng, relation = self._rng, relation_of(claims[0][0].predicate)
         wording = rng.choice(relation.of_subject)
-        passive = bool(relation.of_object) and len(claims[0]) == 1 and rng.random() < self._passive
+        passive = bool(relation.of_object) and all(map(_can_lead, claims)) and rng.random() < self._passive
         if passive:
             wording = rng.choice(relation.of_object)
         elides = passive and wording.endswith(" by {}") and _are_plain(claims)
@@ -162,6 +162,12 @@ class _Author:
                 written.add(rng.choice(_JOINS) if is_pair else ", and " if claim is claims[-1] else ", ")
             written.add(clause if index or before else capitalised(clause), claim, start if elides else None)
         written.add(after)
+
+
+def _can_lead(claim: Claim) -> bool:
+    """Whether its object may begin a sentence, unlike a list or "the thing that the cup is resting on"."""
+    description = claim[0].description
+    return len(claim) == 1 and not (description and any(sight.inverse for sight in description.look))
 
 
 def _are_plain(claims: list[Claim]) -> bool:

@@ -49,18 +49,18 @@ RELATIONS = {
     predicate: Relation(predicate, family, _types(subjects), _types(objects), _wordings(active), _wordings(passive))
     for predicate, (family, subjects, objects, active, passive) in _DATA["relations"].items()
 }
-RETIRED = {
+RELEASED = {
     predicate: Relation(predicate, predicate, frozenset(), frozenset(), _wordings(active), _wordings(passive))
-    for predicate, (active, passive) in load("retired").items()
+    for predicate, (active, passive) in load("released").items()
 }
-"""Relations as stored datasets word them. None of these wordings is invented any more."""
+"""The relations of the first release, as its stored datasets word them."""
 _SUBTYPES = {name: subtype for subtype, names in _DATA["subtypes"].items() for name in entries_in(names)}
 _PICTURED = _types("pictured photo")
 
 
 def relation_of(predicate: str) -> Relation:
     """How to word a predicate. One that a model invented can only be said as it stands, subject first."""
-    known = RELATIONS.get(predicate) or RETIRED.get(predicate)
+    known = RELATIONS.get(predicate) or RELEASED.get(predicate)
     return known or Relation(predicate, predicate, frozenset(), frozenset(), (predicate + " {}",), ())
 
 

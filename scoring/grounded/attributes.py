@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from hopweave.records import Node
+from hopweave.records import PHOTO, Node
 from hopweave.scoring.grounded.claims import ReadingState
 from hopweave.scoring.grounded.marks import Sentence, ValueMention
 
@@ -46,7 +46,11 @@ def _offers_choice(sentence: Sentence, one: ValueMention, other: ValueMention) -
 
 def _owners(reading: ReadingState, sentence: Sentence, value: ValueMention, since: int) -> list[Node]:
     """The things that a value may be said of, the likeliest first. A name that fits several says nothing."""
-    pictured = [m for m in sentence.mentions if m.start != value.start and any(node.image for node in m.nodes)]
+    pictured = [
+        m
+        for m in sentence.mentions
+        if m.start != value.start and any(node.image and node.type != PHOTO for node in m.nodes)
+    ]
     chosen = (
         [m for m in pictured if m.start == value.end and m.meaning and sentence.gaps[m.start] == " "]
         or [m for m in reversed(pictured) if since <= m.start < value.start]

@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from hopweave.records import Fact, Node
+from hopweave.records import PHOTO, Fact, Node
 from hopweave.scoring.grounded.index import PhraseIndex, kind
 from hopweave.scoring.grounded.marks import Mention, Sentence
 from hopweave.scoring.grounded.words import listed
@@ -62,6 +62,8 @@ class ReadingState:
         """What a pronoun can mean. With another frame's number, it means who or what is seen again there."""
         nodes = [node for node in (*named, *self.recent(_REMEMBERED)) if _fits(node, sort)]
         cited = {number for _, number in sentence.images}
+        if cited and sort == PHOTO:
+            return tuple(photo for number, photo in self.index.photos.items() if number in cited)
         if cited:
             ids = {node.id for node in nodes}
             twins = (ends for fact in self.index.twins if ids & (ends := {fact.subject, str(fact.object)}))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from hopweave.prompts.grammar.vocabulary import RELATIONS, RETIRED
+from hopweave.prompts.grammar.vocabulary import RELATIONS, RELEASED
 from hopweave.prompts.papers.phrases import DEEDS, DEEDS_TO_SEVERAL
 from hopweave.scoring.grounded.words import DATA, EMPTY, Phrase, listed, phrase, phrases, stem
 
@@ -11,6 +11,7 @@ Meant = frozenset[str]
 Cues = tuple[dict[str, Meant], dict[Phrase, Meant]]
 
 WEAK = listed("weak")
+_TAKING = phrases(DATA["taking"])
 _SYNONYMS = {stem(word) if " " not in word else word: phrases(others) for word, others in DATA["synonyms"].items()}
 
 
@@ -18,7 +19,7 @@ _SYNONYMS = {stem(word) if " " not in word else word: phrases(others) for word, 
 def cues_of(predicate: str) -> frozenset[Phrase]:
     """Gives the cues that name a predicate, each of which is a stem or the words of a phrase."""
     own = _telling(predicate)
-    relations = filter(None, (RELATIONS.get(predicate), RETIRED.get(predicate)))
+    relations = filter(None, (RELATIONS.get(predicate), RELEASED.get(predicate)))
     wordings = [wording for relation in relations for wording in (*relation.of_subject, *relation.of_object)]
     found: list[Phrase] = [(word,) for wording in (predicate, *wordings) for word in _telling(wording)]
     found += _SYNONYMS.get(predicate) or [other for word in own for other in _SYNONYMS.get(stem(word), ())]
@@ -31,12 +32,17 @@ def _telling(wording: str) -> list[str]:
     return [word for word in words if word not in WEAK] or words
 
 
-def with_known(predicates: Iterable[str]) -> Cues:
+def with_known(predicates: Iterable[str], *, of_photos: bool) -> Cues:
     """The predicates that each stem may mean, and each longer cue.
 
-    Relations are known in a world that lacks them too, so that a wrong verb is not taken for an unknown synonym.
+    Relations are known in a world that lacks them too, so that a wrong verb is not taken for an unknown synonym. In a
+    world `of_photos`, "a picture of" and "a print" are things that the text is about, and name no older relation.
     """
-    return _by_cue(frozenset(predicates) - _KNOWN, *_KNOWN_CUES)
+    known, cues = _KNOWN[of_photos]
+    stems, longer = _by_cue(frozenset(predicates) - known, *cues)
+    if of_photos:
+        longer |= {cue: longer.get(cue, frozenset()) | {"took"} for cue in _TAKING}
+    return stems, longer
 
 
 def _by_cue(predicates: Iterable[str], stems: dict[str, Meant], longer: dict[Phrase, Meant]) -> Cues:
@@ -50,5 +56,10 @@ def _by_cue(predicates: Iterable[str], stems: dict[str, Meant], longer: dict[Phr
     return stems, longer
 
 
-_KNOWN = frozenset((*RELATIONS, *RETIRED, *DEEDS, *DEEDS_TO_SEVERAL))
-_KNOWN_CUES = _by_cue(_KNOWN, {}, {})
+_KNOWN = {
+    of_photos: (known, _by_cue(known, {}, {}))
+    for of_photos, known in (
+        (False, frozenset((*RELEASED, *DEEDS, *DEEDS_TO_SEVERAL))),
+        (True, frozenset(RELATIONS) - {"photographed"}),
+    )
+}

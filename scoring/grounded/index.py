@@ -5,12 +5,15 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hopweave.graphs import lexicon
 from hopweave.graphs.geometry import PLACES
 from hopweave.graphs.papers.lines import COLUMN, LABELLED, MARKED, ROW
+from hopweave.graphs.routes.sights import AREA, SHOWS
 from hopweave.graphs.videos.vocabulary import SAME_AS
-from hopweave.records import Fact, Node, World
+from hopweave.prompts.grammar.descriptions import described
+from hopweave.records import PHOTO, Description, Fact, Node, Sight, World
 from hopweave.scoring.grounded import cues
 from hopweave.scoring.grounded.words import DATA, EMPTY, Phrase, is_number, phrase, phrases, stem
 
@@ -35,11 +38,13 @@ class Meaning(Struct, gc=False):
     predicates: frozenset[str] = frozenset()
     shy: bool = False
     """Whether it is so common a word that it is a name only in quotes, after "row" or before "in image"."""
+    sights: tuple[Sight, ...] | None = None
+    """What it says of its nodes, if it is a description and not a name."""
 
 
 def kind(node: Node) -> str:
     """Gives the sort of a node, which decides the relations that it can be an end of."""
-    return "pictured" if node.image and node.type not in LINES else node.type
+    return "pictured" if node.image and node.type not in (*LINES, PHOTO) else node.type
 
 
 class PhraseIndex:
@@ -62,6 +67,10 @@ class PhraseIndex:
         self.quoting: dict[str, list[Fact]] = defaultdict(list)
         """The same facts, by their subject."""
         self.twins: list[Fact] = []
+        self.photos = {node.image: node for node in world.nodes if node.type == PHOTO}
+        """The node of each photo as a whole, by the number of its image."""
+        self.shown: dict[str, Fact] = {}
+        """For each thing by which its photo is known, the fact that the photo shows it."""
         self.meanings: dict[Phrase, Meaning] = defaultdict(Meaning)
         for fact in world.facts:
             self._add_fact(fact)
@@ -71,6 +80,9 @@ class PhraseIndex:
         self.stems = self._add_cues()
         self._add_values()
         self._add_names()
+        for fact in world.facts:
+            if fact.description and self.kinds[str(fact.object)] != PHOTO:
+                self._add_description(self.nodes[str(fact.object)], fact.description)
         self.meanings.pop((), None)
         self.openers = {words[0] for words in self.meanings}
         self.lengths: dict[Phrase, tuple[int, ...]] = {}
@@ -87,6 +99,8 @@ class PhraseIndex:
                 self.labels[fact.subject].append(fact)
         elif fact.predicate == SAME_AS:
             self.twins.append(fact)
+        elif fact.predicate == SHOWS and self.kinds[fact.subject] == PHOTO:
+            self.shown[fact.object] = fact
         elif fact.predicate in QUOTED:
             self.quoted[fact.object].append(fact)
             self.quoting[fact.subject].append(fact)
@@ -99,7 +113,7 @@ class PhraseIndex:
     def _add_cues(self) -> dict[str, frozenset[str]]:
         # Annotators' "standing beside" and "near" are in no chain, and their words have other uses.
         followed = (name for name in self.ends if name not in self.seen or name in (*lexicon.RELATIONS, "playing"))
-        stems, longer = cues.with_known(followed)
+        stems, longer = cues.with_known(followed, of_photos=bool(self.photos))
         for cue, predicates in longer.items():
             self.meanings[cue].predicates = predicates
         return stems
@@ -108,8 +122,10 @@ class PhraseIndex:
         values = set()
         columns = set()
         for subject, facts in self.attributes.items():
+            if self.nodes[subject].type == PHOTO:
+                continue
             if self.nodes[subject].type not in LINES:
-                values |= {(fact.predicate, str(fact.value)) for fact in facts}
+                values |= {(fact.predicate, str(fact.value)) for fact in facts if fact.predicate != AREA}
                 continue
             for fact in facts:
                 if fact.predicate not in _FINDING:
@@ -126,7 +142,8 @@ class PhraseIndex:
 
     def _add_names(self) -> None:
         linked = {end for ends, facts in self.links.items() if any(map(_can_be_followed, facts)) for end in ends}
-        names = [(node, phrase(node.name)) for node in self.nodes.values()]
+        linked |= self.shown.keys()
+        names = [(node, phrase(node.name)) for node in self.nodes.values() if node.type != PHOTO]
         for node, words in names:
             # A "stand" or a "building" that no chain can reach must not hide the word's other use.
             hides = self.kinds[node.id] == "pictured" and node.id not in linked and self._is_taken(words)
@@ -143,6 +160,12 @@ class PhraseIndex:
             rows = {node.name for node in meaning.near if node.type == "row"}
             if len(rows) == 1:
                 meaning.near += tuple(node for node in self.meanings[phrase(*rows)].nodes if node.type == "label")
+
+    def _add_description(self, node: Node, description: Description) -> None:
+        """A bare noun, such as "the animal", is left to point back as a pronoun does."""
+        for one in {description, replace(description, image=None)} if description.look else {description}:
+            meaning = self.meanings[phrase(described(one))[1:]]
+            meaning.nodes, meaning.sights = (*meaning.nodes, node), description.look
 
     def _other_names(self, node: Node, words: Phrase) -> Collection[Phrase]:
         if node.type in LINES:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from hopweave.errors import DatasetError
 from hopweave.graphs.papers.lines import LABELLED, MARKED
 from hopweave.graphs.programs.operator import operator_of
+from hopweave.graphs.routes.comparing import YES
 from hopweave.records import Question, World
 from hopweave.scoring.grounded.index import PhraseIndex
 from hopweave.scoring.grounded.looks import looks_of
@@ -22,6 +23,8 @@ class Conclusion:
     nodes: frozenset[str]
     answers: tuple[Phrase, ...]
     rank: int
+    agrees: bool | None = None
+    """The answer of a comparison that asks yes or no."""
 
 
 class Reference:
@@ -44,6 +47,9 @@ class Reference:
             self.nodes |= look.nodes
         self.counts = any(operator_of(operation.op).counts for operation in question.program)
         self.asked = {fact.predicate for fact in self.facts if fact and fact.object is None}
+        looks = [fact.description.look for fact in self.facts if fact and fact.description]
+        self.described = {sight.name for look in (*looks, *(one.look for one in question.program)) for sight in look}
+        """The names by which the question or its passages describe things."""
         self.conclusions = {
             place: self._conclusion(place) for place, fact in enumerate(self.facts) if not (fact or place in self.looks)
         }
@@ -71,6 +77,8 @@ class Reference:
 
     def _conclusion(self, place: int) -> Conclusion:
         question = self.question
+        if operator_of(question.program[-1].op).is_binary:
+            return Conclusion(frozenset(), (), 0, agrees=question.answer == YES)
         said = sentences(self.index, 0, question.steps[place].text)
         rest = {word for sentence in said for word in sentence.rest}
         rank = bool(rest & HIGHER) - bool(rest & LOWER)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from hopweave.records import Question, World
+from hopweave.records import PHOTO, Question, World
 from hopweave.scoring.grounded.claims import ReadingState
 from hopweave.scoring.grounded.reference import Reference, reference_of
 from hopweave.scoring.grounded.trace import StatedStep, read, statements
@@ -66,7 +66,7 @@ def _waste(reference: Reference, reading: ReadingState, found: list[StatedStep |
         if not sentence.denies
         for mention in sentence.mentions
         if mention.meaning and not mention.used
-        if (named := mention.meaning.nodes) and named[0].type != "column"
+        if (named := mention.meaning.nodes) and named[0].type not in ("column", PHOTO)
         if reference.nodes.isdisjoint([node.id for node in named + mention.meaning.near])
     }
     return len(astray) + _ASIDE * (len(dropped) + max(0, idle - _FREE_STEPS))

@@ -2,8 +2,10 @@
 
 import re
 
+from hopweave.graphs.routes.sights import SHOWS
+from hopweave.records import PHOTO, Sight
 from hopweave.scoring.grounded.cues import WEAK
-from hopweave.scoring.grounded.index import PhraseIndex
+from hopweave.scoring.grounded.index import Meaning, PhraseIndex
 from hopweave.scoring.grounded.marks import Mention, RelationCue, Sentence, ValueMention
 from hopweave.scoring.grounded.words import DATA, EMPTY, Phrase, is_number, listed, phrases, split, stem
 
@@ -13,6 +15,9 @@ _CITING = _IMAGES | _ORDINALS | {"table", "figure"}
 _NUMBERED = listed("numbered") | _IMAGES
 _POINTING = _NUMBERED | {f"{word}s" for word in _NUMBERED}
 _NAMING, _ABBREVIATIONS = listed("naming"), listed("abbreviations")
+_ARTICLES = frozenset(("a", "an", "the", "that", "this", "its"))
+_PLACING = frozenset(("in", "from", "of", "on", "at", "to", "within"))
+_SHOWING = ("of", "showing", "with")
 _LONGEST_VALUE = 16
 _STOP = re.compile(r"[;\n]|[.!][\"')]? ")
 _RELATIVE = frozenset(("who", "whom", "that", "which", "whose", "where"))
@@ -54,6 +59,7 @@ def sentences(index: PhraseIndex, step: int, text: str) -> list[Sentence]:
                 sentence.negated = sentence.doubted = False
         end = (
             (word in _CITING and _image(index, sentence, at))
+            or (word in _IMAGES and index.photos and _photo(index, sentence, at))
             or (word in openers and _phrase(index, sentence, at))
             or (word in _POINTING and _pointer(sentence, at))
             or (word in _OPENERS and _role(sentence, at))
@@ -87,6 +93,35 @@ def _image(index: PhraseIndex, sentence: Sentence, at: int) -> int:
         return 0
     sentence.images.append((at, number))
     sentence.pointers += range(at + 1, end)
+    if number in index.photos and not _is_where(sentence.words, at):
+        _add_mention(sentence, Mention(at, end, Meaning(nodes=(index.photos[number],))))
+    return end
+
+
+def _is_where(words: list[str], at: int) -> bool:
+    """Whether an image is named as the place of something, and not as what a fact is about."""
+    before = at - 1 - (words[at - 1] in _ARTICLES)
+    return words[before] in _PLACING and words[before - 1] != "photographer"
+
+
+def _photo(index: PhraseIndex, sentence: Sentence, at: int) -> int:
+    """Marks "the photograph of a bench and a dog", or else a bare "that photograph", which points back."""
+    words, end = sentence.words, at + 1
+    photos, sights = set(index.photos), []
+    while words[end] in (("and",) if sights else _SHOWING):
+        start = end + 1 + (words[end + 1] in _ARTICLES)
+        stop = start + max((n for n in (1, 2, 3) if tuple(words[start : start + n]) in index.meanings), default=0)
+        meaning = index.meanings.get(tuple(words[start:stop]), Meaning())
+        things = [node for node in meaning.nodes or meaning.near if node.id in index.shown and node.image in photos]
+        if not things:
+            break
+        photos, end = {thing.image for thing in things}, stop
+        sights.append(Sight(relation=SHOWS, name=things[0].name))
+    if sights:
+        nodes = tuple(photo for number, photo in index.photos.items() if number in photos)
+        _add_mention(sentence, Mention(at, end, Meaning(nodes=nodes, sights=tuple(sights))))
+    elif not _is_where(words, at):
+        sentence.mentions.append(Mention(at, end, points=PHOTO))
     return end
 
 
@@ -136,6 +171,8 @@ def _phrase(index: PhraseIndex, sentence: Sentence, at: int) -> int:
                 sentence.columns = tuple(dict.fromkeys(sentence.columns + meaning.columns))
             if meaning.nodes or meaning.near:
                 _add_mention(sentence, Mention(at, end, meaning, owner=words[end] == "'s"))
+            if meaning.sights is not None:
+                sentence.images += [(i, int(words[i + 1])) for i in range(at, end - 1) if words[i] == "image"]
         if meaning.values and not sentence.doubted:
             sentence.values.append(ValueMention(at, end, sentence.negated, meaning.values, weak=named))
         if meaning.cell_in:
@@ -172,7 +209,15 @@ def _is_side(words: list[str], at: int) -> bool:
     if words[at - 1] in ("'s", "its", "his", "her", "their"):
         return words[at - 2] not in _IMAGES
     after = [word for word in words[at + 1 : at + 6] if word not in ("hand", "side", "the", "that", "this", "its")]
-    return after[:1] == ["of"] and not {*after[1:2]} & {*_IMAGES, *_ORDINALS, "scene", "shot", "centre", "center"}
+    return after[:1] == ["of"] and not {*after[1:2]} & {
+        *_IMAGES,
+        *_ORDINALS,
+        "scene",
+        "shot",
+        "centre",
+        "center",
+        "two",
+    }
 
 
 def _role(sentence: Sentence, at: int) -> int:

@@ -9,6 +9,7 @@ from hopweave.scoring.grounded.claims import Assertion, ReadingState
 from hopweave.scoring.grounded.frames import read_twins
 from hopweave.scoring.grounded.looks import Look
 from hopweave.scoring.grounded.marks import Sentence
+from hopweave.scoring.grounded.photos import read_photos
 from hopweave.scoring.grounded.reference import HIGHER, LOWER, Conclusion, Reference
 from hopweave.scoring.grounded.relations import read_relations
 from hopweave.scoring.grounded.results import gives
@@ -17,6 +18,7 @@ from hopweave.scoring.grounded.tables import read_cells, read_lines, read_quoted
 from hopweave.scoring.grounded.words import listed
 
 _COUNTING = listed("numerals") | {"none", "both", "all"}
+_AGREEING, _DISAGREEING = listed("agreeing"), listed("disagreeing")
 _RANKING = HIGHER | LOWER
 _CONCLUDING = listed("concluding") | _RANKING
 
@@ -50,6 +52,8 @@ def read(reference: Reference, steps: Sequence[str]) -> ReadingState:
             read_lines(reading, sentence)
         if sentence.values and not (reference.counts and _counts(sentence)):
             read_attributes(reading, sentence, reference.asked, reference.nodes)
+        if index.photos:
+            read_photos(reading, sentence, reference)
         if reference.looks and any(look.share_in(sentence) == 1 for look in reference.looks.values()):
             # A look is a list, whose "on the left" or "stone" is easily taken to be said of the wrong thing.
             reading.claims[before:] = [one for one in reading.claims[before:] if one.fact or one.seen_in == "text"]
@@ -120,9 +124,23 @@ def _imply_lines(reference: Reference, reading: ReadingState, found: list[Stated
 def _concluded(reading: ReadingState, conclusion: Conclusion, since: int) -> StatedStep | None:
     for position in (*range(since, len(reading.sentences)), *range(since)):
         sentence = reading.sentences[position]
-        if not _CONCLUDING.isdisjoint(sentence.rest) and not sentence.negated and _concludes(sentence, conclusion):
+        if conclusion.agrees is not None:
+            is_reached = position >= since and _verdict(sentence) == conclusion.agrees
+        else:
+            is_final = not _CONCLUDING.isdisjoint(sentence.rest) and not sentence.negated
+            is_reached = is_final and _concludes(sentence, conclusion)
+        if is_reached:
             return StatedStep(position, sentence.step, 1.0)
     return None
+
+
+def _verdict(sentence: Sentence) -> bool | None:
+    """Whether a sentence answers a comparison with yes or with no, if it does either."""
+    words = sentence.words[sentence.start : sentence.end]
+    if "no" in (*words[:1], *words[-1:]):
+        return False
+    agrees, disagrees = not _AGREEING.isdisjoint(words), not _DISAGREEING.isdisjoint(words)
+    return None if agrees == disagrees or sentence.doubted else agrees != sentence.denies
 
 
 def _concludes(sentence: Sentence, conclusion: Conclusion) -> bool:

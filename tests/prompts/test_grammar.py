@@ -11,7 +11,7 @@ from hopweave.prompts.grammar import invent
 from hopweave.prompts.grammar.descriptions import described
 from hopweave.prompts.grammar.names import mention, object_of
 from hopweave.prompts.grammar.premises import LEADS, PREMISES
-from hopweave.prompts.grammar.vocabulary import RELATIONS, RETIRED, load, relation_of, type_as_object
+from hopweave.prompts.grammar.vocabulary import RELATIONS, RELEASED, load, relation_of, type_as_object
 from hopweave.records import Node, World
 from hopweave.settings import STYLES
 from tests.scenes import make, random_photo, settings
@@ -107,7 +107,7 @@ def test_a_relation_suits_every_thing_of_its_link_and_a_specific_one_wins():
 
 
 def test_a_relation_that_is_no_longer_invented_can_still_be_worded():
-    assert "made a jigsaw of" in set(RETIRED) - set(RELATIONS)
+    assert "made a jigsaw of" in set(RELEASED) - set(RELATIONS)
     assert relation_of("made a jigsaw of").of_object == ("appears on a jigsaw made by {}",)
 
 
