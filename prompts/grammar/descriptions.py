@@ -26,14 +26,14 @@ def described(description: Description) -> str:
         head, of, rest = noun.partition(" of ")
         noun = f"{size} of the two {plural(head)}{of}{rest}"
     parts = [f"the {noun}"]
-    if shown := [_thing(sight) for sight in description.look if sight.relation == "shows"]:
+    if shown := [something(sight) for sight in description.look if sight.relation == "shows"]:
         parts.append(f"of {listed(shown)}")
     related = [sight for sight in description.look if sight.relation not in (None, "shows")]
     if worn := [_worn(sight) for sight in related if sight.relation == "wearing"]:
         parts.append(f"in {listed(worn)}")
     if place := values.get("side") or values.get("position") or values.get("level"):
         parts.append(lexicon.place_phrase(place))
-    doings = [f"{sight.relation} {_thing(sight)}" for sight in related if sight.relation != "wearing"]
+    doings = [f"{sight.relation} {something(sight)}" for sight in related if sight.relation != "wearing"]
     states = [str(values[attribute]) for attribute in ("pose", "activity") if attribute in values]
     if states:
         pronoun = "who" if lexicon.sense(description.noun).type == "person" else "that"
@@ -65,7 +65,7 @@ def _rank(sight: Sight) -> int:
     return _ORDER.index(sight.attribute) if sight.attribute in _ORDER else -1
 
 
-def _thing(sight: Sight) -> str:
+def something(sight: Sight) -> str:
     """Words the other thing of a relation: "an umbrella", "a red bus", "zebras" or "a dog lying down"."""
     if sight.name is None:
         return f"something {_ADJECTIVES.get(str(sight.value), sight.value)}"

@@ -10,11 +10,11 @@ from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.routes.index import description_of
 from hopweave.graphs.routes.sights import AREA, COUNT_OF, PHOTOGRAPH, RANKS, SHOWS
 from hopweave.graphs.words import indefinite, listed, plural
-from hopweave.prompts.grammar.descriptions import described
+from hopweave.prompts.grammar.descriptions import described, something
 from hopweave.prompts.grammar.names import ENTITY_NOUNS, mention, object_of
 from hopweave.prompts.grammar.vocabulary import load, pools, relation_of
 from hopweave.prompts.kinds.chain import relative, seen_of
-from hopweave.records import PHOTO, Fact, Operation, Split, Step, World
+from hopweave.records import PHOTO, Fact, Operation, Sight, Split, Step, World
 
 _DATA = load("questions")
 _READS: dict[str, dict[Split, list[str]]] = {
@@ -92,7 +92,7 @@ def statement(graph: Graph, fact: Fact) -> str:
         return f"From the text, {mention(subject)} {said}."
     name = lexicon.phrase(subject.name)
     if other and fact.predicate == SHOWS:
-        said = f"the {name} shows {indefinite(lexicon.phrase(other.name))}"
+        said = f"the {name} shows {something(Sight(name=other.name))}"
     elif other:
         said = f"the {name} is {fact.predicate} the {lexicon.phrase(other.name)}"
     elif fact.predicate.startswith(COUNT_OF):
