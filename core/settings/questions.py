@@ -10,7 +10,7 @@ from hopweave.sections import WORD, Integer, Section, Weight
 
 MAX_HOPS = 5
 EVEN_HOPS = dict.fromkeys(range(1, MAX_HOPS + 1), 1.0)
-CORPUS_HOPS = {2: 0.2, 3: 0.3, 4: 0.25, 5: 0.15, 6: 0.07, 7: 0.03}
+CORPUS_HOPS = {2: 0.25, 3: 0.35, 4: 0.35, 6: 0.05}
 """The lengths of open-domain questions, in which each look is a hop too."""
 MODES: tuple[Mode, ...] = ("t2v", "v2t", "v2t2v", "intersection", "image_set")
 """The modes that an open domain asks in by default. Any other `Mode` is asked in only if `modes` names it."""

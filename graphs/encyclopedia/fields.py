@@ -22,6 +22,7 @@ _MAX_WORDS = 12
 """A longer value is prose, and names no one thing."""
 _NOUN = re.compile(r"(?:[a-z]+ )?(?!(?:aka|as|at|by|for|in|of|on|to|people)$)[a-z]+(?<!ed)(?<!ing)(?<![^su]s)")
 """A field that can stand in "Which <field> ...?", as "kiln" can and "known for", "starring" and "products" cannot."""
+_EXACT_YEAR = re.compile(r"\d{4}")
 _GIFT = re.compile(r"(?:Gift|Bequest) of ([^,;]+), \d{4}")
 _PLACE = r"([A-ZÀ-Ý][^\d,;?().]*?)?"
 _YEAR = r" ?(?:(\d{4})|ca\. \d{4}|\d{4}/\d+) ?"
@@ -100,6 +101,8 @@ def _read(claim: FieldValue, field: str | None = None) -> FieldStatement | None:
     if field not in _FIELDS and (not _UNSTATED.isdisjoint(field.split()) or any(map(str.isdigit, field))):
         return None
     field = _FIELDS.get(field, field)
+    if field == "date" and _EXACT_YEAR.fullmatch(value):
+        field = "creation year"
     is_figure = not claim.target and any(map(str.isdigit, value))
     if field in _DATA["attributes"] or (field not in RELATIONS and (is_figure or not _NOUN.fullmatch(field))):
         return FieldStatement(field, value)

@@ -15,6 +15,7 @@ _SAME: dict[str, str] = {word: name for name, others in _DATA["same"].items() fo
 _IMPLIED: dict[str, str] = {subject: wider for wider, subjects in _DATA["implied"].items() for subject in subjects}
 _UNSEEN, _UNCOUNTABLE = frozenset(_DATA["unseen"]), frozenset(_DATA["uncountable"])
 EVERYDAY = frozenset(_DATA["everyday"])
+SLIGHT = frozenset(_DATA["slight"])
 _COMMON = frozenset((*_KINDS, *EVERYDAY, *_UNCOUNTABLE, *_DATA["other"]))
 _KNOWN = _COMMON | _UNSEEN | _SAME.keys() | _DATA["scenes"].keys()
 _COUNTED = re.compile(r"\b(?:[Aa]n?|[Tt]wo|[Tt]hree|[Ss]everal|with(?: its| his| her| their)?) (?=([a-z]+)\b)")
@@ -54,6 +55,15 @@ def implies(subject: str, other: str) -> bool:
     return _IMPLIED.get(subject) == other
 
 
+def hints_at(title: str, subject: str) -> bool:
+    """Whether a word of a title suggests the subject without naming it, as "Milkmaid" does milk, and "Barge" a ship."""
+    for word in words(title).split():
+        is_part = len(subject) > 3 and (word.startswith(subject) or word.endswith(subject))
+        if is_part or subject in _DATA["suggests"].get(singular(word), ()):
+            return True
+    return False
+
+
 def is_name(subject: str) -> bool:
     return not subject.islower()
 
@@ -63,13 +73,18 @@ def kind_of(subject: str) -> str | None:
     return _KINDS.get(subject)
 
 
+def is_plainly_named(subject: str) -> bool:
+    """Whether any two readers who are asked for its kind would give this name. One's ship is another's boat."""
+    return kind_of(subject) in _DATA["asked"] and subject not in _DATA["kinds"]
+
+
 def phrase(subject: str) -> str:
     """The subject as it stands after "shows"."""
     if subject in _DATA["definite"]:
         return f"the {subject}"
     if is_name(subject) or subject in _UNCOUNTABLE:
         return subject
-    return indefinite(subject)
+    return plural(subject) if subject in _DATA["several"] else indefinite(subject)
 
 
 def tells(text: str, subjects: Iterable[str]) -> bool:

@@ -87,7 +87,13 @@ class ByDescription(Kind):
         return trace.pictures[-1] not in possible and not implies(answer, trace.answer)
 
     def aliases(self, trace: Trace) -> list[str]:
-        return sorted({bare(trace.answer)} - {trace.answer}) if named_by(trace) else super().aliases(trace)
+        if (node := named_by(trace)) is None:
+            return super().aliases(trace)
+        name = bare(trace.answer)
+        # Text says "the Louvre" and "Night Watch" as readily as "Louvre" and "The Night Watch".
+        takes_the = node.type == "museum" or term(f"the {name}") in words(trace.graph.sentence(trace.links[-1].fact))
+        other = f"the {name}" if takes_the and not name.startswith("The ") else name.removeprefix("The ")
+        return sorted({name, other} - {trace.answer})
 
 
 def readings_of(trace: Trace) -> list[Fact]:

@@ -13,6 +13,8 @@ from hopweave.graphs.programs.trace import COUNT, NAME, Program, Trace
 from hopweave.graphs.sampling.walks import MOST_PATHS, Walker
 from hopweave.records import KindName, Node, Operation
 
+_NUMBERS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight")
+
 
 class TextToImage(ByDescription):
     """Text hops find an image, in which the answer is seen. Where images have numbers, a chain does this."""
@@ -105,7 +107,10 @@ class ImageSet(ByDescription):
         return "number" if trace.program[-1] == COUNT else "set"
 
     def aliases(self, trace: Trace) -> list[str]:
-        return []
+        if trace.program[-1] == COUNT:
+            return [_NUMBERS[int(trace.answer)]]
+        is_named = not trace.graph.is_thing(trace.results[-2].nodes[0].id)
+        return [] if is_named else [", ".join(f"the {name}" for name in trace.items)]
 
     def could_answer(self, trace: Trace, answer: str) -> bool:
         return answer not in ("", "0")

@@ -11,7 +11,7 @@ from hopweave.graphs.programs.operator import Doubt, Operator, Result, Swaps
 from hopweave.graphs.programs.probes import Confirmation, Probe, is_alone, is_found, is_there
 from hopweave.graphs.programs.trace import NAME, Trace
 from hopweave.graphs.routes.index import RouteIndex
-from hopweave.graphs.routes.sights import SHOWS
+from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS
 from hopweave.graphs.videos.vocabulary import SAME_AS
 from hopweave.records import PHOTO, Node, Operation
 
@@ -27,13 +27,14 @@ class Follow(Operator):
 
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
         (source,), hop, graph = inputs, trace.program[index], trace.graph
-        # A hop goes on from one node, unless it leaves a whole image, or another branch will narrow it down.
+        # A hop goes on from one node, unless it leaves a whole image, or another branch will narrow it down. One to
+        # "the other" leaves all that were just reached: a painting may have two museums, and share only one of them.
         meets = trace.takers[trace.run_ends[index]] == "intersect"
         if hop.other:
             _check_returns(trace, index, meets)
         way = way_of(hop)
         links: dict[str, Link] = {}
-        for node in source.nodes if meets or source.picture else (source.node,):
+        for node in source.nodes if meets or source.picture or hop.other else (source.node,):
             onward = graph.links(node.id, way)
             if len(links) + len(onward) > MAX_BREADTH:
                 raise ItemError("too broad", f"'{hop.predicate}' leads to more than {MAX_BREADTH} nodes")
@@ -133,7 +134,7 @@ def forget_way(trace: Trace, index: int) -> Iterator[Doubt]:
 
 def check_nameable(graph: Graph, node: Node) -> None:
     """Raises ItemError for a thing in an image that its name does not pick out beyond doubt."""
-    if graph.is_thing(node.id) and node.id not in graph.view_of(node).nameable:
+    if graph.is_thing(node.id) and node.type != PHOTOGRAPH and node.id not in graph.view_of(node).nameable:
         raise ItemError("ambiguous name", f"'the {node.name}' might mean something else in its image")
 
 

@@ -1,4 +1,4 @@
-"""This module chooses which things of a photo the documents name, and which are kept for questions to describe.
+"""This module chooses what the documents speak of, and which things are kept for questions to describe.
 
 A look that used the documents' words could be followed without seeing the photo, so those of one look are spared.
 """
@@ -8,28 +8,36 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from hopweave.graphs import geometry
+from hopweave.graphs import geometry, lexicon
 from hopweave.graphs.graph import Graph, Picture
-from hopweave.graphs.photos.pointers import Album, Pointer
+from hopweave.graphs.photos.pointers import Album, Pointer, scene_of
+from hopweave.graphs.routes.sights import PHOTOGRAPH, photo_node
 from hopweave.graphs.sampling.describing import PLAIN_KINDS, describe
 from hopweave.graphs.view import box_of
 from hopweave.graphs.weaving.scene import Scene
 from hopweave.records import Node, Split, World
 
 MOST_MEMBERS = 2
-"""Of one photo."""
+"""Of one photo's things."""
+_LOOKS_TRIED = 8
+_LEAST_AREA = 0.02
+"""The share of its photo that a thing must fill if its attribute is to be the answer."""
+_NO_OBJECTS = frozenset(("person", "food", "structure", *lexicon.WORN_TYPES))
+"""The types of what a question could call neither an object nor an animal."""
 
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """A thing that a document can point at. It `shows` the attributes that can be asked of it."""
+    """A photo or a thing that a document can point at. A thing `shows` the attributes that can be asked of it."""
 
     pointer: Pointer
     photo: str
     split: Split
     shows: frozenset[str]
     findable: bool
-    """Whether a look can find its photo."""
+    """Whether it is a photo that a look can find."""
+    scene: str = ""
+    """The sort of scene, if it is a photo."""
 
     @property
     def id(self) -> str:
@@ -38,7 +46,8 @@ class Member:
 
 def bare_entry(scene: Scene, domain: str) -> World:
     """A photo with all of its things, and no text."""
-    things, image = [replace(thing, image=1) for thing in scene.view.things], scene.view.image
+    image = scene.view.image
+    things = [replace(thing, image=1) for thing in (*scene.view.things, _whole(scene))]
     return World(
         id=image.id,
         domain=domain,
@@ -51,39 +60,47 @@ def bare_entry(scene: Scene, domain: str) -> World:
 
 
 def choose_members(scenes: Sequence[Scene], domain: str, seed: int) -> Iterator[Member]:
+    """Each photo that a document can point at, and those of its things that have an attribute to ask for."""
     album, graph = Album(scene.view for scene in scenes), Graph(bare_entry(scene, domain) for scene in scenes)
     pictures = {picture.image.id: picture for picture in graph.pictures}
     for scene in scenes:
+        id, split, whole = scene.photo.image_id, scene.photo.split, _whole(scene)
         shows = {id: _shown(scene, thing) for id, thing in scene.view.nameable.items()}
-        things = sorted(scene.view.nameable.values(), key=lambda thing: not shows[thing.id])
-        picture = pictures[scene.photo.image_id]
+        things = [thing for thing in scene.view.nameable.values() if shows[thing.id] and album.point(scene, thing)]
         spared = next(
             (
                 names
-                for thing in things
-                for names in _looks_beside(thing, picture, graph, seed)
-                if album.point(scene, thing, names)
+                for thing in things or [whole]
+                for names in _looks_beside(thing, pictures[id], graph, seed)
+                if album.point(scene, thing, names) and album.point(scene, whole, names)
             ),
             [],
         )
+        if pointer := album.point(scene, whole, spared):
+            yield Member(pointer, id, split, frozenset(), bool(spared), scene_of(scene.view.things))
         pointers = [pointer for thing in things if (pointer := album.point(scene, thing, spared))]
         for pointer in pointers[:MOST_MEMBERS]:
-            yield Member(pointer, scene.photo.image_id, scene.photo.split, shows[pointer.thing.id], bool(spared))
+            yield Member(pointer, id, split, shows[pointer.thing.id], findable=False)
+
+
+def _whole(scene: Scene) -> Node:
+    """In a corpus, the photo as a whole is one of its things, so a look finds it as it would find any other."""
+    return replace(photo_node(scene.view), type=PHOTOGRAPH)
 
 
 def _looks_beside(thing: Node, picture: Picture, graph: Graph, seed: int) -> Iterator[list[str]]:
     """The names in each look that finds the photo without the thing."""
     rest = Picture(picture.image, picture.entry, [other for other in picture.things if other.id != thing.id])
-    return ([str(sight.name) for sight in look] for look in describe(graph, rest, seed))
+    return ([str(sight.name) for sight in look] for look in describe(graph, rest, seed, _LOOKS_TRIED))
 
 
 def _shown(scene: Scene, thing: Node) -> frozenset[str]:
+    if thing.type in _NO_OBJECTS or geometry.area_share(box_of(thing), scene.view.image) < _LEAST_AREA:
+        return frozenset()
     known = [(fact.predicate, str(fact.value)) for fact in scene.facts if fact.subject == thing.id]
     kinds = [kind for kind, _ in known]
-    # The frame may cut off the legs that show a pose.
-    is_cut = geometry.edges_touched(box_of(thing), scene.view.image) > 0
     return frozenset(
         kind
         for kind, value in known
         if kind in PLAIN_KINDS and kinds.count(kind) == 1 and scene.view.worth_asking(thing, kind, value)
-    ) - ({"pose"} if is_cut else set())
+    )

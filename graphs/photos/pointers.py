@@ -5,11 +5,12 @@ A pointer holds no attribute. So it gives no answer away, and a rival is a rival
 
 import tomllib
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 from dataclasses import dataclass
 from importlib.resources import files
 
 from hopweave.graphs import geometry, lexicon
+from hopweave.graphs.routes.sights import PHOTOGRAPH
 from hopweave.graphs.view import View, box_of
 from hopweave.graphs.weaving.scene import Scene
 from hopweave.graphs.words import entries_in, indefinite
@@ -25,12 +26,13 @@ _DATA = tomllib.loads(files("hopweave.graphs.photos").joinpath("landmarks.toml")
 
 
 _SCENERY = {name: phrase for phrase, (sure, _) in _DATA["scenery"].items() for name in entries_in(sure)}
+_SCENES = {scene: frozenset(entries_in(text)) for scene, text in _DATA["scenes"].items()}
 _TELLS = {value: frozenset(entries_in(text)) for value, text in _DATA["tells"].items()}
 
 
 @dataclass(frozen=True, slots=True)
 class Pointer:
-    """The thing, in the one photo that also shows all of the `landmarks`, such as "dog" and "snow"."""
+    """The one photo that shows all of the `landmarks`, such as "dog" and "snow", or a thing in it."""
 
     thing: Node
     landmarks: tuple[str, ...]
@@ -42,34 +44,45 @@ class Album:
     def __init__(self, views: Iterable[View]) -> None:
         self._showing: defaultdict[str, set[str]] = defaultdict(set)
         self._fitting: dict[str, frozenset[str]] = {}
+        self._all: set[str] = set()
         for view in views:
+            self._all.add(view.image.id)
             for thing in view.things:
-                for key in _keys(thing.name):
+                for key in _keys(thing.name) if thing.type != PHOTOGRAPH else ():
                     self._showing[key].add(view.image.id)
 
     def point(self, scene: Scene, thing: Node, spared: Collection[str] = ()) -> Pointer | None:
         """None if the thing cannot be told from all others without a word that could mean one of `spared`."""
-        if not (thing.id in scene.view.nameable and scene.view.is_plain(thing) and _may_say(thing.name, spared)):
+        is_named = thing.id in scene.view.nameable and scene.view.is_plain(thing) and _may_say(thing.name, spared)
+        if not (is_named or thing.type == PHOTOGRAPH):
             return None
         options = [name for name in _landmarks(scene, thing) if _may_say(name, spared)]
         chosen: list[str] = []
-        fitting = self._fits(thing.name)
-        while options and len(chosen) < (MOST_LANDMARKS if len(fitting) > 1 else LEAST_LANDMARKS):
-            best = min(options, key=lambda name: len(fitting & self._fits(name)))
-            fitting &= self._fits(best)
+        fitting = self.fitting(Pointer(thing, ()))
+        least = LEAST_LANDMARKS + (thing.type == PHOTOGRAPH)
+        while options and len(chosen) < (MOST_LANDMARKS if len(fitting) > 1 else least):
+            best = min(options, key=lambda name: len(self._fits(name) & fitting))
+            fitting = self._fits(best) & fitting
             chosen.append(best)
             options = [name for name in options if _may_say(name, [best])]
-        return Pointer(thing, tuple(chosen)) if len(fitting) == 1 else None
+        return Pointer(thing, tuple(chosen)) if len(fitting) == 1 and (chosen or is_named) else None
 
-    def fitting(self, pointer: Pointer) -> frozenset[str]:
+    def fitting(self, pointer: Pointer) -> Set[str]:
         """The ids of the photos that a reader could take to be meant."""
-        return self._fits(pointer.thing.name).intersection(*map(self._fits, pointer.landmarks))
+        names = pointer.landmarks if pointer.thing.type == PHOTOGRAPH else (pointer.thing.name, *pointer.landmarks)
+        return frozenset.intersection(*map(self._fits, names)) if names else self._all
 
     def _fits(self, name: str) -> frozenset[str]:
         """The photos with anything that the name could be taken to mean, however small."""
         if name not in self._fitting:
             self._fitting[name] = frozenset().union(*(self._showing.get(key, ()) for key in _meanings(name)))
         return self._fitting[name]
+
+
+def scene_of(things: Iterable[Node]) -> str:
+    """The sort of scene that the most of a photo's names suggest, such as "kitchen"."""
+    names = {thing.name for thing in things}
+    return max(_SCENES, key=lambda scene: len(_SCENES[scene] & names))
 
 
 def _landmarks(scene: Scene, thing: Node) -> list[str]:

@@ -1,19 +1,19 @@
-"""This module lays out a corpus as rings of things from different photos, each with its own layers of entities.
+"""This module lays out a corpus as rings of photos and of things in other photos, each with its own entities.
 
-Every entity of a ring's first layer has one relation to a thing, another to the next thing, and a third to a set:
+Every entity of a ring's first layer has one relation to a thing, another to the next thing, and a third to a set.
+It has three more to the ring's photos, so that a path can cross from a photo to a thing in another.
 
     entity    0        1        2     ...   6
-    first     0        1        2           6       one thing each, so a chain can go to it or come from it
-    second    1        2        3           0       and cross from one photo to another
-    shared    2 3 5    3 4 6    4 5 0       1 2 4   any two things have one entity in common, of three each
+    first     0        1        2           6       one each, so a chain can go to it or come from it
+    second    1        2        3           0       a decoy, so that the relation matters
+    shared    2 3 5    3 4 6    4 5 0       1 2 4   any two have one entity in common, of three each
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, cycle
 from math import ceil
 
 from hopweave.graphs.photos.members import Member
+from hopweave.graphs.routes.sights import PHOTOGRAPH
 from hopweave.graphs.sampling.describing import PLAIN_KINDS
 from hopweave.graphs.weaving.weave import Weave
 from hopweave.hashing import digest, seeded
@@ -22,33 +22,33 @@ from hopweave.records import World
 FULL_RING = 7
 LEAST_RING = 3
 LAYERS = 3
-MOST_RINGS = 3
-"""For one photo. Its relations must all differ, and the grammar has only so many that suit anything."""
 
 
 def form_rings(members: Sequence[Member], seed: int) -> Iterator[list[Member]]:
     """Each ring is of one split. Namesakes stand together, so the notes on other benches are a bench's decoys."""
     ordered = sorted(members, key=lambda m: (m.pointer.thing.type, m.pointer.thing.name, digest(seed, m.id)))
-    uses: Counter[str] = Counter()
     for split in sorted({member.split for member in members}):
-        for group in _groups([member for member in ordered if member.split == split], uses):
-            for run in _cut(group):
-                if len(ring := [member for member in run if uses[member.photo] < MOST_RINGS]) >= LEAST_RING:
-                    uses.update(member.photo for member in ring)
-                    yield ring
+        own = [member for member in ordered if member.split == split]
+        # The photos that a look can find come last, and are taken first. The others are decoys.
+        photos = sorted(
+            (one for one in own if one.pointer.thing.type == PHOTOGRAPH), key=lambda one: (one.findable, one.scene)
+        )
+        for things in (run for group in _groups(own) for run in _cut(group) if len(run) >= LEAST_RING):
+            yield things + _take(photos, len(things), unlike={thing.photo for thing in things})
+        yield from (run for run in _cut(photos[::-1]) if len(run) >= LEAST_RING)
 
 
-def _groups(members: list[Member], uses: Counter[str]) -> Iterator[list[Member]]:
-    # A question about a set needs its attribute known for every member.
+def _groups(members: list[Member]) -> Iterator[list[Member]]:
+    """A question about a set needs its attribute known for every member, and one noun for them all."""
     for kind in PLAIN_KINDS:
-        yield [member for member in members if kind in member.shows]
-    # An intersection needs two photos that looks can find.
-    findable = list({member.photo: member for member in members if member.findable}.values())
-    yield findable
-    # A way from one photo to another needs a look at the first and something to ask of the second.
-    readable = [member for member in members if member.shows]
-    yield list(chain.from_iterable(zip(findable, cycle(readable))))
-    yield [member for member in members if not uses[member.photo]]
+        for is_animal in (False, True):
+            yield [one for one in members if kind in one.shows and (one.pointer.thing.type == "animal") == is_animal]
+
+
+def _take(photos: list[Member], count: int, unlike: set[str]) -> list[Member]:
+    """Removes so many of the last photos and gives them, or none if there are too few."""
+    places = [place for place in range(len(photos))[: -2 * count - 1 : -1] if photos[place].photo not in unlike]
+    return [photos.pop(place) for place in places[:count]] if len(places) >= count else []
 
 
 def _cut(members: list[Member]) -> Iterator[list[Member]]:
@@ -69,12 +69,14 @@ def weave_ring(ring: Sequence[Member], domain: str, seed: int) -> Weave:
     """The blanks of a ring's text. Its world has the things, but not their photos, which are entries of their own."""
     ring_id = digest(seed, [member.id for member in ring])[:16]
     rng = seeded(ring_id, "graph")
-    things = rng.sample([member.pointer.thing for member in ring], len(ring))
-    split, lanes = ring[0].split, list(range(len(ring)))
-    world = World(id=ring_id, domain=domain, split=split, images=[], passages=[], nodes=things, facts=[])
+    nodes = [member.pointer.thing for member in sorted(ring, key=lambda member: member.scene)]
+    sides = [side for is_photo in (False, True) if (side := [n for n in nodes if (n.type == PHOTOGRAPH) == is_photo])]
+    lanes = range(len(sides[0]))
+    world = World(id=ring_id, domain=domain, split=ring[0].split, images=[], passages=[], nodes=nodes, facts=[])
     woven = Weave(world, [[f"{ring_id}-e{layer}{lane}" for lane in lanes] for layer in range(LAYERS)])
-    for shift in (0, 1):
-        woven.tie_things(0, lanes, things[shift:] + things[:shift])
-    woven.share_things(things)
+    for side in (rng.sample(side, len(side)) for side in sides):
+        for shift in (0, 1):
+            woven.tie_things(0, lanes, side[shift:] + side[:shift])
+        woven.share_things(side)
     woven.join_layers(rng)
     return woven

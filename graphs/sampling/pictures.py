@@ -11,6 +11,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs.graph import Picture
 from hopweave.graphs.programs.trace import Program, Trace
 from hopweave.graphs.sampling.base import Driver, Sampler
+from hopweave.graphs.sampling.standards import is_long, is_natural, may_be_remembered
 from hopweave.graphs.sampling.walks import Walker
 from hopweave.hashing import seeded
 from hopweave.records import Split
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 _TRIES = 10
 """How many drafts are put to the proof for one question."""
-_PASSES, _PLENTY = 3, 1000
+_PASSES, _PLENTY = 4, 1000
 """If no count is set, a small corpus is gone through so many times, or until it has given so many questions."""
 
 
@@ -52,9 +53,8 @@ class PictureSampler(Sampler["ByDescription"]):
         """If no draft passes, one reject stands for them all, with the reason of the last."""
         things = [thing for thing in picture.things if thing.id in self.graph.mentioned]
         failure = None
-        for program in self._in_turn(
-            kind, [one for thing in things for one in kind.draft(self._walker, thing, rng)], rng
-        ):
+        drafts = [one for thing in things for one in kind.draft(self._walker, thing, rng)]
+        for program in self._in_turn(kind, [one for one in drafts if self._is_wanted(one, picture)], rng):
             try:
                 trace = Trace(self.graph, program)
                 if (gist := (kind, kind.gist(trace), trace.items)) in self._asked:
@@ -69,6 +69,11 @@ class PictureSampler(Sampler["ByDescription"]):
         if failure:
             driver.give_up(f"{picture.image.id}-{kind.mode}-{number}", failure)
         return False
+
+    def _is_wanted(self, program: Program, picture: Picture) -> bool:
+        """Lengths that the settings ask for are given, even if they make a question long or easy."""
+        is_amiss = is_long(program) or (picture.is_whole and may_be_remembered(program))
+        return (self.wanted.has_own_hops or not is_amiss) and is_natural(self.graph, program)
 
     def _in_turn(self, kind: "ByDescription", drafts: Sequence[Program], rng: Random) -> Iterator[Program]:
         """Some of the drafts. A length's chance to come next does not depend on how many drafts are of it."""

@@ -9,16 +9,18 @@ from typing import NamedTuple
 
 from hopweave.graphs import lexicon
 from hopweave.graphs.descriptions import DEPICTS, subjects_of
-from hopweave.graphs.encyclopedia.subjects import kind_of
+from hopweave.graphs.encyclopedia.subjects import hints_at, is_plainly_named, kind_of
 from hopweave.graphs.graph import Graph, Way, back
 from hopweave.graphs.operations.filter import MAX_SET
 from hopweave.graphs.operations.follow import MAX_BREADTH
 from hopweave.graphs.programs.trace import Program
+from hopweave.graphs.routes.sights import PHOTOGRAPH
 from hopweave.graphs.sampling.describing import PLAIN_KINDS, describe
-from hopweave.records import Node, Operation, Sight
+from hopweave.records import Fact, Node, Operation, Sight
 
 MOST_PATHS = 40
 _MOST_FOLLOWS = 6
+_TOLD_TYPES = ("person", "animal", PHOTOGRAPH)
 _MOST_TURNS = 3
 """How many of a node's many neighbours a walk goes on to."""
 
@@ -28,6 +30,9 @@ class Walk(NamedTuple):
 
     nodes: tuple[str, ...]
     ways: tuple[Way, ...] = ()
+
+    def then(self, onward: "Walk") -> "Walk":
+        return Walk((*self.nodes, *onward.nodes[1:]), (*self.ways, *onward.ways))
 
     def reverse(self) -> "Walk":
         return Walk(self.nodes[::-1], tuple(back(way) for way in reversed(self.ways)))
@@ -47,9 +52,7 @@ class Walker:
     def sets(self, thing: Node, rng: Random) -> Iterator[Program]:
         """Programs that lead to a set with the thing in it, and filter that by a value which the thing has."""
         graph = self.graph
-        facts = [
-            fact for fact in graph.seen.get(thing.id, ()) if not fact.negated and self._asks(thing, fact.predicate)
-        ]
+        facts = [fact for fact in graph.seen.get(thing.id, ()) if not fact.negated and self._asks(thing, fact)]
         for way in graph.stated[thing.id] if facts else ():
             for holder in self._some(thing.id, way, rng):
                 members = graph.links(holder, back(way))
@@ -63,8 +66,21 @@ class Walker:
                         yield Operation(op="start", node=path.nodes[0]), *follows, sieve
 
     def leading_from(self, start: str, rng: Random) -> Iterator[Walk]:
-        """Paths from a node to one with a proper name, whose every hop has one result."""
-        return (path for path in self.walk(start, rng, self._goes_to_one) if not self.graph.is_thing(path.nodes[-1]))
+        """Paths from a node to one with a proper name, whose every hop, or hop there and back, has one result."""
+        paths = list(self.walk(start, rng, self._goes_to_one))
+        for shared in self._sharing(start):
+            onward = self.walk(shared.nodes[-1], rng, self._goes_to_one, 1)
+            paths += [shared, *(shared.then(path) for path in onward if path.nodes[-1] not in shared.nodes)]
+        return (path for path in paths if not self.graph.is_thing(path.nodes[-1]))
+
+    def _sharing(self, start: str) -> Iterator[Walk]:
+        """Paths to the only other node that has any of the start's several museums, say."""
+        for way, links in self.graph.stated[start].items():
+            if 2 <= len(links) <= _MOST_TURNS and not way[1]:
+                sharers = {id: self.graph.links(id, back(way)) for id in links}
+                if sum(map(len, sharers.values())) == len(links) + 1:
+                    ((id, other),) = ((id, other) for id in links for other in sharers[id] if other != start)
+                    yield Walk((start, id, other), (way, back(way)))
 
     def walk(
         self, start: str, rng: Random, may_go: Callable[[Walk, Way, str], bool], most: int = _MOST_FOLLOWS
@@ -82,8 +98,14 @@ class Walker:
                         yield queue[-1]
 
     def leading_to(self, end: str, rng: Random) -> Iterator[Walk]:
-        """Paths to a node, whose every hop has one result."""
-        return (path.reverse() for path in self.walk(end, rng, self._comes_from_one) if not self._is_forked(path))
+        """Paths to a node, whose every hop, or hop there and back, has one result."""
+        for path in self.walk(end, rng, self._comes_from_one):
+            if not self._is_forked(path):
+                yield path.reverse()
+        for way, links in self.graph.stated[end].items():
+            pairs = (pair for id in islice(links, _MOST_TURNS) if len(pair := self.graph.links(id, back(way))) == 2)
+            for start in dict.fromkeys(id for pair in pairs for id in pair if id != end):
+                yield from (path for path in self._sharing(start) if path.nodes[-1] == end and path.ways[0] == way)
 
     def _goes_to_one(self, path: Walk, way: Way, _: str) -> bool:
         return len(self.graph.links(path.nodes[-1], way)) == 1 + (path.ways[-1:] == (back(way),))
@@ -103,6 +125,8 @@ class Walker:
     def widens(self, path: Walk) -> bool:
         """Whether the path comes to several nodes, and only in its last two hops, so that it can be worded."""
         sizes = [self._breadth(path.nodes[index], way, index == 0) for index, way in enumerate(path.ways)]
+        # Nobody would answer with the node that they came from.
+        sizes[-1] -= path.ways[-2:-1] == (back(path.ways[-1]),)
         return max(sizes[-2:]) > 1 and all(size == 1 for size in sizes[:-2])
 
     def _count_reached(self, node_id: str, way: Way, is_first: bool) -> int:
@@ -122,31 +146,34 @@ class Walker:
         return types.pop() if len(types) == 1 else None
 
     def _type(self, node_id: str) -> str | None:
-        """The type that a question gives a node. That of a thing in a photo would tell it from its decoys."""
+        """The type that a question gives a node. That of an object in a photo would tell it from its decoys."""
         type = self.graph.nodes[node_id].type
-        is_vague = type == lexicon.UNKNOWN_TYPE or (self.graph.is_thing(node_id) and type != "person")
+        is_vague = type == lexicon.UNKNOWN_TYPE or (self.graph.is_thing(node_id) and type not in _TOLD_TYPES)
         return None if is_vague else type
 
     def can_find(self, node_id: str, beside: Node | None = None) -> bool:
         picture = self.graph.picture_of.get(node_id)
         if picture is None or (beside and picture.entry.split != self.graph.picture_of[beside.id].entry.split):
             return False
-        return bool(self._looks_of(picture))
+        # Where the text speaks of photos themselves, nobody need ask about "an object in the photo".
+        is_part = self.graph.nodes[node_id].type != PHOTOGRAPH and any(one.type == PHOTOGRAPH for one in picture.things)
+        return not is_part and bool(self._looks_of(picture))
 
     def find(self, node_id: str, rng: Random) -> Operation:
         look = rng.choice(self._looks_of(self.graph.picture_of[node_id]))
         return Operation(op="find", type=self._type(node_id), look=look)
 
-    def _asks(self, thing: Node, attribute: str) -> bool:
-        return attribute in PLAIN_KINDS or not self.graph.is_thing(thing.id)
+    def _asks(self, thing: Node, fact: Fact) -> bool:
+        if self.graph.is_thing(thing.id):
+            return fact.predicate in PLAIN_KINDS
+        return not hints_at(thing.name, str(fact.value))
 
     def reads(self, thing: Node) -> list[Operation]:
         reads = dict.fromkeys(
             Operation(op="read", attribute=fact.predicate, type=kind)
             for fact in self.graph.seen.get(thing.id, ())
             for kind in [kind_of(str(fact.value)) if fact.predicate == DEPICTS else None]
-            # "Which animal is shown?" needs a kind, and is not answered by "an animal".
-            if self._asks(thing, fact.predicate) and (fact.predicate != DEPICTS or kind not in (None, fact.value))
+            if self._asks(thing, fact) and (fact.predicate != DEPICTS or is_plainly_named(str(fact.value)))
         )
         return [read for read in reads if len(subjects_of(self.graph.values(thing.id, read.attribute), read)) == 1]
 

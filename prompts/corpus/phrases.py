@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from random import Random
 from tomllib import loads
 
 from hopweave.graphs import lexicon
-from hopweave.graphs.descriptions import DEPICTS, POSITION
+from hopweave.graphs.descriptions import DEPICTS
 from hopweave.graphs.encyclopedia import subjects
 from hopweave.graphs.graph import Link
 from hopweave.graphs.words import indefinite, listed
@@ -19,9 +19,10 @@ from hopweave.records import Fact, Node, Operation, Sight
 DATA = loads(files("hopweave.prompts.corpus").joinpath("phrases.toml").read_text(encoding="utf-8"))
 _PAST_PASSIVE = re.compile(r"was (\w+ed) by")
 _NAMES_ITS_OBJECT = re.compile(r"(.+?) the ([a-z]+(?: [a-z]+)?)(?<! of)(?<! in)(?<! to)(?<! for)(?<! by)")
-_MADE_BY = re.compile(r"was (?:painted|made|sculpted|drawn) (by \{\})")
+_MADE_BY = re.compile(r"was (?:painted|made|sculpted|drawn) (by .*)")
+_PASSIVE = re.compile(r"(?:was|is) ((?:\w+ed|held|made|built|bought|taken|lent|written|fed)(?: after| for)? by .*)")
 _OF = "of {}"
-_WORKS = ("painting", "sculpture", "drawing", "print", "book", "film", "work")
+WORKS = ("painting", "sculpture", "drawing", "print", "book", "film", "work")
 _INSTITUTION = re.compile("|".join(rf"\b{word}\b" for word in DATA["institutions"]) + r"|museum\b")
 
 
@@ -56,11 +57,19 @@ class Clause:
         """Whether the source stands last, so that it may be a long description."""
         return self.text.endswith("{}")
 
+    def sharing(self, noun: str) -> "Clause":
+        """This hop to the other one and the hop before it as one, as in "is held by the same museum as {}"."""
+        return replace(self, text=self.phrase(f"the same {noun} as {{}}"), naming="")
+
     def relative(self, source: str, *, alone: bool = True) -> str:
         """One that stands `alone` may be cut down, as in "the painting by X"."""
         text = self.phrase(source)
-        if alone and self.noun in _WORKS and (maker := _MADE_BY.fullmatch(self.text)):
+        if alone and self.noun in WORKS and (maker := _MADE_BY.fullmatch(self.text)):
             return maker[1].replace("{}", source)
+        if alone and (self.noun, self.text) == ("artist", "painted {}"):
+            return f"of {source}"
+        if alone and not self.is_person and (passive := _PASSIVE.fullmatch(self.text)):
+            return passive[1].replace("{}", source)
         if self.direct:
             return f"{'who' if self.is_person else 'that'} {text}"
         if self.text == _OF:
@@ -75,6 +84,10 @@ def clause_of(hop: Operation, noun: str, rng: Random) -> Clause:
     predicate = str(hop.predicate)
     relation = relation_of(predicate)
     plain = relation.of_subject[0]
+    if not hop.inverse and predicate in DATA["nouns"]:
+        return Clause(DATA["nouns"][predicate], _OF, direct=False)
+    if not hop.inverse and predicate in DATA["actives"]:
+        return Clause(noun, f"{DATA['actives'][predicate]} {{}}", direct=True)
     if not (relation.of_object or hop.inverse) and noun in DATA["properties"]:
         return Clause(noun, _OF, direct=False)
     if not relation.of_object and (named := _NAMES_ITS_OBJECT.fullmatch(predicate)):
@@ -82,12 +95,11 @@ def clause_of(hop: Operation, noun: str, rng: Random) -> Clause:
         if hop.inverse:
             return Clause(noun, f"{verb} {{}}", direct=True, naming=f"the {kind} ")
         return Clause(kind, _OF if verb == "has" else f"{{}} {verb}", direct=False)
-    if hop.inverse or (relation.of_object and not plain.endswith(" in {}")):
+    if hop.inverse or relation.of_object:
         wordings = relation.of_subject if hop.inverse else relation.of_object
         return Clause(noun, rng.choice([one for one in wordings if one.endswith("{}")] or wordings), direct=True)
-    passive = _PAST_PASSIVE.fullmatch(predicate)
-    if active := DATA["actives"].get(predicate) or (passive and passive[1]):
-        return Clause(noun, f"{active} {{}}", direct=True)
+    if passive := _PAST_PASSIVE.fullmatch(predicate):
+        return Clause(noun, f"{passive[1]} {{}}", direct=True)
     return Clause(noun, f"{{}} {plain.removesuffix(' {}')}", direct=False)
 
 
@@ -95,7 +107,7 @@ def name_of(node: Node, link: Link) -> str:
     """How a sentence refers to a node that has a name of its own."""
     if is_invented(link.fact) and node.image is None:
         return mention(node)
-    if node.type in _WORKS:
+    if node.type in WORKS:
         return f"“{node.name}”"
     has_article = node.type != "person" and _INSTITUTION.search(node.name) and not node.name.startswith("The ")
     return f"the {node.name}" if has_article else node.name
@@ -107,8 +119,7 @@ def is_invented(fact: Fact) -> bool:
 
 def shown(look: Sequence[Sight]) -> str:
     """The things of a look, as they stand after "shows"."""
-    # "A dog and a bus on the left" might put both there.
-    return listed([_thing(sight) for sight in sorted(look, key=lambda sight: sight.attribute != POSITION)])
+    return listed([_thing(sight) for sight in look])
 
 
 def said(attribute: str, value: str, *, plural: bool = False, negated: bool = False) -> str:
@@ -126,9 +137,8 @@ def _thing(sight: Sight) -> str:
     if sight.name is None:
         return f"something that {said(str(sight.attribute), value)}"
     noun = lexicon.phrase(sight.name)
-    if sight.attribute in (None, POSITION, "pose"):
-        after = {None: "", POSITION: f" on the {value}", "pose": f" {value}"}[sight.attribute]
-        return indefinite(noun) + after
+    if sight.attribute is None:
+        return indefinite(noun)
     adjective = DATA["adjectives"].get(value, value)
     return indefinite(
         noun.replace(" of ", f" of {adjective} ") if noun.startswith("pair of ") else f"{adjective} {noun}"

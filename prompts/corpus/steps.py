@@ -6,6 +6,7 @@ from hopweave.graphs import lexicon
 from hopweave.graphs.descriptions import DescriptionIndex
 from hopweave.graphs.graph import Graph, Link
 from hopweave.graphs.programs.trace import Branch, Trace
+from hopweave.graphs.routes.sights import PHOTOGRAPH
 from hopweave.graphs.words import listed
 from hopweave.prompts.corpus.phrases import name_of, said, shown
 from hopweave.prompts.grammar.vocabulary import relation_of
@@ -78,6 +79,8 @@ class _StepWriter:
 
     def _thing(self, node: Node) -> str:
         number = self._number(node)
+        if node.type == PHOTOGRAPH:
+            return f"image {number}" if number else "another photo"
         return f"the {lexicon.phrase(node.name)} in {f'image {number}' if number else 'another photo'}"
 
     def _number(self, node: Node) -> int | None:

@@ -4,7 +4,7 @@ from random import Random
 
 from hopweave.graphs.descriptions import DEPICTS
 from hopweave.graphs.programs.trace import COUNT, NAME, Trace
-from hopweave.prompts.corpus.phrases import DATA, said
+from hopweave.prompts.corpus.phrases import said
 from hopweave.prompts.corpus.questions import POOLS, QuestionDraft
 from hopweave.prompts.corpus.steps import word_steps
 from hopweave.records import Split
@@ -20,10 +20,9 @@ def word_question(trace: Trace, split: Split, rng: Random) -> str:
     if after == NAME:
         return draft.ask_name([final], [draft.phrase])
     if after.op == "filter":
-        draft.say_set(final)
         fits = said(str(after.look[0].attribute), str(after.look[0].value), plural=True)
-        return draft.end("count" if trace.program[-1] == COUNT else "list", fits)
+        return draft.end("count" if trace.program[-1] == COUNT else "list", draft.members(final), fits=fits)
     draft.extend(final)
     pool = str(after.attribute) if after.attribute in POOLS else "attribute"
     kind = str(after.type if after.attribute == DEPICTS else after.attribute)
-    return draft.end(pool, draft.phrase, kind=DATA["kinds"].get(kind, kind))
+    return draft.end(pool, draft.phrase, kind=kind)

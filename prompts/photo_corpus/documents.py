@@ -1,87 +1,110 @@
-"""This module writes a corpus's documents: one about each thing of a ring, and one about each outer entity."""
+"""This module writes a ring's documents: on each of its things, on its photos, and on each outer entity."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from msgspec.structs import replace
 
 from hopweave.graphs import lexicon
 from hopweave.graphs.photos.pointers import LANDMARK, Pointer, landmark_phrase, with_article
+from hopweave.graphs.routes.sights import PHOTOGRAPH
 from hopweave.graphs.words import listed
 from hopweave.prompts.grammar.names import capitalised, introduction
-from hopweave.prompts.grammar.vocabulary import load, pools, relation_of
+from hopweave.prompts.grammar.vocabulary import pools, relation_of
 from hopweave.prompts.photo_corpus.names import WORDS
-from hopweave.records import Fact, Node, Split, World
+from hopweave.records import Fact, Node, World
 
-_OPENINGS = {part: pools(WORDS[part]) for part in ("photos", "lone")}
-_FRAMES = {style: pools(parts["frames"]) for style, parts in load("styles").items()}
-_FRAMED = 0.3
+_OPENINGS = {part: pools(WORDS[part]) for part in ("things", "lone", "photos", "more_photos")}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Note:
-    """A document about one node, with the facts that it states. Each has its span, and no passage yet."""
+    """A document that begins with one node, and the facts that it states. Each has its span, and no passage yet."""
 
     topic: Node
-    text: str
-    facts: list[Fact]
+    text: str = ""
+    facts: list[Fact] = field(default_factory=list)
 
 
-def write_notes(ring: World, pointers: Mapping[str, Pointer], styles: Sequence[str], rng: Random) -> Iterator[Note]:
-    """Each fact is in one note. No note holds two hops of a chain through the entities."""
-    nodes = {node.id: node for node in ring.nodes}
-    order = {node.id: index for index, node in enumerate(ring.nodes)}
-    about: defaultdict[str, list[Fact]] = defaultdict(list)
-    for fact in ring.facts:
-        ends = fact.subject, str(fact.object)
-        about[ends[1] if ends[1] in pointers else max(ends, key=order.__getitem__)].append(fact)
+def write_notes(ring: World, pointers: Mapping[str, Pointer], rng: Random) -> Iterator[Note]:
+    """Each fact is in one note. No note holds two hops of a chain through the entities.
 
-    for topic, facts in ((nodes[id], facts) for id, facts in about.items()):
-        pointer = pointers.get(topic.id)
-        opening = _opening(pointer, ring.split, rng) if pointer else ""
-        text = opening and f"{opening} "
-        frames = _FRAMES[rng.choice(styles)][ring.split]
-        placed: list[Fact] = []
-        predicates = list(dict.fromkeys(fact.predicate for fact in facts))
-        for predicate in rng.sample(predicates, len(predicates)):
-            stated = [fact for fact in rng.sample(facts, len(facts)) if fact.predicate == predicate]
-            clause = _clause(topic, stated, nodes, rng)
-            before, _, after = (rng.choice(frames) if rng.random() < _FRAMED else "{}.").partition("{}")
-            start = len(text) + len(before)
-            text += capitalised(before + clause + after) + " "
+    A note on photos covers two or three, so that a reader who has found it must still look to know which is meant.
+    """
+    writer = _NoteWriter(ring, pointers, rng)
+    topics = [node for node in ring.nodes if node.id in writer.about]
+    yield from (writer.write([topic]) for topic in topics if topic.type != PHOTOGRAPH)
+    photos = [topic for topic in topics if topic.type == PHOTOGRAPH]
+    count = len(photos) // 2
+    for number in range(count):
+        neighbours = photos[number * len(photos) // count : (number + 1) * len(photos) // count]
+        yield writer.write(rng.sample(neighbours, len(neighbours)))
+
+
+class _NoteWriter:
+    def __init__(self, ring: World, pointers: Mapping[str, Pointer], rng: Random) -> None:
+        self._ring, self._pointers, self._rng = ring, pointers, rng
+        self._nodes = {node.id: node for node in ring.nodes}
+        order = {node.id: index for index, node in enumerate(ring.nodes)}
+        self.about: defaultdict[str, list[Fact]] = defaultdict(list)
+        for fact in ring.facts:
+            ends = fact.subject, str(fact.object)
+            self.about[ends[1] if ends[1] in pointers else max(ends, key=order.__getitem__)].append(fact)
+
+    def write(self, topics: Sequence[Node]) -> Note:
+        note = Note(topics[0])
+        for topic in topics:
+            start = len(note.text)
+            if pointer := self._pointers.get(topic.id):
+                self._point(note, pointer)
+            self._state(note, topic, start)
+        note.text = note.text.rstrip()
+        return note
+
+    def _point(self, note: Note, pointer: Pointer) -> None:
+        """Says which photo is meant. Each landmark is recorded, so that an audit can look for others that fit."""
+        thing, start = pointer.thing, len(note.text)
+        pool = ("more_photos" if start else "photos") if thing.type == PHOTOGRAPH else "things"
+        opening = str(self._rng.choice(_OPENINGS[pool if pointer.landmarks else "lone"][self._ring.split]))
+        rest = listed([landmark_phrase(name) for name in pointer.landmarks])
+        note.text += opening.format(thing=with_article(thing.name), rest=rest) + " "
+        note.facts += [
+            Fact(
+                id=f"{self._ring.id}-{thing.id}-l{number}",
+                subject=thing.id,
+                predicate=LANDMARK,
+                value=name,
+                seen_in="text",
+                origin="invented",
+                span=(start, len(note.text) - 1),
+            )
+            for number, name in enumerate(pointer.landmarks)
+        ]
+
+    def _state(self, note: Note, topic: Node, opened: int) -> None:
+        """Adds one sentence with all that is said of the topic."""
+        by_predicate: defaultdict[str, list[Fact]] = defaultdict(list)
+        for fact in self._rng.sample(self.about[topic.id], len(self.about[topic.id])):
+            by_predicate[fact.predicate].append(fact)
+        # A list of names stands last, where it cannot run into the next clause.
+        groups = sorted(by_predicate.values(), key=len)
+        clauses = [self._clause(topic, facts) for facts in groups]
+        if all(clause.startswith("was ") for clause in clauses):
+            clauses[1:] = [clause.removeprefix("was ") for clause in clauses[1:]]
+        name = introduction(topic) if topic.box is None else f"this {lexicon.phrase(topic.name)}"
+        note.text += capitalised(name) + " "
+        for number, (facts, clause) in enumerate(zip(groups, clauses, strict=True)):
+            note.text += "" if not number else ", " if number < len(groups) - 1 else ", and " if number > 1 else " and "
             # The first span takes in the opening, so that the proof knows all that the text says of the photo.
-            span = (start if placed or topic.box is None else 0, start + len(clause))
-            placed += [replace(fact, span=span) for fact in stated]
-        landmarks = _landmark_facts(pointer, ring.id, (0, len(opening))) if pointer else ()
-        yield Note(topic, text.rstrip(), [*placed, *landmarks])
+            span = (len(note.text) if number else opened, len(note.text) + len(clause))
+            note.text += clause
+            note.facts += [replace(fact, span=span) for fact in facts]
+        note.text += ". "
 
-
-def _opening(pointer: Pointer, split: Split, rng: Random) -> str:
-    opening = str(rng.choice(_OPENINGS["photos" if pointer.landmarks else "lone"][split]))
-    return opening.format(
-        thing=with_article(pointer.thing.name), rest=listed([landmark_phrase(name) for name in pointer.landmarks])
-    )
-
-
-def _landmark_facts(pointer: Pointer, ring_id: str, span: tuple[int, int]) -> Iterator[Fact]:
-    """What the opening says of the photo, so that an audit can look for others that fit."""
-    for number, name in enumerate(pointer.landmarks):
-        yield Fact(
-            id=f"{ring_id}-{pointer.thing.id}-l{number}",
-            subject=pointer.thing.id,
-            predicate=LANDMARK,
-            value=name,
-            seen_in="text",
-            origin="invented",
-            span=span,
-        )
-
-
-def _clause(topic: Node, facts: Sequence[Fact], nodes: Mapping[str, Node], rng: Random) -> str:
-    """Facts that differ only in the end that is not the topic."""
-    relation, leads = relation_of(facts[0].predicate), facts[0].subject == topic.id
-    others = listed([introduction(nodes[str(fact.object) if leads else fact.subject]) for fact in facts])
-    name = introduction(topic) if topic.box is None else f"the {lexicon.phrase(topic.name)}"
-    return f"{name} {rng.choice(relation.of_subject if leads else relation.of_object).format(others)}"
+    def _clause(self, topic: Node, facts: Sequence[Fact]) -> str:
+        """Facts that differ only in the end that is not the topic."""
+        relation, leads = relation_of(facts[0].predicate), facts[0].subject == topic.id
+        others = [introduction(self._nodes[str(fact.object) if leads else fact.subject]) for fact in facts]
+        return self._rng.choice(relation.of_subject if leads else relation.of_object).format(listed(others))

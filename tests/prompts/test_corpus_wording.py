@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.programs.trace import COUNT, NAME, Trace
 from hopweave.prompts.corpus.phrases import shown
@@ -26,26 +27,34 @@ PAINTER = find("dog"), follow(BY, type="artist")
     [
         (
             (*PAINTER, follow("was born in", type="town"), NAME),
-            "Pin down the artist who painted the picture in which you can see a dog. "
-            "Work out the town in which this artist was born.",
+            "What is the birthplace of the artist of the picture that depicts a dog?",
         ),
         (
             (*PAINTER, follow("was taught by", type="artist"), follow("died in", type="town"), NAME),
-            "Pin down the artist who painted the picture in which you can see a dog. "
-            "After that, locate the artist who taught this artist. "
-            "Work out the town in which the artist you just found died.",
+            "Pin down the artist who taught the artist of the picture that depicts a dog. "
+            "What is the place of death of the artist you just found?",
+        ),
+        (
+            (*PAINTER, follow(f"~{BY}", type="painting", other=True), NAME),
+            "According to the catalogue, which other painting was painted by the same artist as the picture that "
+            "depicts a dog?",
         ),
         (
             (start("School1"), follow(f"~{FAMILY}", type="painting"), keep("depicts", "dog"), COUNT),
-            "Go through every painting that belongs to the school School1. Count how many of them show a dog.",
+            "Out of the paintings that belong to the school School1, how many show a dog?",
         ),
     ],
 )
-def test_a_description_never_stands_inside_a_clause(program, wording):
+def test_two_clauses_are_one_sentence_and_more_are_several(program, wording):
     worded = word_question(Trace(GRAPH, program), "test", Random(0))
     assert worded.replace("Track down", "Pin down") == wording
 
 
-def test_a_look_puts_a_place_where_it_can_mean_only_one_thing():
-    look = Sight(name="pants", attribute="color", value="orange"), Sight(name="bus", attribute="position", value="left")
-    assert shown(look) == "a bus on the left and a pair of orange pants"
+def test_a_short_question_is_not_asked_if_it_would_take_two_sentences():
+    with pytest.raises(ItemError, match="inside a clause"):
+        word_question(Trace(GRAPH, (find("dog"), follow(FAMILY, type="school"), NAME)), "test", Random(0))
+
+
+def test_a_colour_stands_inside_a_pair():
+    look = Sight(name="pants", attribute="color", value="orange"), Sight(name="bus")
+    assert shown(look) == "a pair of orange pants and a bus"

@@ -1,5 +1,4 @@
 import re
-from collections import Counter
 
 import pytest
 from msgspec.structs import replace
@@ -30,7 +29,7 @@ def test_every_mode_is_asked_and_passes_the_audit(asked):
     worlds, questions = asked
     assert {question.mode for question in questions} == set(MODES)
     assert {question.answer_type for question in questions} == {"text", "number", "set"}
-    assert all(2 <= question.hops <= 7 for question in questions)
+    assert all(2 <= question.hops <= 6 for question in questions)
     assert failures(worlds, questions) == []
 
 
@@ -69,13 +68,12 @@ def test_modes_and_hops_choose_what_is_asked():
     assert {(question.mode, question.hops) for question in questions} == {("v2t", 3)}
 
 
-def test_the_test_split_has_openings_of_its_own(asked):
-    def openings(questions):
-        return Counter(question.question.split()[0] for question in questions if ". " in question.question)
+def test_the_test_split_has_phrasings_of_its_own(asked):
+    def looks(questions):
+        return {found for one in questions for found in re.findall(r"that shows|showing|that depicts", one.question)}
 
-    _, held_out, _ = ask(random_gallery(0, 24, "test"), settings(modes={"v2t": 1, "image_set": 1}))
-    assert openings(held_out)
-    assert openings(held_out).keys().isdisjoint(openings(asked[1]))
+    _, held_out, _ = ask(random_gallery(0, 24, "test"), settings(modes={"v2t": 1}))
+    assert (looks(held_out), looks(asked[1])) == ({"that depicts"}, {"that shows", "showing"})
 
 
 def test_the_viewer_proves_a_question_over_the_corpus(asked):

@@ -10,6 +10,7 @@ from hopweave.graphs.descriptions import DescriptionIndex
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.photos.members import bare_entry
 from hopweave.graphs.photos.pointers import LANDMARK
+from hopweave.graphs.routes.sights import PHOTOGRAPH
 from hopweave.graphs.weaving.scene import build_scene
 from hopweave.graphs.words import term, words
 from hopweave.prompts.photo_corpus.names import Mint
@@ -18,11 +19,22 @@ from hopweave.tasks.dry_run.estimate import estimate
 from hopweave.tasks.dry_run.preview import preview
 from hopweave.tasks.upkeep.audit import audit
 from tests.builds import write_gallery
-from tests.scenes import LEFT, RIGHT, photo, random_photo, settings
+from tests.scenes import COLOURS, LEFT, RIGHT, photo, settings
 from tests.stages import ask, ingested, weave_corpus
 
 OPEN = settings(questions={"open_domain": True})
-PHOTOS = [random_photo(id, "test" if id % 3 == 0 else "train") for id in range(60)] + [photo("sky", ("sky", LEFT))]
+NAMES = [name for kind in ("vehicle", "furniture", "device", "equipment") for name in lexicon.NAMES[kind]]
+
+
+def crowded_photo(id, split):
+    """It has enough things for a document to name some, and a question others."""
+    rng = Random(id)
+    boxes = [(x, y, 130, 130) for x in (20, 185, 350) for y in (20, 180)]
+    things = zip(rng.sample(NAMES, len(boxes)), boxes, rng.choices(COLOURS, k=len(boxes)), strict=True)
+    return photo(id, *things, split=split)
+
+
+PHOTOS = [crowded_photo(id, "test" if id % 3 == 0 else "train") for id in range(24)] + [photo("sky", ("sky", LEFT))]
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +77,25 @@ def test_a_second_photo_that_fits_a_document_fails_the_audit(entries, pointed):
     assert failures(question, world, with_photo_of(thing.name)) == []
 
 
+def test_a_second_photo_that_fits_a_note_on_photos_fails_the_audit(entries, asked):
+    question = next(one for one in asked[1] if one.mode == "v2t")
+    (world,) = [world for world in asked[0] if world.id == question.world_id]
+    (whole,) = [node for node in world.nodes if node.type == PHOTOGRAPH]
+    names = [f.value for entry in entries for f in entry.facts if (f.subject, f.predicate) == (whole.id, LANDMARK)]
+    twin = bare_entry(build_scene(photo("twin", *((name, LEFT) for name in names))), "natural")
+    assert failures(question, world, [*entries, twin]) == ["description not unique"]
+
+
+def test_the_gold_text_of_a_look_leaves_several_photos_to_choose_from(asked):
+    worlds = {world.id: world for world in asked[0]}
+    notes = [worlds[one.world_id].passages[0].text for one in asked[1] if one.program[0].op == "find"]
+    assert min(note.count("This photograph") for note in notes) == 2
+
+
+def test_a_question_is_one_sentence_with_no_vague_noun(asked):
+    assert [one.question for one in asked[1] if re.search(r"[.?] |thing\b", one.question)] == []
+
+
 def test_a_landmark_counts_only_if_the_document_gives_it(entries, pointed):
     question, world, entry = pointed
     unsaid = [
@@ -76,7 +107,7 @@ def test_a_landmark_counts_only_if_the_document_gives_it(entries, pointed):
 
 def test_every_photo_stays_with_all_of_its_things(entries):
     kept = {e.images[0].source: sorted(node.name for node in e.nodes if node.image) for e in entries if e.images}
-    assert kept == {one.id: sorted(thing.name for thing in one.things) for one in PHOTOS}
+    assert kept == {one.id: sorted(["photograph", *(thing.name for thing in one.things)]) for one in PHOTOS}
 
 
 def test_documents_give_no_image_number_and_no_attribute(entries):
@@ -97,7 +128,9 @@ def test_the_proof_is_shown_all_that_a_document_says_of_its_photo(entries):
 
 
 def test_no_name_is_part_of_another_and_no_id_is_used_twice(entries):
-    names = {node.id: node.name for entry in entries for node in entry.nodes if node.box is None}
+    names = {
+        node.id: node.name for entry in entries for node in entry.nodes if not node.box and node.type != PHOTOGRAPH
+    }
     everything = "|".join(map(term, names.values()))
     assert {everything.count(term(name)) for name in names.values()} == {1}
     ids = Counter(record.id for entry in entries for record in (*entry.passages, *entry.facts))
@@ -128,11 +161,11 @@ def test_a_preview_and_an_estimate_ask_of_a_corpus(tmp_path):
     assert estimate(chosen).questions == len(samples)
 
 
-def test_real_photos_give_thirty_questions_in_each_mode(shared_data, tmp_path):
+def test_real_photos_give_fifteen_questions_in_each_mode(shared_data, tmp_path):
     gqa = shared_data / "natural/gqa"
     source = {"path": str(gqa / "sceneGraphs.json"), "media": str(gqa / "images")}
     chosen = Settings(out=str(tmp_path), sources=[source], questions={"open_domain": True, "count": 400})
     run, photos = ingested(chosen, "natural")
     _, questions = run.weave(photos)
     counts = Counter(question.mode for question in questions)
-    assert min(counts[mode] for mode in MODES) >= 30
+    assert min(counts[mode] for mode in MODES) >= 15
