@@ -3,10 +3,10 @@
 from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Picture
-from hopweave.graphs.programs.operator import Operator, Result
+from hopweave.graphs.programs.operator import Likely, Operator, Result
 from hopweave.graphs.programs.probes import Confirmation, has_value
 from hopweave.graphs.programs.trace import Trace
-from hopweave.graphs.routes.comparing import compared
+from hopweave.graphs.routes.comparing import NO, YES, compared
 from hopweave.graphs.routes.index import RouteIndex
 
 
@@ -34,6 +34,14 @@ class Match(Operator):
     def confirmations(self, trace: Trace, index: int) -> list[Confirmation]:
         facts = trace.results[index].facts
         return [has_value(trace.graph.nodes[fact.subject], fact) for fact in facts if fact.predicate in lexicon.VALUES]
+
+    def expected(self, trace: Trace, index: int, likely: Likely) -> dict[str, float] | None:
+        """Yes is about as common as no. So a cheat says yes if these two are likelier to agree than any two things."""
+        if (attribute := str(trace.program[index].attribute)) not in lexicon.VALUES:
+            return None
+        (first, second), usual = (likely(thing, attribute) for thing in trace.given(index)), likely(None, attribute)
+        agreeing = sum(chance * second.get(value, 0) for value, chance in first.items())
+        return {YES: agreeing, NO: sum(chance**2 for chance in usual.values())}
 
 
 OPERATOR = Match()

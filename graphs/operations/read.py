@@ -10,7 +10,7 @@ from hopweave.graphs.descriptions import DEPICTS, subjects_of
 from hopweave.graphs.graph import Graph, Picture
 from hopweave.graphs.operations.follow import seen_link
 from hopweave.graphs.papers.tables import TableIndex
-from hopweave.graphs.programs.operator import Operator, Result, Swaps
+from hopweave.graphs.programs.operator import Likely, Operator, Result, Swaps
 from hopweave.graphs.programs.probes import Confirmation, has_value
 from hopweave.graphs.programs.trace import NAME, Trace
 from hopweave.graphs.view import box_of
@@ -67,6 +67,11 @@ class Read(Operator):
             if id != trace.program[0].node and (shown := _shown(trace, index, trace.graph.nodes[id])):
                 values[distance] += shown
         return [{index: Result((), (value,))} for value in values[min(values, default=0)]]
+
+    def expected(self, trace: Trace, index: int, likely: Likely) -> Mapping[str, float] | None:
+        if not trace.results[index].facts or Feature.CELLS in trace.graph.features:
+            return None
+        return likely(trace.given(index)[0], str(trace.program[index].attribute))
 
     def possible_values(self, trace: Trace, index: int) -> list[str]:
         graph = trace.graph

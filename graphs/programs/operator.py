@@ -1,7 +1,7 @@
 """This module says what the engine asks of an operation. Each is answered by one file in `graphs/operations/`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from types import MappingProxyType
@@ -50,6 +50,10 @@ def joined(items: tuple[str, ...]) -> str:
 
 Swaps = dict[int, Result]
 """Other results for some operations of a program, by their places in it."""
+
+
+Likely = Callable[[Node | None, str], Mapping[str, float]]
+"""Gives the chance of each value of an attribute, for a thing of that name, or for any thing."""
 
 
 class Doubt(Struct, frozen=True):
@@ -124,6 +128,10 @@ class Operator(ABC):
 
     def nearest(self, trace: "Trace", index: int, distances: Mapping[str, int]) -> list[Swaps] | None:
         """The guesses of a cheat who feeds it the nearest nodes that will do. None if there is no such cheat."""
+        return None
+
+    def expected(self, trace: "Trace", index: int, likely: Likely) -> Mapping[str, float] | None:
+        """The chance of each value that it could give, to a cheat who sees no attribute. None if it reads none."""
         return None
 
     def look(self, trace: "Trace", index: int) -> tuple[Sight, ...]:

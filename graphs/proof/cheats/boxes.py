@@ -48,14 +48,13 @@ class BoxReader:
         if _IN_PIXELS.isdisjoint(fact.predicate for fact in result.facts if fact.seen_in == "image"):
             return None
         if result.items:
-            fact = result.facts[-1]
-            return as_values(self._likely_answers(graph.nodes[fact.subject], fact.predicate))
+            return as_values(trace.operators[index].expected(trace, index, self._likely_answers))
         return self._guess_members(trace, index)
 
-    def _likely_answers(self, thing: Node, attribute: str) -> Mapping[str, float]:
+    def _likely_answers(self, thing: Node | None, attribute: str) -> Mapping[str, float]:
         """The reader knows that a question does not ask for what goes without saying."""
-        chances = self._typical.values(thing, attribute)
-        return {value: chance for value, chance in chances.items() if not lexicon.obvious(thing.name, value)}
+        chances, name = self._typical.values(thing, attribute), thing.name if thing else ""
+        return {value: chance for value, chance in chances.items() if not lexicon.obvious(name, value)}
 
     def _guess_target(self, trace: Trace, index: int, link: Link) -> Weighted | None:
         """Boxes settle a direction, and a relation whose two boxes overlap plainly. Else any that touch might do."""

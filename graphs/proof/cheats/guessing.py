@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 
-from hopweave.domains import Feature
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import way_of
 from hopweave.graphs.operations.follow import seen_link
@@ -71,21 +70,17 @@ def any_of_the_class(trace: Trace, index: int) -> Weighted | None:
 
 def typical_of_the_thing(typical: Typical, trace: Trace, index: int) -> Weighted | None:
     """This reader finds the right thing, and then answers with what is typical of its name."""
-    graph, result = trace.graph, trace.results[index]
-    if not result.items or Feature.CELLS in graph.features:
-        return None
     if trace.program[index] == NAME and (look := seen_link(trace, index - 1)):
         hop = trace.program[index - 1]
         return as_values(typical.targets(look.source, way_of(hop), hop.type))
-    if [fact.value for fact in result.facts] == [result.value]:
-        (fact,) = result.facts
-        return as_values(typical.values(graph.nodes[fact.subject], fact.predicate))
-    return None
+    return as_values(trace.operators[index].expected(trace, index, typical.values))
 
 
-def as_values(chances: Mapping[str, float]) -> Weighted:
-    """A reader who knows of no value at all gives an empty one."""
-    return [(Result((), (value,)), chance) for value, chance in (chances or {"": 1.0}).items()]
+def as_values(chances: Mapping[str, float] | None) -> Weighted | None:
+    """A reader who knows of no likely value gives an empty one."""
+    if chances is None:
+        return None
+    return [(Result((), (value,)), chance) for value, chance in chances.items() if chance] or [(Result((), ("",)), 1.0)]
 
 
 def _identity(result: Result) -> object:

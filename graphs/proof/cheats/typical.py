@@ -72,23 +72,24 @@ class Typical:
         self._sightings, self._folds = sightings, {_fold_of(picture) for picture in unseen}
         self._known: dict[Hashable, Mapping[str, float]] = {}
 
-    def values(self, thing: Node, attribute: str) -> Mapping[str, float]:
-        """Gives the chance of each likely value of an attribute."""
+    def values(self, thing: Node | None, attribute: str) -> Mapping[str, float]:
+        """Gives the chance of each likely value of an attribute, for this thing or else for any."""
         return self._chances(attribute, thing)
 
     def targets(self, thing: Node, way: Way, type_name: str | None) -> Mapping[str, float]:
         """Gives the chance of each likely name for what a seen relation leads to, which may have to be of a type."""
         return self._chances((way, type_name), thing)
 
-    def _chances(self, asked: Hashable, thing: Node) -> Mapping[str, float]:
-        if (key := (asked, thing.type, thing.name)) not in self._known:
+    def _chances(self, asked: Hashable, thing: Node | None) -> Mapping[str, float]:
+        if (key := (asked, thing and (thing.type, thing.name))) not in self._known:
             self._known[key] = self._find_chances(asked, thing)
         return self._known[key]
 
-    def _find_chances(self, asked: Hashable, thing: Node) -> dict[str, float]:
+    def _find_chances(self, asked: Hashable, thing: Node | None) -> dict[str, float]:
         """Starts from what holds of all things, and moves towards the type and then the name as sightings allow."""
         levels = [self._sightings.outside(self._folds, key) for key in _keys(asked, thing)]
-        levels[-1].update(dict.fromkeys(_obvious(thing.name, str(asked)), _OBVIOUS_WEIGHT))
+        if thing:
+            levels[-1].update(dict.fromkeys(_obvious(thing.name, str(asked)), _OBVIOUS_WEIGHT))
         chances: dict[str, float] = {}
         for counts in levels:
             wider = _WIDER_WEIGHT if chances else 0
@@ -97,7 +98,9 @@ class Typical:
         return dict(sorted(chances.items(), key=lambda item: (-item[1], item[0]))[:_MOST_VALUES])
 
 
-def _keys(asked: Hashable, thing: Node) -> list[Hashable]:
+def _keys(asked: Hashable, thing: Node | None) -> list[Hashable]:
+    if thing is None:
+        return [(asked,)]
     return [(asked,), (asked, thing.type), (asked, thing.type, lexicon.sense(thing.name).lemma)]
 
 

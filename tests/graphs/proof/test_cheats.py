@@ -211,6 +211,16 @@ def test_the_closest_thing_to_what_is_picked_wins_unless_the_lanes_are_crossed(i
     assert (found["closest thing"], found["commonest value"]) == (chance, 0)
 
 
+@pytest.mark.parametrize(("vase", "chance"), [("red", 1), ("green", 0)])
+def test_two_things_are_taken_to_match_if_their_names_typically_do(vase, chance):
+    sketch = Sketch().photo(("bus", MIDDLE, {"color": "blue"})).photo(("vase", MIDDLE, {"color": "blue"}))
+    sketch.told("Ann", "bought", "bus1").told("Bob", "bought", "vase2")
+    match = Operation(op="match", attribute="color", inputs=(1, 3))
+    asked = sketch.run(start("Ann"), follow("bought"), start("Bob"), follow("bought"), match)
+    found = scores(asked, knowledge(bus="red", vase=vase, bench="black", sofa="yellow"))
+    assert (found[TYPICAL], found[BOXES]) == (chance, chance)
+
+
 def test_a_cheat_keeps_to_the_options_and_guesses_between_those_that_it_knows_nothing_of():
     weights = {"red": 5, "no": 2, "yes": 1}
     assert [best_guess(weights, {"no"}, options) for options in ([], ["yes", "no"])] == [0, 1]

@@ -4,11 +4,13 @@ from statistics import mean
 import pytest
 from msgspec.structs import replace
 
+from hopweave.cli.audits import show_audit
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.proof.cheats.priors import Priors, lesson_of
 from hopweave.graphs.proof.prove import run
 from hopweave.records import Step
 from hopweave.tasks.upkeep.audit import audit
+from hopweave.tasks.upkeep.audit_report import AuditReport
 from tests.scenes import make, random_photo, settings
 from tests.stages import filter_questions
 
@@ -85,3 +87,14 @@ def test_a_question_returns_to_the_text_only_if_the_text_builds_on_a_look(steps,
     ids = {fact.seen_in: fact.id for fact in world.facts}
     told = [Step(text="", fact_id=ids.get(where), depends_on=earlier) for where, earlier in steps]
     assert audit(lambda: [([world], [replace(questions[0], steps=told)])])["natural"].looks.returns_to_text == returns
+
+
+def test_the_printed_audit_leads_with_visual_facts_and_gives_each_cheat_by_kind(capsys):
+    made = make(PHOTOS)
+    found = audit(lambda: [made])
+    show_audit(AuditReport(True, 1, found, []))
+    lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+    assert lines[3] == f"distinct visual facts {found['natural'].looks.visual_facts}"
+    kinds = found["natural"].cheats["boxes without pixels"].kinds
+    assert " ".join(["cheat", *kinds]) in lines
+    assert " ".join(["boxes without pixels", *(f"{one.score:.0%}" for one in kinds.values())]) in lines
