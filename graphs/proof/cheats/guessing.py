@@ -63,8 +63,11 @@ def candidates_of(trace: Trace, index: int) -> list[Node] | None:
 
 
 def any_of_the_class(trace: Trace, index: int) -> Weighted | None:
-    """This reader ignores every description, and takes any thing of its class."""
-    candidates = candidates_of(trace, index)
+    """This reader ignores every description, and takes any thing of its class.
+
+    It is not tried on the search for an image in a corpus. Any image would do there, and the guess rate measures that.
+    """
+    candidates = None if trace.operators[index].describes else candidates_of(trace, index)
     return None if candidates is None else [(Result((thing,)), 1.0) for thing in candidates]
 
 

@@ -50,6 +50,8 @@ def asked(entries):
 def test_every_mode_is_asked_and_passes_the_audit(entries, asked):
     report = audit(lambda: [asked], lambda _: entries)["natural"]
     assert (set(report.modes), report.failures) == (set(MODES), [])
+    assert "any of the class" not in report.cheats
+    assert 0 < report.cheats["boxes without pixels"].score < 1
 
 
 @pytest.fixture(scope="module")
