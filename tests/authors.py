@@ -5,6 +5,7 @@ It has a voice of its own, which no string check knows, and as a reader it reall
 
 import json
 import re
+from string import ascii_lowercase
 
 from hopweave.hashing import digest
 from tests.scripted import prompt_of
@@ -41,7 +42,7 @@ class Author:
     def invention(self, prompt, lie):
         tag = digest(prompt)[:4].translate(str.maketrans("0123456789", "ghijklmnop"))
         reply = {
-            f"names_{group}": [f"Ann Q{tag}{'xyz'[int(group) - 1]}{'abcd'[n]}" for n in range(int(size))]
+            f"names_{group}": [f"Ann Q{tag}{'xyz'[int(group) - 1]}{ascii_lowercase[n]}" for n in range(int(size))]
             for group, size in re.findall(r"^names_(\d): (\d) ", prompt, re.M)
         }
         for number in re.findall(r"^verb_(\d+):", prompt, re.M):
@@ -63,6 +64,10 @@ class Author:
             }.get(lie, facts[:1])
             reply[key] = " ".join(f"Long ago, {s} gladly {p} {o}." for s, p, o in facts) or "Nothing happened."
             reply[key] += " It was a lovely red." if lie == "colour" else ""
+            if lie == "loose description":
+                reply[key] = reply[key].replace("the photograph of a", "a picture with some")
+            elif lie == "placed description":
+                reply[key] = re.sub(r"(the photograph of [^.]+)\.", r"\1. That is image 1.", reply[key])
         return reply
 
     def statements(self, prompt, _):
@@ -79,7 +84,7 @@ class Author:
         verbs = sorted(set(re.findall(VERB, prompt)))
         for key, draft in re.findall(r"^(question_\d+): (.*)$", prompt, re.M):
             verb = re.search(VERB, draft)[0]
-            start = re.search(r"Ann (Q\w+)", prompt)[1]
+            start = "".join(re.findall(r"Ann (Q\w+)", prompt)[:1])
             reply[key] = "Tell me this. " + {
                 "dropped hop": draft.replace(verb, "knew", 1),
                 "changed hop": draft.replace(verb, verbs[verbs.index(verb) - 1], 1),
@@ -107,18 +112,8 @@ class Author:
 
 
 def _hops(sentence):
-    """Descriptions nest, so a hop is complete when both its relation and the description inside it have been read."""
-    stack, hops = [], []
-    pattern = rf"(?:who|that) (?:{VERB})\b|\b(?:{VERB})\b|{'|'.join(LOOKS)}|\b(?:whom|which) (?=the |that |“?Ann )"
-    for word in re.findall(pattern, sentence):
-        if word in LOOKS:
-            stack.append(LOOKS[word])
-        elif word.startswith(("who ", "that ")):
-            stack.append((word.split()[1], "subject"))
-        elif word in VERBS:
-            while stack and (inner := stack.pop()):
-                hops.append(inner)
-            hops.append((word, "object"))
-        else:
-            stack.append(None)
-    return hops + [hop for hop in reversed(stack) if hop]
+    """A description grows at its front, so the hops come in the reverse of the order in which they are said."""
+    hops = []
+    for word in re.findall(rf"(?:who|that) (?:{VERB})\b(?! by)|\b(?:{VERB})\b|{'|'.join(LOOKS)}", sentence):
+        hops.append(LOOKS.get(word) or (word.split()[-1], "subject" if " " in word else "object"))
+    return hops[::-1]

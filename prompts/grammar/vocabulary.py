@@ -1,8 +1,9 @@
 """This module loads the grammar's word lists, and keeps a part of each for the test split."""
 
+import re
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Any, TypeVar
 
@@ -62,6 +63,13 @@ def relation_of(predicate: str) -> Relation:
     """How to word a predicate. One that a model invented can only be said as it stands, subject first."""
     known = RELATIONS.get(predicate) or RELEASED.get(predicate)
     return known or Relation(predicate, predicate, frozenset(), frozenset(), (predicate + " {}",), ())
+
+
+def with_passive(relation: Relation) -> Relation:
+    """Gives a model's regular verb its passive, so that a question need not nest one clause inside another."""
+    if relation.of_object or not re.fullmatch(r"[a-z]{2,}ed", relation.predicate):
+        return relation
+    return replace(relation, of_object=(f"was {relation.predicate} by {{}}",))
 
 
 def type_as_object(thing: Node) -> str:

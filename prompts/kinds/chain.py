@@ -15,7 +15,7 @@ from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.videos.vocabulary import CROWD, SAME_AS
 from hopweave.graphs.words import listed
 from hopweave.prompts.grammar.names import ENTITY_NOUNS, mention
-from hopweave.prompts.grammar.vocabulary import load, pools, relation_of
+from hopweave.prompts.grammar.vocabulary import load, pools, relation_of, with_passive
 from hopweave.records import Fact, Node, Operation, Split, Step, World
 
 _DATA = load("questions")
@@ -95,7 +95,7 @@ def _look(hop: Operation, phrase: str) -> str:
 
 def relative(hop: Operation, noun: str, phrase: str, *, simple: bool, terse: bool, rng: Random) -> str:
     """The clause that describes a text hop's result by `phrase`, which can stand inside the clause only if `simple`."""
-    relation = relation_of(str(hop.predicate))
+    relation = with_passive(relation_of(str(hop.predicate)))
     plain = relation.of_subject[0]
     if not relation.of_object and not hop.inverse:
         return f"{'whom' if noun == 'person' else 'which'} {phrase} {plain.removesuffix(' {}')}"

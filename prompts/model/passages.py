@@ -7,8 +7,11 @@ from msgspec.structs import replace
 
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph
+from hopweave.graphs.routes.sights import SHOWS
 from hopweave.graphs.words import sentences, term, words
+from hopweave.prompts.grammar.names import mention
 from hopweave.prompts.grammar.passages import spread
+from hopweave.prompts.grammar.premises import premise_of
 from hopweave.prompts.model.reading import FactReader, triple
 from hopweave.prompts.model.request_builder import RequestBuilder, form, with_second_try
 from hopweave.prompts.model.visual import visual_terms
@@ -23,6 +26,10 @@ class PassageDraft:
         graph = Graph(world)
         self.reader = FactReader(graph, builder, "text")
         self.facts = {number: facts for number, facts in enumerate(spread(world, graph.nodes, rng)) if facts}
+        subjects = (graph.nodes[str(fact.object)] for fact in world.facts if fact.predicate == SHOWS)
+        self._secrets = [*visual_terms(world), *(term(subject.name) for subject in subjects)]
+        premise = premise_of({fact.predicate for fact in world.facts}, rng)
+        self._occasion = rng.choice(premise.occasions[world.split])
         self._world = world
         self._style = style
         self._builder = builder
@@ -56,29 +63,30 @@ class PassageDraft:
             for number in numbers
         ]
         tokens = sum(30 + 20 * len(self.facts[number]) for number in numbers)
-        return self._builder.writing("text", "passages", tokens, style=self._style, passages=passages)
+        return self._builder.writing(
+            "text", "passages", tokens, style=self._style, occasion=self._occasion, passages=passages
+        )
 
     def _evident_fault(self, number: int, text: str) -> ItemError | None:
         """Finds a fault in a passage that can be seen without asking a model to read it."""
         for fact in self.facts[number]:
             if self._span(fact, text) is None:
                 return ItemError("missing fact", f'no sentence names both ends of "{self.reader.say(triple(fact))}"')
-        said = words(text)
-        for node in self.reader.named(text):
-            if node.id not in self.reader.labels:
-                return ItemError("added fact", f"it must not mention the {node.name} in image {node.image}")
-            said = said.replace(term(node.name), " ")
-        if leak := next((word for word in visual_terms(self._world) if word in said), None):
-            return ItemError("leaked attribute", f'it must not say how things look, as with "{leak.strip()}"')
+        ends, said = self.reader.cut_ends(text)
+        own = {end for fact in self.facts[number] for end in triple(fact)[::2]}
+        for end in (end for end in ends if end not in own):
+            # Beside a description, another way of pointing would seem to say what it means.
+            if (node := self.reader.graph.nodes.get(end)) is None or node.image:
+                return ItemError("added fact", f"it must not mention {mention(node) if node else end}")
+        if leak := next((word for word in self._secrets if word in said), None):
+            return ItemError("leaked attribute", f'it must not say what is seen, as with "{leak.strip()}"')
         return None
 
     def _span(self, fact: Fact, text: str) -> tuple[int, int] | None:
         """Of the sentences that name both ends, the one that has most of the predicate."""
         stems = [word[:4] for word in fact.predicate.split()]
         spans = [
-            span
-            for span in sentences(text)
-            if {fact.subject, fact.object} <= {node.id for node in self.reader.named(text[slice(*span)])}
+            span for span in sentences(text) if set(triple(fact)[::2]) <= set(self.reader.ends_in(text[slice(*span)]))
         ]
         return max(spans, key=lambda span: sum(f" {s}" in words(text[slice(*span)]) for s in stems), default=None)
 

@@ -29,7 +29,7 @@ def evident_fault(reader: FactReader, chain: Chain, draft: str, question: str) -
     asked, drafted, start = words(question), words(draft), chain.nodes[0]
     if question.count("?") != 1 or not question.endswith("?"):
         return ItemError("not one question", "it must end with its only question mark")
-    if start not in reader.named(question):
+    if start.id not in reader.ends_in(question):
         return ItemError("dropped hop", f"it must start from {reader.labels[start.id]}")
     telling = [term(node.name) for node in reader.graph.world.nodes if node.image is None or node in chain.nodes]
     telling += [f" image {number} " for number in range(1, len(reader.graph.pictures) + 1)]

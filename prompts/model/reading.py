@@ -8,10 +8,11 @@ from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.words import sentences, term, words
+from hopweave.prompts.grammar.descriptions import described
 from hopweave.prompts.grammar.names import mention
 from hopweave.prompts.grammar.vocabulary import relation_of
 from hopweave.prompts.model.request_builder import RequestBuilder, form, one_of
-from hopweave.records import Fact, Node
+from hopweave.records import PHOTO, Fact, Node
 from hopweave.requests import Models, Request
 
 OTHER = "other"
@@ -19,11 +20,14 @@ _PRONOUN = re.compile(r" (he|she|they|him|her|them|his|their|its?|this|that|thes
 
 Key = TypeVar("Key")
 Triple = tuple[str, str, str]
-"""A statement: the id of its subject, its predicate and the id of its object."""
+"""A statement: the id of its subject, its predicate, and the id of its object or else the words that describe it.
+
+A reader of the text alone cannot know that two ways of pointing mean one thing, so each is an end of its own.
+"""
 
 
 def triple(fact: Fact) -> Triple:
-    return fact.subject, fact.predicate, str(fact.object)
+    return fact.subject, fact.predicate, described(fact.description) if fact.description else str(fact.object)
 
 
 class FactReader:
@@ -33,25 +37,43 @@ class FactReader:
         self.graph = graph
         self._builder = builder
         self._stage = stage
-        self.labels = {node.id: mention(node) for node in graph.world.nodes if node.id in graph.mentioned}
-        self.predicates = sorted({fact.predicate for fact in graph.world.facts if fact.seen_in == "text"})
+        told = [fact for fact in graph.world.facts if fact.seen_in == "text"]
+        ends = {end for fact in told for end in triple(fact)[::2]}
+        # One description may begin another, as "the photograph of a bench" does "... of a bench and a dog".
+        self._descriptions = sorted(ends - graph.nodes.keys(), key=lambda phrase: (-len(phrase), phrase))
+        self.labels = {node.id: mention(node) for node in graph.world.nodes if node.id in ends}
+        self.labels |= {phrase: phrase for phrase in self._descriptions}
+        self.predicates = sorted({fact.predicate for fact in told})
 
     def say(self, statement: Triple) -> str:
         """A statement in its plainest words."""
         subject, predicate, target = statement
         return f"{self.labels[subject]} {relation_of(predicate).of_subject[0].format(self.labels[target])}"
 
-    def named(self, text: str) -> list[Node]:
-        """The entities that the text names, and the things that it points at as "<name> in image N"."""
-        said = words(text)
-        return [node for node in self.graph.world.nodes if term(node.name) in said and _points_at(said, node)]
+    def ends_in(self, text: str) -> list[str]:
+        """The descriptions that a text has word for word, and the ids of the nodes that it refers to otherwise."""
+        return self.cut_ends(text)[0]
+
+    def cut_ends(self, text: str) -> tuple[list[str], str]:
+        """The ends that a text refers to, and its other words."""
+        said, ends = words(text), []
+        for phrase in self._descriptions:
+            if term(phrase) in said:
+                ends.append(phrase)
+                said = said.replace(term(phrase), " ")
+        named = [node for node in self.graph.world.nodes if node.type != PHOTO and _points_at(said, node)]
+        for node in named:
+            said = re.sub(_reference(node), " ", said) if node.image else said.replace(term(node.name), " ")
+        # An image's number means the photo as a whole only where it places no thing.
+        photos = [node for node in self.graph.world.nodes if node.type == PHOTO and term(mention(node)) in said]
+        return ends + [node.id for node in named + photos], said
 
     def plain(self, text: str) -> set[Triple] | None:
         """Reads a text without a model, or gives None unless each sentence is a bare statement or about nobody."""
         stated = set()
         for start, end in sentences(text):
             sentence = text[start:end]
-            ids = [node.id for node in self.named(sentence) if node.id in self.labels]
+            ids = [end for end in self.ends_in(sentence) if end in self.labels]
             options = [(a, p, b) for a in ids for b in ids if a != b for p in self.predicates] if len(ids) == 2 else []
             if found := next((option for option in options if _bare(self.say(option)) == _bare(sentence)), None):
                 stated.add(found)
@@ -95,10 +117,13 @@ class FactReader:
 
 
 def _points_at(said: str, node: Node) -> bool:
-    if node.image is None:
-        return True
-    name = re.escape(term(lexicon.phrase(node.name).rpartition(" of ")[2]))
-    return re.search(rf"{name}(?:(?:shown|seen|pictured) )?(?:in|of|from) image {node.image} ", said) is not None
+    return term(node.name) in said and (node.image is None or re.search(_reference(node), said) is not None)
+
+
+def _reference(thing: Node) -> str:
+    """The pattern of "<name> in image N"."""
+    name = re.escape(term(lexicon.phrase(thing.name).rpartition(" of ")[2]))
+    return rf"{name}(?:(?:shown|seen|pictured) )?(?:in|of|from) image {thing.image} "
 
 
 def _bare(text: str) -> list[str]:

@@ -1,9 +1,12 @@
 """The model writer, through the gateway and over real HTTP."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 
 from hopweave.errors import SettingsError
+from hopweave.prompts.grammar.descriptions import described
 from hopweave.prompts.templates import Prompts
 from hopweave.services.gateway import Gateway
 from hopweave.tasks.upkeep.audit import audit
@@ -13,14 +16,17 @@ from tests.scripted import ScriptedServer, prompt_of
 from tests.stages import build_worlds, filter_questions, sample_questions, write_text
 
 PHOTOS = [random_photo(n) for n in range(12)]
+CHAINS = ("t2v", "t2v2t")
+"""With a second mode, photos are woven as videos are, into chains whose questions a model rewords."""
 
 
-def write(out, author, photos=PHOTOS, trouble=0.0, prompts=None, **writer):
+def write(out, author, photos=PHOTOS, trouble=0.0, prompts=None, modes=("t2v",), **writer):
     """The kept worlds and questions, the rejects, and the requests that were sent."""
     with ScriptedServer(author, trouble=trouble) as server:
         chosen = settings(
             out=str(out),
             prompts=prompts,
+            questions={"modes": dict.fromkeys(modes, 1)},
             writer={"model": "openai/author", "api_base": server.url, **writer},
             models={"timeout": 1} if trouble else {},
         )
@@ -31,14 +37,37 @@ def write(out, author, photos=PHOTOS, trouble=0.0, prompts=None, **writer):
         worlds, questions, _ = filter_questions(worlds, questions, chosen)
         return (
             worlds,
-            questions,
+            [question for question in questions if question.mode == "t2v"],
             [r for r in unwoven + unwritten + unworded if r.reason != "nothing to ask"],
             server.requests,
         )
 
 
-def test_an_honest_model_writes_everything_in_few_requests(tmp_path):
+def test_an_honest_model_writes_the_worlds_of_routes_and_the_grammar_asks_the_questions(tmp_path):
     worlds, questions, rejects, requests = write(tmp_path, Author())
+    assert rejects == []
+    assert {world.writer for world in worlds} == {"openai/author"}
+    assert {question.writer for question in questions} == {"openai/author+builtin"}
+    assert {"pick", "resolve"} <= {operation.op for question in questions for operation in question.program}
+    assert not any(re.search(r"\b(which|whom) the (person|organisation) ", question.question) for question in questions)
+    for world in worlds:
+        for fact in (fact for fact in world.facts if fact.description):
+            assert described(fact.description) in world.passages[fact.passage].text[slice(*fact.span)]
+    assert audit(lambda: [(worlds, questions)])["natural"].failures == []
+    assert len(requests) == 3 * len(worlds)
+
+
+@pytest.mark.parametrize(
+    ("lie", "reason"), [("loose description", "missing fact"), ("placed description", "added fact")]
+)
+def test_a_description_must_stand_word_for_word_and_unexplained(tmp_path, lie, reason):
+    worlds, _, rejects, _ = write(tmp_path, Author(lie))
+    assert reason in {reject.reason for reject in rejects}
+    assert not any(fact.description.noun == "photograph" for w in worlds for fact in w.facts if fact.description)
+
+
+def test_an_honest_model_writes_everything_of_chains_in_few_requests(tmp_path):
+    worlds, questions, rejects, requests = write(tmp_path, Author(), modes=CHAINS)
     assert rejects == []
     assert {question.hops for question in questions} == {1, 2, 3, 4, 5}
     assert all(q.writer == "openai/author" and q.question.startswith("Tell me this.") for q in questions)
@@ -70,7 +99,7 @@ LIES = {
 
 @pytest.mark.parametrize(("lie", "reason"), LIES.items())
 def test_a_lying_model_gets_nothing_published(tmp_path, lie, reason):
-    _, questions, rejects, requests = write(tmp_path, Author(lie))
+    _, questions, rejects, requests = write(tmp_path, Author(lie), modes=CHAINS)
     assert questions == []
     assert reason in {reject.reason for reject in rejects}
     assert any("had this fault" in prompt_of(body) for body in requests)
@@ -78,14 +107,14 @@ def test_a_lying_model_gets_nothing_published(tmp_path, lie, reason):
 
 @pytest.mark.parametrize("lie", ["one relation", "reversed", "changed hop"])
 def test_a_fault_that_is_named_can_be_mended(tmp_path, lie):
-    _, questions, rejects, _ = write(tmp_path, Author(lie, once=True))
+    _, questions, rejects, _ = write(tmp_path, Author(lie, once=True), modes=CHAINS)
     assert questions
     assert rejects == []
 
 
 @pytest.mark.parametrize("lie", ["missing", "changed hop"])
 def test_the_grammar_stands_in_when_asked_and_the_row_says_so(tmp_path, lie):
-    worlds, questions, rejects, _ = write(tmp_path, Author(lie), fallback=True)
+    worlds, questions, rejects, _ = write(tmp_path, Author(lie), modes=CHAINS, fallback=True)
     assert rejects == []
     assert {question.writer for question in questions} == {"openai/author+builtin"}
     assert audit(lambda: [(worlds, questions)])["natural"].failures == []
