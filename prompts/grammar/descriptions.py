@@ -10,6 +10,8 @@ _ADJECTIVES = {"wood": "wooden"}
 _ORDER = ("state", "shape", "color", "pattern", "material")
 """The order in which English puts adjectives."""
 _NO_ADJECTIVES = ("size", "side", "position", "level", "pose", "activity")
+_IN_FULL = {"bat": "baseball bat", "mouse": "computer mouse", "remote": "remote control"}
+"""Names that mean something else to a reader who has not yet found the picture."""
 _MASS_NOUNS = frozenset(("bread", "broccoli", "food", "fruit", "ice cream", "luggage", "soup", "toast"))
 
 
@@ -69,7 +71,7 @@ def something(sight: Sight) -> str:
     """Words the other thing of a relation: "an umbrella", "a red bus", "zebras" or "a dog lying down"."""
     if sight.name is None:
         return f"something {_ADJECTIVES.get(str(sight.value), sight.value)}"
-    noun = _with_adjectives(noun_of(sight.name), [sight])
+    noun = _with_adjectives(_IN_FULL.get(sight.name) or noun_of(sight.name), [sight])
     if not (lexicon.is_plural(sight.name) or sight.name in _MASS_NOUNS):
         noun = indefinite(noun)
     return f"{noun} {sight.value}" if sight.attribute in ("pose", "activity") else noun

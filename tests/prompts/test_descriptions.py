@@ -41,6 +41,7 @@ def shows(name, colour=None):
         ("photograph", None, [shows("zebras")], "the photograph of zebras"),
         ("photograph", None, [shows("bus", "orange")], "the photograph of an orange bus"),
         ("photograph", None, [shows("bench"), shows("dog")], "the photograph of a bench and a dog"),
+        ("photograph", None, [shows("bat")], "the photograph of a baseball bat"),
         ("animal", 2, [], "the animal in image 2"),
     ],
 )

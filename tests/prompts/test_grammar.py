@@ -124,14 +124,15 @@ def test_the_test_split_has_names_and_phrasings_of_its_own(built):
     assert not names("test") & names("train")
     assert not openings("test") & openings("train")
     held_out = load("questions")["reads"]["color"][3].partition("{}")[0]
-    assert all((held_out in q.question) == (q.split == "test") for q in questions if q.program[-1].attribute == "color")
+    asked = [q for q in questions if (q.program[-1].op, q.program[-1].attribute) == ("read", "color")]
+    assert {(q.split, held_out in q.question) for q in asked} == {("test", True), ("train", False)}
 
 
 def test_questions_are_well_formed_and_steps_say_where_to_look(built):
     for question in built[1]:
         assert re.fullmatch(r"([A-Z][^.?]+\. )?[A-Z][^.?]+\?", question.question)
         assert not re.search(r"\b(\w+) \1\b|[{}]|  ", question.question)
-        assert re.match(r"From image \d, ", question.steps[-1].text)
+        assert re.match(r"From image \d, ", [step for step in question.steps if step.fact_id][-1].text)
         assert any(step.text.startswith("From the text, ") for step in question.steps)
 
 

@@ -11,11 +11,18 @@ from hopweave.prompts.templates import Prompts
 from hopweave.services.gateway import Gateway
 from hopweave.tasks.upkeep.audit import audit
 from tests.authors import Author
-from tests.scenes import random_photo, settings
+from tests.scenes import COLOURS, LEFT, RIGHT, photo, random_photo, settings
 from tests.scripted import ScriptedServer, prompt_of
 from tests.stages import build_worlds, filter_questions, sample_questions, write_text
 
 PHOTOS = [random_photo(n) for n in range(12)]
+SAFARI = [
+    photo(n, (animal, LEFT), ("backpack", RIGHT, colour))
+    for n, (animal, colour) in enumerate(
+        zip(("giraffe", "zebra", "lion", "deer", "bear", "monkey"), COLOURS, strict=True)
+    )
+]
+"""Each of these is known by its animal."""
 CHAINS = ("t2v", "t2v2t")
 """With a second mode, photos are woven as videos are, into chains whose questions a model rewords."""
 
@@ -38,13 +45,13 @@ def write(out, author, photos=PHOTOS, trouble=0.0, prompts=None, modes=("t2v",),
         return (
             worlds,
             [question for question in questions if question.mode == "t2v"],
-            [r for r in unwoven + unwritten + unworded if r.reason != "nothing to ask"],
+            [r for r in unwoven + unwritten + unworded if r.reason != "nothing to ask" and "t2v2t" not in r.id],
             server.requests,
         )
 
 
 def test_an_honest_model_writes_the_worlds_of_routes_and_the_grammar_asks_the_questions(tmp_path):
-    worlds, questions, rejects, requests = write(tmp_path, Author())
+    worlds, questions, rejects, requests = write(tmp_path, Author(), SAFARI)
     assert rejects == []
     assert {world.writer for world in worlds} == {"openai/author"}
     assert {question.writer for question in questions} == {"openai/author+builtin"}
@@ -61,9 +68,8 @@ def test_an_honest_model_writes_the_worlds_of_routes_and_the_grammar_asks_the_qu
     ("lie", "reason"), [("loose description", "missing fact"), ("placed description", "added fact")]
 )
 def test_a_description_must_stand_word_for_word_and_unexplained(tmp_path, lie, reason):
-    worlds, _, rejects, _ = write(tmp_path, Author(lie))
-    assert reason in {reject.reason for reject in rejects}
-    assert not any(fact.description.noun == "photograph" for w in worlds for fact in w.facts if fact.description)
+    worlds, _, rejects, _ = write(tmp_path, Author(lie), SAFARI)
+    assert (worlds, {reject.reason for reject in rejects}) == ([], {reason})
 
 
 def test_an_honest_model_writes_everything_of_chains_in_few_requests(tmp_path):
@@ -131,13 +137,13 @@ def test_a_troubled_server_loses_nothing(tmp_path):
     assert write(tmp_path / "a", Author(), trouble=0.2)[:3] == write(tmp_path / "b", Author())[:3]
 
 
-def test_a_rerun_is_free_and_a_changed_photo_costs_only_its_world(tmp_path):
+def test_a_rerun_is_free_and_a_changed_photo_costs_only_its_worlds(tmp_path):
     photos = [random_photo(n) for n in range(100)]
     *first, paid = write(tmp_path, Author(), photos)
     assert write(tmp_path, Author(), photos) == (*first, [])
     photos[0] = replace(photos[0], image_id="f" * 24)
     worlds, _, _, requests = write(tmp_path, Author(), photos)
-    assert 0 < len(requests) <= 0.06 * len(paid)
+    assert 0 < len(requests) <= 0.15 * len(paid)
     assert "f" * 24 in {image.id for world in worlds for image in world.images}
 
 

@@ -67,7 +67,7 @@ def _reject(group: list[Excerpt], error: ItemError, log: StageLog) -> None:
 
 @dataclass(frozen=True)
 class WeaveClips(GraphJob, WriterJob):
-    version = 5
+    version = 6
 
     def depends_on(self) -> object:
         chosen = self.settings.values_of("seed", "worlds", "questions.hops")
