@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from hopweave.graphs.programs.trace import Trace
 from hopweave.hashing import digest
 from hopweave.records import Fact, Operation, Question, Step, World
 
@@ -36,6 +37,11 @@ class VisualFacts:
     def keys(self, question: Question) -> list[str]:
         """Returns the key of each visual fact that a question rests on."""
         return [self.key(fact) for fact in self.of(question)]
+
+    def ending_of_run(self, trace: Trace) -> str | None:
+        """Returns the key of the last visual fact that a program's run used, before it has been worded into steps."""
+        facts = (fact for result in reversed(trace.results) for fact in reversed(result.facts))
+        return next((self.key(fact) for fact in facts if fact.id in self._seen), None)
 
     def key(self, fact: Fact) -> str:
         """Names a visual fact by its image and by what it says, since its id may differ from world to world."""

@@ -159,12 +159,12 @@ class Pipeline:
     def _ask_worlds(self, items: Shards, round: int, full: Splits) -> list[Outcome]:
         graphs = self.map(self.graph_job, {f"round{round}/{shard}": file for shard, file in items.items()}, round)
         worlds = self.map(self.text_job, graphs)
-        questions = self.map(SampleQuestions, worlds, round, full)
-        earlier = [outcome.tables["endings"] for outcome in self._endings.get(round - 1, ())]
+        earlier = dict(zip_longest(worlds, (one.tables["endings"] for one in self._endings.get(round - 1, ()))))
+        sampled = self.run([SampleQuestions(*self._scope, id, worlds[id], round, full, earlier[id]) for id in worlds])
         self._endings[round] = self.run(
             [
-                FilterQuestions(*self._scope, shard, worlds[shard], questions[shard], endings, full)
-                for shard, endings in zip_longest(worlds, earlier)
+                FilterQuestions(*self._scope, one.shard, worlds[one.shard], one.table, earlier[one.shard], full)
+                for one in sampled
             ]
         )
         return self._endings[round]

@@ -37,12 +37,15 @@ def _unjudged(name: str, now: DomainTables, settings: Settings) -> str | None:
 
 def collapse(name: str, before: DomainTables, now: DomainTables, settings: Settings) -> str | None:
     """Falling to a lower `questions.count` is no collapse, and nor is what a lower `max_per_fact` takes."""
-    wanted, expected, found = settings.questions, before.question_count, now.question_count
+    wanted, expected, found = settings.questions, float(before.question_count), now.question_count
+    if before.max_per_fact:
+        expected *= min(1, wanted.max_per_fact / before.max_per_fact)
+    elif used_up := sum(tally.rejected.get(USED_UP, 0) for tally in now.funnel):
+        # The first release had no limit, so its further rounds are no measure of the sources.
+        expected, found = expected / before.rounds, found + used_up
     if wanted.count:
         unmet = sum(wanted.room(before.splits).values()) if before.splits else 0
         expected = min(expected, sum(wanted.targets.values()) - unmet)
-    if before.max_per_fact is None or before.max_per_fact > wanted.max_per_fact:
-        found += sum(tally.rejected.get(USED_UP, 0) for tally in now.funnel)
     if found >= expected * (1 - settings.gate.max_drop):
         return None
     return (

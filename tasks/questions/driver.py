@@ -42,13 +42,17 @@ class QuestionDriver:
     def __init__(
         self, graph: Graph, settings: Settings, log: StageLog, round: int = 0, limit: FactLimit | None = None
     ) -> None:
-        """A corpus has no filter after it, so it is held to its `limit` here, where another draft can be tried."""
+        """A draft that ends on a fact which `limit` has used up is refused, so that its sampler can try another.
+
+        A corpus also counts its questions against `limit`. Those of a world are counted after the filter.
+        """
         self._limit = limit
         self._graph, self._settings, self._log, self._round = graph, settings, log, round
         self._context = None if Feature.CORPUS in graph.features else graph.world
         self._shown = self._context and digest(
             [image.id for image in self._context.images], [passage.text for passage in self._context.passages]
         )
+        self._seen = VisualFacts(self._context) if self._context and limit else None
         self._weights = kinds_for(graph.features, settings.questions)
         self._names = names_to_ask(self._weights, graph.features, settings.questions)
         self._unworded: list[tuple[Proof, Random]] = []
@@ -74,6 +78,8 @@ class QuestionDriver:
     def ask(self, kind: Kind, trace: Trace, rng: Random) -> None:
         if self._names and kind.name(trace) not in self._names:
             raise ItemError("kind not wanted", f"questions.kinds gives {kind.name(trace)} no weight")
+        if self._limit and self._seen:
+            self._limit.check(self._seen.ending_of_run(trace), self._graph.world.split)
         if kind.sampler.retries:
             check_evidence(kind, trace)
             self._worded.append(self._word(Proof(kind, trace, guess_rate(kind, trace)), rng))
@@ -122,6 +128,6 @@ class QuestionDriver:
             trace, lasting_digest(entry.domain, trace.program, trace.items), entry.domain
         )
         wording = Wording(question, phrasing.word_steps(trace, world), credit(world.writer, BUILTIN))
-        if self._limit:
+        if self._limit and not self._context:
             self._limit.take(VisualFacts(world).ending(wording.steps, trace.program), world.split)
         return WordedProof(proof, world, wording, distractors_of(kind, trace))

@@ -42,13 +42,16 @@ class FactLimit:
     def endings(self) -> list[FactUse]:
         return _uses(self._counts)
 
-    def take(self, key: str | None, split: Split) -> None:
-        """Counts one more question that ends on a fact, or raises ItemError if the fact has its share."""
-        if key is None:
-            return
-        if self._counts[key, split] >= self._most:
+    def check(self, key: str | None, split: Split) -> None:
+        """Raises ItemError if a fact has its share of questions."""
+        if key and self._counts[key, split] >= self._most:
             raise ItemError(USED_UP, f"its last visual fact has the {self._most} that questions.max_per_fact allows")
-        self._counts[key, split] += 1
+
+    def take(self, key: str | None, split: Split) -> None:
+        """Counts one more question that ends on a fact, if `check` lets it."""
+        self.check(key, split)
+        if key:
+            self._counts[key, split] += 1
 
     def apply(
         self, worlds: Sequence[World], questions: Sequence[Question], log: StageLog

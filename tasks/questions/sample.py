@@ -12,11 +12,16 @@ from hopweave.tasks.questions.fact_limit import FactLimit
 from hopweave.tasks.questions.writing import writer_for
 from hopweave.tasks.stage_log import StageLog
 
-VERSION = 9
+VERSION = 10
 
 
 def sample_questions(
-    worlds: Sequence[World], settings: Settings, log: StageLog, models: Models | None = None, round: int = 0
+    worlds: Sequence[World],
+    settings: Settings,
+    log: StageLog,
+    models: Models | None = None,
+    round: int = 0,
+    limit: FactLimit | None = None,
 ) -> list[Question]:
     """Returns candidates for the filter, and rejects each one whose wording could not be trusted."""
     # A model is kept busy with the whole shard. The grammar takes one world at a time, so that no graph is held on to.
@@ -24,7 +29,9 @@ def sample_questions(
     return [
         question
         for part in parts
-        for question in _ask([QuestionDriver(Graph(world), settings, log, round) for world in part], settings, models)
+        for question in _ask(
+            [QuestionDriver(Graph(world), settings, log, round, limit) for world in part], settings, models
+        )
     ]
 
 

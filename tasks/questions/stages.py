@@ -48,6 +48,8 @@ class SampleQuestions(WriterJob):
     round: int = 0
     full: Splits = ()
     """These splits have reached their count, so their worlds are asked nothing."""
+    earlier: TableFile | None = None
+    """These are the `endings` of the shard's earlier rounds. No question is drafted for a fact that they used up."""
 
     @property
     def uses_models(self) -> bool:
@@ -59,11 +61,13 @@ class SampleQuestions(WriterJob):
             "seed", "questions.hops", "questions.per_world", "questions.modes", "questions.kinds"
         )
         writer = self.uses_models and writer_key(self.settings, "questions", "read_questions", "read_statements")
-        return self.worlds.digest, self.round, self.full, chosen, writer
+        used = self.earlier and (self.earlier.digest, self.settings.questions.max_per_fact)
+        return self.worlds.digest, self.round, self.full, used, chosen, writer
 
     def work(self, space: Workspace) -> None:
         worlds = [world for world in space.read(self.worlds, World) if world.split not in self.full]
-        questions = sample.sample_questions(worlds, self.settings, space, self.models(space), self.round)
+        limit = self.earlier and FactLimit(self.settings.questions.max_per_fact, space.read(self.earlier, FactUse))
+        questions = sample.sample_questions(worlds, self.settings, space, self.models(space), self.round, limit)
         space.write("questions", questions, Question)
         space.keep(question=len(questions))
 

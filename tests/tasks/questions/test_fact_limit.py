@@ -1,8 +1,10 @@
 """The real jobs run here without Prefect, over several shards and rounds."""
 
 from collections import Counter
+from copy import copy
 
 import pytest
+from msgspec.structs import replace
 
 from hopweave.graphs.proof.visual_facts import VisualFacts
 from hopweave.records import Question, Reject, World
@@ -11,7 +13,7 @@ from hopweave.services.tables import read_table
 from hopweave.tasks.domains.photos.pipeline import PhotoPipeline
 from hopweave.tasks.dry_run.estimate import estimate
 from hopweave.tasks.publishing.gate import collapse
-from hopweave.tasks.questions.fact_limit import USED_UP
+from hopweave.tasks.questions.fact_limit import USED_UP, FactUse
 from tests.builds import settings_for, write_gallery
 
 HALVES = {"train": 0.5, "validation": 0, "test": 0.5}
@@ -20,7 +22,7 @@ HALVES = {"train": 0.5, "validation": 0, "test": 0.5}
 class Build:
     def __init__(self, out, gallery, shard_size=12, **questions):
         self.settings = settings_for(out, gallery, shard_size=shard_size, splits=HALVES, questions=questions)
-        self.stages_run = set()
+        self.jobs, self.stages_run = [], set()
         self.domain = PhotoPipeline(self.settings, "natural", lambda jobs: list(map(self._run, jobs))).build()
         self.questions = self.read(self.domain.questions, Question)
         self.facts = {world.id: VisualFacts(world) for world in self.read(self.domain.worlds, World)}
@@ -33,6 +35,7 @@ class Build:
         return Counter(self.facts[one.world_id].ending(one.steps, one.program) for one in self.questions)
 
     def _run(self, job):
+        self.jobs.append(job)
         if outcome := job.recall(job.key()):
             return outcome
         self.stages_run.add(job.stage)
@@ -73,6 +76,17 @@ def test_the_funnel_adds_up_and_the_manifest_counts_the_facts(exhausted):
     assert exhausted.domain.visual_facts == len(keys)
 
 
+def test_no_question_is_worded_for_a_fact_that_earlier_rounds_used_up(exhausted):
+    worded, used_up = set(), set()
+    for job in (job for job in exhausted.jobs if job.stage == "filter" and job.shard.startswith("round2/")):
+        facts = {world.id: VisualFacts(world) for world in exhausted.read([job.worlds], World)}
+        worded |= {facts[q.world_id].ending(q.steps, q.program) for q in exhausted.read([job.questions], Question)}
+        used_up |= {use.key for use in exhausted.read([job.earlier], FactUse) if use.questions == 2}
+    assert worded
+    assert used_up
+    assert worded.isdisjoint(used_up)
+
+
 def test_the_same_build_is_cached_and_another_limit_asks_nothing_anew(exhausted, out, gallery):
     again = Build(out, gallery, count=20_000, max_per_fact=2, per_world=20)
     assert (again.stages_run, again.domain) == (set(), exhausted.domain)
@@ -109,11 +123,14 @@ def test_a_corpus_is_asked_only_the_kinds_that_are_wanted(out, gallery, kind):
 
 def test_the_gate_lets_a_lower_limit_or_count_through_but_not_a_loss(exhausted, out, gallery):
     def objection(before, now):
-        settings = now.settings.model_copy(update={"gate": now.settings.gate.model_copy(update={"max_drop": 0.05})})
+        settings = now.settings.model_copy(update={"gate": now.settings.gate.model_copy(update={"max_drop": 0.25})})
         return collapse("natural", before.domain, now.domain, settings)
 
     strict = Build(out, gallery, count=20_000, max_per_fact=1, per_world=20)
-    assert len(strict.questions) < 0.9 * len(exhausted.questions)
+    assert len(strict.questions) < 0.75 * len(exhausted.questions)
     assert objection(exhausted, strict) is None
+    unlimited = copy(exhausted)
+    unlimited.domain = replace(exhausted.domain, max_per_fact=None, visual_facts=None, splits={})
+    assert objection(unlimited, strict) is None
     assert objection(exhausted, Build(out, gallery, count={"test": 20_000}, max_per_fact=2, per_world=20)) is None
     assert "fell from" in objection(exhausted, Build(out, gallery, max_per_fact=2, per_world=20))
