@@ -10,7 +10,7 @@ from hopweave.graphs.programs.guesses import Guesses, in_place_of, named_by, rer
 from hopweave.graphs.programs.operator import Doubt, Operator, Result, Swaps
 from hopweave.graphs.programs.probes import Confirmation, Probe, is_alone, is_found, is_there
 from hopweave.graphs.programs.trace import NAME, Trace
-from hopweave.graphs.routes.index import RouteIndex
+from hopweave.graphs.routes.index import RouteIndex, takes_a_look
 from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS
 from hopweave.graphs.videos.vocabulary import SAME_AS
 from hopweave.records import PHOTO, Node, Operation
@@ -76,8 +76,11 @@ class Follow(Operator):
             if hop.predicate == SAME_AS:
                 check_nameable(graph, look.target)
         is_resolved = not hop.inverse and trace.takers[index] == "resolve"
-        if not is_resolved and any(fact.description for fact in trace.results[index].facts):
-            raise ItemError("broken program", "it takes a look to follow a fact that points by description")
+        for fact in trace.results[index].facts:
+            if takes_a_look(fact) and not is_resolved:
+                raise ItemError("broken program", "it takes a look to follow a fact that points by description")
+            if fact.description and graph.index(RouteIndex).described(fact.description).thing.id != fact.object:
+                raise ItemError("doubtful look", f"the description in fact {fact.id} fits something else")
 
     def pictures(self, trace: Trace, index: int) -> list[Picture]:
         look = seen_link(trace, index)
@@ -87,7 +90,7 @@ class Follow(Operator):
         hop, look = trace.program[index], seen_link(trace, index)
         for link in trace.results[index].links.values():
             if look is None:
-                is_named = link in trace.links and not link.fact.description
+                is_named = link in trace.links and not takes_a_look(link.fact)
                 yield from (is_alone(node) for node in link[:2] if is_named and trace.graph.is_thing(node.id))
             elif hop.mentioned:
                 yield is_alone(look.target)

@@ -25,6 +25,7 @@ class Draft:
     looks: frozenset[str]
     """The ids of all its visual facts."""
     by_pixels: bool
+    choices: float
     is_weak: bool
     """Whether it leaves a guesser few choices, stays in one image, or could be answered from boxes."""
     appeal: float
@@ -38,16 +39,24 @@ def routes(legs: Legs, max_hops: int | None, rng: Random) -> Iterator[Draft]:
             if max_hops and way_in.hops + 1 < max_hops:
                 ways_in += legs.lead_ins(way_in)  # The loop comes to these in their turn.
             for way_on in filter(way_in.joins, ways_on):
-                kind, choices = kind_of_reading(str(way_on.program[-1].attribute)), way_in.choices or way_on.choices
+                if (choices := _choices(entity, way_in, way_on)) < 2:
+                    continue
                 yield _draft(
                     program=way_in.program + way_on.program,
-                    kind=kind,
+                    kind=kind_of_reading(str(way_on.program[-1].attribute)),
                     hops=way_in.hops + way_on.hops,
                     seen=way_in.seen + way_on.seen,
-                    choices=min(choices, way_on.choices),
+                    choices=choices,
                     is_across=way_in.image not in (None, way_on.image),
                     rng=rng,
                 )
+
+
+def _choices(entity: str, way_in: Leg, way_on: Leg) -> float:
+    """One in how many guesses the proof will find to be right, as far as the lanes tell."""
+    lanes = way_on.lanes or {}
+    answers = [answer for id, answer in lanes.items() if way_in.lanes is None or id in way_in.lanes]
+    return min(len(answers) / answers.count(lanes[entity]), way_on.choices or len(answers))
 
 
 def comparisons(graph: Graph, legs: Legs, most: int, rng: Random) -> list[Draft]:
@@ -89,11 +98,13 @@ def _draft(
     kind: KindName,
     hops: int,
     seen: tuple[Fact, ...],
-    choices: int,
+    choices: float,
     is_across: bool,
     rng: Random,
 ) -> Draft:
     by_pixels = any(needs_pixels(fact.predicate) for fact in seen)
     is_weak = choices < GOOD_ODDS or not by_pixels or not is_across
     appeal = choices * len(seen) * (4 if by_pixels else 1) * (3 if is_across else 1) * (1 + rng.random())
-    return Draft(program, kind, hops, seen[-1].id, frozenset(fact.id for fact in seen), by_pixels, is_weak, appeal)
+    return Draft(
+        program, kind, hops, seen[-1].id, frozenset(fact.id for fact in seen), by_pixels, choices, is_weak, appeal
+    )

@@ -1,105 +1,134 @@
 """This module decides which photos share a world: those that give different answers to the same questions.
 
-The photos are sorted by a hash and cut into blocks where another hash says. Each block is grouped on its own, so that a
-new photo disturbs only a few worlds. Few photos have facts that take pixels, so one that has may be a guest in other
-worlds of its block, where the photos that have none lead to it.
+The photos are sorted by a hash and cut into blocks where another hash says, and each block's photos share its worlds.
+Few photos have facts that take pixels, so a world also takes guests from other blocks. Hashes say which it may choose
+from, so that a new photo disturbs only a few worlds.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from heapq import nsmallest
 
 from hopweave.graphs.routes.offers import Offer, kind_of_reading
 from hopweave.graphs.routes.sights import needs_pixels
+from hopweave.graphs.routes.weave import MAX_LANES
 from hopweave.graphs.weaving.grouping import cut
 from hopweave.graphs.weaving.offers import Finish
 from hopweave.hashing import digest
 from hopweave.settings import WorldSettings
 
-BLOCK = 48
-MAX_VISITS = 2
-"""In how many worlds a photo may be a guest."""
+BLOCK = 24
+MAX_INVITED = 32
+"""Among how many guests a world chooses."""
 
 Theme = Finish | str
 """A question, or a type whose things can be told apart."""
 
-_COLOUR = Finish(None, "color")
 _WORTH = (0, 1, 3, 6, 12, 13, 13.5)
 """What a theme is worth to a world that has so many different answers to it. Four make a guess a poor one."""
-_COLOUR_WORTH = (0, 5, 10, 15, 20, 23, 24)
-"""Colours are the one theme that every world can have, so it pays to begin on them."""
-_GUEST_COST = 3.5
+_SOUGHT_WORTH = (0, 6, 12, 18, 24, 25.5, 26)
+"""The same for the theme that a world sets out to have."""
+_GUEST_COST = 4
 
 
 def group_offers(offers: list[Offer], sizes: WorldSettings, salt: object) -> Iterator[list[Offer]]:
-    """Gives each offer a group of its own split. A group is too small only if photos run out."""
-    by_split: defaultdict[str, list[Offer]] = defaultdict(list)
-    for offer in sorted(offers, key=lambda one: (digest(salt, one.scene.photo.id), one.scene.photo.image_id)):
-        by_split[offer.scene.photo.split].append(offer)
-    for split in by_split.values():
-        marks = [digest(salt, "cut", offer.scene.photo.id) for offer in split]
-        for block in cut(split, marks, BLOCK // 3, BLOCK):
-            members = [_Member(offer) for offer in block]
-            # The scarcest themes choose their company first.
-            members.sort(key=lambda member: not any(theme != _COLOUR for theme in member.by_pixels))
-            while any(not member.worlds for member in members):
-                yield _Group(members, sizes).offers
+    """Gives each offer a group of its own split, with the guests last. One is too small only if photos run out."""
+    themes: dict[Theme, int] = {}
+    by_split: defaultdict[str, list[_Member]] = defaultdict(list)
+    for member in sorted((_Member(offer, themes, salt) for offer in offers), key=lambda member: member.key):
+        by_split[member.offer.scene.photo.split].append(member)
+    for members in by_split.values():
+        guests = [member for member in members if member.by_pixels] or members
+        marks = [digest(salt, "cut", member.offer.scene.photo.id) for member in members]
+        for waiting in cut(members, marks, BLOCK // 3, BLOCK):
+            while waiting:
+                invited = nsmallest(MAX_INVITED, guests, key=waiting[0].draw)
+                group = _Group(waiting, invited, sizes)
+                yield [*group.hosts, *group.guests]
 
 
 class _Member:
-    """An offer, as the answers that it brings to each theme."""
+    """An offer, as the answers that it brings to each theme. A theme is known by its number."""
 
-    def __init__(self, offer: Offer) -> None:
+    def __init__(self, offer: Offer, themes: dict[Theme, int], salt: object) -> None:
         self.offer = offer
-        self.answers: dict[Theme, set[str]] = {
-            finish: {ending.answer for ending in endings}
+        self.key = digest(salt, offer.scene.photo.id), offer.scene.photo.image_id
+        self._number = int(self.key[0][:12], 16)
+        answers: dict[Theme, frozenset[str]] = {
+            finish: frozenset(ending.answer for ending in endings)
             for finish, endings in offer.endings.items()
             if kind_of_reading(finish.attribute) != "place"
         }
-        self.answers |= {name: {str(mark[1].value)} for name, mark in offer.marks.items() if mark}
-        self.by_pixels = [one for one in self.answers if isinstance(one, str) or needs_pixels(one.attribute)]
-        self.spoils = {name for name, mark in offer.marks.items() if not mark}
-        self.worlds = 0
+        answers |= {name: frozenset((str(mark[1].value),)) for name, mark in offer.marks.items() if mark}
+        for theme in (*answers, *offer.marks):
+            themes.setdefault(theme, len(themes))
+        self.answers = {themes[theme]: own for theme, own in answers.items()}
+        self.by_pixels = {
+            themes[theme]: theme for theme in answers if isinstance(theme, Finish) and needs_pixels(theme.attribute)
+        }
+        self.spoils = [themes[name] for name, mark in offer.marks.items() if not mark]
+
+    def draw(self, other: "_Member") -> float:
+        """A number from 0 to 1 that depends on the two photos alone."""
+        return (self._number | 1) * other._number % 1_000_003 / 1_000_003
 
 
 class _Group:
-    """Begins with the first photo that has no world, and adds the one that is worth most, until it is full."""
+    """Takes the first photo that waits, and then the photo that is worth most, until it is full."""
 
-    def __init__(self, members: list[_Member], sizes: WorldSettings) -> None:
-        self.offers: list[Offer] = []
-        self._answers: dict[Theme, set[str]] = {}
-        self._spoilt: set[str] = set()
-        member = next(member for member in members if not member.worlds)
-        # What the first photo has that is scarce is sought as eagerly as colours are.
-        self._sought = {_COLOUR, *member.by_pixels}
-        others = [one for one in members if one is not member and one.worlds <= MAX_VISITS]
-        self._add(member)
-        while others and len(self.offers) < sizes.max_images:
-            member = max(others, key=self._gain)
-            if member.worlds and self._gain(member) <= 0 and len(self.offers) >= sizes.min_images:
+    def __init__(self, waiting: list[_Member], invited: list[_Member], sizes: WorldSettings) -> None:
+        self.hosts: list[Offer] = []
+        self.guests: list[Offer] = []
+        self._answers: dict[int, frozenset[str]] = {}
+        self._spoilt: set[int] = set()
+        first = waiting.pop(0)
+        self._sought = _theme_for(first, invited)
+        self._add(first, self.hosts)
+        costs = dict.fromkeys(waiting, 0.0)
+        costs |= {one: _GUEST_COST + 2 * first.draw(one) for one in invited if one is not first and one not in costs}
+        while costs and len(self) < sizes.max_images:
+            gains = {member: self._gain(member) - cost for member, cost in costs.items()}
+            best = max(gains, key=gains.__getitem__)
+            if best in waiting:
+                waiting.remove(best)
+                self._add(best, self.hosts)
+            elif gains[best] > 0 or len(self) < sizes.min_images:
+                self._add(best, self.guests)
+            else:
                 break
-            others.remove(member)
-            self._add(member)
+            del costs[best]
 
-    def _add(self, member: _Member) -> None:
-        self.offers.append(member.offer)
-        member.worlds += 1
-        self._spoilt |= member.spoils
+    def __len__(self) -> int:
+        return len(self.hosts) + len(self.guests)
+
+    def _add(self, member: _Member, offers: list[Offer]) -> None:
+        offers.append(member.offer)
+        self._spoilt.update(member.spoils)
         for theme, own in member.answers.items():
             self._answers[theme] = own.union(self._answers.get(theme, ()))
 
     def _gain(self, member: _Member) -> float:
-        total = -_GUEST_COST * member.worlds
-        for name in member.spoils:
-            if name in self._answers and name not in self._spoilt:
-                total -= self._worth(name, len(self._answers[name]))
+        # A host's subject is asked for only if no other photo of its world might show the same.
+        total = -sum(not member.offer.sights.lacks(name) for host in self.hosts for name in host.sights.subjects) / 2
+        for theme in member.spoils:
+            if theme in self._answers and theme not in self._spoilt:
+                total -= _WORTH[len(self._answers[theme])]
         for theme, own in member.answers.items():
-            if theme in self._sought or theme in self._answers:
-                known = self._answers.get(theme, set())
-                total += (theme not in self._spoilt) * (
-                    self._worth(theme, len(known | own)) - self._worth(theme, len(known))
-                )
+            known = self._answers.get(theme, frozenset())
+            if (known or theme == self._sought) and theme not in self._spoilt and len(known) < MAX_LANES:
+                worth = _SOUGHT_WORTH if theme == self._sought else _WORTH
+                total += worth[min(len(known | own), MAX_LANES)] - worth[len(known)]
         return total
 
-    def _worth(self, theme: Theme, answers: int) -> float:
-        worth = _COLOUR_WORTH if theme in self._sought else _WORTH
-        return worth[min(answers, len(worth) - 1)]
+
+def _theme_for(first: _Member, invited: list[_Member]) -> int | None:
+    """Draws one of the questions that take pixels, of those to which the guests have the most answers, up to four."""
+    answers: defaultdict[int, set[str]] = defaultdict(set)
+    appeal: dict[int, float] = {}
+    for member in (first, *invited):
+        for number, theme in member.by_pixels.items():
+            answers[number] |= member.answers[number]
+            # The theme of each photo has its turn, and one that takes a further look has several.
+            weight = (4 if member is first else 1) * (4 if theme.look else 1)
+            appeal[number] = max(appeal.get(number, 0), first.draw(member) ** (1 / weight))
+    return max(appeal, key=lambda number: (min(len(answers[number]), 4), appeal[number]), default=None)

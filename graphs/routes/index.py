@@ -91,3 +91,8 @@ def is_among(name: str, names: Iterable[str]) -> bool:
 
 def description_of(pick: Operation) -> Description:
     return Description(noun=pick.type or ANYTHING, image=pick.image, look=pick.look)
+
+
+def takes_a_look(fact: Fact) -> bool:
+    """Whether a passage leaves open which thing it means. "The animal in image 2" leaves open only what that is."""
+    return bool(fact.description and fact.description.look)

@@ -1,15 +1,16 @@
 """This module lists the halves of the routes that a world allows: the ways to each entity, and the ways on from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph, Link, Way
-from hopweave.graphs.routes.index import RouteIndex
-from hopweave.graphs.routes.offers import NAMING, Ending, endings_at, endings_of_photo
+from hopweave.graphs.routes.index import RouteIndex, takes_a_look
+from hopweave.graphs.routes.offers import NAMING, Ending, endings_at, endings_of_photo, sights_of
 from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS
 from hopweave.graphs.weaving.offers import Finish
 from hopweave.records import PHOTO, Fact, Node, Operation, Sight
@@ -27,8 +28,10 @@ class Leg(Struct, frozen=True):
     seen: tuple[Fact, ...] = ()
     image: int | None = None
     """Where it looks, if it does."""
-    choices: int = 0
-    """Among how many its looks decide. The fewer there are, the better a guess is."""
+    choices: int | None = None
+    """Among how many things its description decides, if it has one."""
+    lanes: Mapping[str, str] | None = None
+    """Where it and its decoys lead: to which entities on a way in, and from which to what answer on a way on."""
 
     @property
     def hops(self) -> int:
@@ -58,9 +61,9 @@ class Legs:
             gates.setdefault(gate.nodes[-1], []).append(gate)
         for entity, thing, fact in told:
             ways_in = self.ways_in.setdefault(entity.id, [Leg((Operation(op="start", node=entity.id),), (entity.id,))])
-            if not fact.description:
+            if not takes_a_look(fact):
                 ways_in += filter(None, (self._leave(gate, entity, fact) for gate in gates.get(thing.id, ())))
-            if not fact.description and thing.type != PHOTO:
+            if not takes_a_look(fact) and thing.type != PHOTO:
                 leg = Leg((self._hop(fact.predicate, False),), (thing.id,), (fact.predicate,), (), thing.image)
                 self.ways_to_things.setdefault(entity.id, []).append(leg)
         for predicate in dict.fromkeys(link.fact.predicate for link in told):
@@ -79,7 +82,7 @@ class Legs:
                             *leg.program[1:],
                         )
                         nodes, predicates = (node.id, *leg.nodes), (predicate, *leg.predicates)
-                        yield Leg(program, nodes, predicates, leg.seen, leg.image, leg.choices)
+                        yield Leg(program, nodes, predicates, leg.seen, leg.image, leg.choices, leg.lanes)
 
     def _hop(self, predicate: str, inverse: bool) -> Operation:
         """A hop names its type only where all of the relation's ends have it, so that the type gives nothing away."""
@@ -100,8 +103,8 @@ class Legs:
             if (description := fact.description) and description.image is None:
                 pointed = self._routes.described(description)
                 program = Operation(op="start", node=entity.id), self._hop(fact.predicate, False), RESOLVE
-                choices = len(pointed.candidates)
-                yield Leg(program, (entity.id, thing.id), (fact.predicate,), pointed.facts, thing.image, choices)
+                choices, lanes = len(pointed.candidates), dict.fromkeys(self._graph.edges[fact.predicate, True], "")
+                yield Leg(program, (entity.id, thing.id), (fact.predicate,), pointed.facts, thing.image, choices, lanes)
                 if thing.type != PHOTO or len(description.look) > 1:
                     yield from self._pick(Operation(op="pick", type=description.noun, look=description.look))
 
@@ -116,40 +119,40 @@ class Legs:
     def _of_objects(self, told: list[Link]) -> Iterator[Leg]:
         """Ways to one of the things that a relation has as objects: "the person who repaired something red"."""
         for _, thing, fact in told:
-            for attribute in _PICKED_BY if thing.type != PHOTO and not fact.description else ():
-                if seen := self._routes.sights(thing).value(thing, attribute):
-                    hop, look = self._hop(fact.predicate, False), (Sight(attribute=attribute, value=seen.value),)
-                    yield from self._pick(Operation(op="pick", type=hop.type, predicate=fact.predicate, look=look))
+            if thing.type != PHOTO and not takes_a_look(fact):
+                for sight in sights_of(self._routes.sights(thing), thing):
+                    if sight.attribute in _PICKED_BY:
+                        look = (replace(sight, name="top") if sight.relation else sight,)
+                        noun = self._hop(fact.predicate, False).type
+                        yield from self._pick(Operation(op="pick", type=noun, predicate=fact.predicate, look=look))
 
     def _pick(self, pick: Operation) -> Iterator[Leg]:
         with suppress(ItemError):
             thing, facts, candidates, _ = self._routes.picked(pick)
-            yield Leg((pick,), (thing.id,), (), facts, thing.image, len(candidates))
+            yield Leg((pick,), (thing.id,), (), facts, thing.image, len(candidates), {one.id: "" for one in candidates})
 
     def _leave(self, gate: Leg, entity: Node, fact: Fact) -> Leg | None:
         """Goes on from what a look has found, to the entity of which the text says that fact."""
         if entity.id in gate.nodes or gate.program[0].predicate not in (None, fact.predicate):
             return None
         program = *gate.program, self._hop(fact.predicate, True)
-        choices = min(gate.choices, len(self._graph.edges[fact.predicate, True]))
-        return Leg(
-            program, (*gate.nodes, entity.id), (*gate.predicates, fact.predicate), gate.seen, gate.image, choices
-        )
+        onward = self._graph.edges[fact.predicate, True]
+        lanes = {entity: thing for thing in gate.lanes or () for entity in onward.get(thing, ())}
+        nodes, predicates = (*gate.nodes, entity.id), (*gate.predicates, fact.predicate)
+        return Leg(program, nodes, predicates, gate.seen, gate.image, gate.choices, lanes)
 
     def _add_endings(self, links: list[Link]) -> None:
         """Adds the ways to an answer along one relation, where its ends give at least two."""
         found = [(link, *way) for link in links for way in self._endings(link)]
         for (entity, thing, fact), finish, ending in found:
-            answers = [other.answer for _, same, other in found if same == finish]
-            program, seen = [self._hop(fact.predicate, False)], ending.facts
-            choices = len(answers) // answers.count(ending.answer)
-            if fact.description:
+            lanes = {link.source.id: other.answer for link, same, other in found if same == finish}
+            program, seen, choices = [self._hop(fact.predicate, False)], ending.facts, None
+            if fact.description and (takes_a_look(fact) or finish == NAMING):
                 pointed = self._routes.described(fact.description)
-                program, seen = [*program, RESOLVE], (*pointed.facts, *seen)
-                choices = min(choices, len(pointed.candidates) or choices)
-            if choices > 1 and len({one.id for one in seen}) == len(seen):
+                program, seen, choices = [*program, RESOLVE], (*pointed.facts, *seen), len(pointed.candidates) or None
+            if len(lanes) > 1 and len({one.id for one in seen}) == len(seen):
                 program += filter(None, (finish.look, Operation(op="read", attribute=finish.attribute)))
-                leg = Leg(tuple(program), (thing.id,), (fact.predicate,), seen, thing.image, choices)
+                leg = Leg(tuple(program), (thing.id,), (fact.predicate,), seen, thing.image, choices, lanes)
                 self.ways_on.setdefault(entity.id, []).append(leg)
 
     def _endings(self, link: Link) -> Iterator[tuple[Finish, Ending]]:

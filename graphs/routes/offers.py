@@ -147,7 +147,7 @@ def _among_namesakes(sights: Sights, thing: Node) -> Iterator[tuple[Finish, Endi
     for finish, ending in own.items():
         answers = [one[finish].answer for one in theirs if finish in one]
         if answers and not any(lexicon.alike(answer, ending.answer) for answer in answers):
-            for sight in (*_sights_of(sights, thing), *(Sight(attribute=a, value=v) for a in RANKS for v in RANKS[a])):
+            for sight in (*sights_of(sights, thing), *(Sight(attribute=a, value=v) for a in RANKS for v in RANKS[a])):
                 with suppress(ItemError):
                     pointed = point_among([(sights, peer, peers) for peer in peers], (sight,))
                     if pointed.thing is thing and not any(fact in ending.facts for fact in pointed.facts):
@@ -155,7 +155,7 @@ def _among_namesakes(sights: Sights, thing: Node) -> Iterator[tuple[Finish, Endi
                         break
 
 
-def _sights_of(sights: Sights, thing: Node) -> Iterator[Sight]:
+def sights_of(sights: Sights, thing: Node) -> Iterator[Sight]:
     """What might set a thing apart, the most telling first."""
     for garment, _ in sights.related(thing, "wearing"):
         if garment.type == "top" and (fact := sights.value(garment, "color")):
@@ -174,7 +174,7 @@ def _marks(sights: Sights) -> Iterator[tuple[str, tuple[Node, Sight] | None]]:
         if things := sights.meant_by(type_name):
             is_alone = len(things) == 1 and things[0].id in sights.view.nameable
             colours = (
-                (one for one in _sights_of(sights, things[0]) if one.attribute == "color") if is_alone else iter(())
+                (one for one in sights_of(sights, things[0]) if one.attribute == "color") if is_alone else iter(())
             )
             sight = next(colours, None)
             yield type_name, (things[0], sight) if sight else None

@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from msgspec.structs import replace
-
 from hopweave.graphs import geometry, lexicon
+from hopweave.graphs.routes.subjects import contents_of, lacks, subjects_in
 from hopweave.graphs.view import View, box_of
 from hopweave.graphs.weaving.offers import look_for
-from hopweave.graphs.words import singular
 from hopweave.records import PHOTO, Fact, Node, Sight
 
 PHOTOGRAPH = "photograph"
@@ -22,27 +20,7 @@ EXCLUSIVE = ("color", "material", "pattern", "shape", "pose")
 RANKS = {"size": ("smaller", "larger"), "side": ("left", "right")}
 """What tells the two things of a name in one photo apart by their boxes."""
 
-MIN_SUBJECT_AREA = 0.04
-MIN_COMMON_SUBJECT_AREA = 0.08
 MIN_SIZE_RATIO = 2
-_CONSPICUOUS = ("animal", "vehicle", "equipment")
-"""The types whose things make a scene what it is, so that annotators do not pass them over."""
-_SUBJECTS = (*_CONSPICUOUS, "appliance", "bag", "device", "fixture", "food", "furniture", "object", "structure")
-_EVERYWHERE = (
-    "table",
-    "house",
-    "car",
-    "chair",
-    "painting",
-    "rug",
-    "blanket",
-    "pillow",
-    "box",
-    "net",
-    "shelf",
-    "cabinet",
-)
-"""The things that stand unmarked behind or under the subjects of many photos, with their lookalikes."""
 
 Verdict = tuple[Fact, ...] | None
 """The facts by which a thing fits. There are none if it is known not to fit, and it is None if that is unknown."""
@@ -95,6 +73,8 @@ class Sights:
 
     def related(self, thing: Node, predicate: str) -> list[tuple[Node, Fact]]:
         """The things to which a relation leads beyond doubt, each with its fact."""
+        if (thing.id, predicate) not in self._facts:
+            return []
         links = [(self._things[fact.object], fact) for fact in self.facts(thing, predicate) if fact.object]
         return [
             (target, fact)
@@ -106,10 +86,7 @@ class Sights:
 
     @cached_property
     def subjects(self) -> dict[str, Node]:
-        """The things by which anyone would know the photo, by name. Of several with one name, it is the largest."""
-        things = sorted(filter(self._is_subject, self.view.things), key=self._area)
-        largest = {lexicon.sense(thing.name).lemma: thing for thing in things}
-        return {thing.name: thing for thing in largest.values()}
+        return subjects_in(self.view)
 
     def sole(self, type_name: str | None) -> Node | None:
         """The subject of a type, if all that the photo shows of that type bears its name."""
@@ -139,36 +116,20 @@ class Sights:
             by_type.setdefault(thing.type, []).append(thing)
         return by_type
 
+    @cached_property
+    def contents(self) -> set[str]:
+        return contents_of(self.view)
+
     def _area(self, thing: Node) -> float:
         return geometry.area_share(box_of(thing), self.view.image)
-
-    def _is_subject(self, thing: Node) -> bool:
-        """A plural counts as its singular does: bananas are as plain as a banana."""
-        if thing.type not in _SUBJECTS:
-            return False
-        sense = lexicon.sense(lexicon.sense(thing.name).lemma)
-        if sense.lemma != singular(thing.name) or not sense.confusable.isdisjoint(_EVERYWHERE):
-            return False
-        if not self.view.is_plain(replace(thing, name=sense.lemma)):
-            return False
-        if thing.type in ("animal", "equipment") or (thing.type == "vehicle" and sense.tier == "single"):
-            return thing.type != "vehicle" or self._area(thing) >= MIN_SUBJECT_AREA
-        if sense.tier == "other" and thing.type != "food":
-            return False
-        return self._area(thing) >= (MIN_SUBJECT_AREA if sense.tier == "single" else MIN_COMMON_SUBJECT_AREA)
 
     def _shows(self, name: str) -> Verdict:
         if name in self.subjects:
             return (self.showing(self.subjects[name]),)
-        return () if self._lacks(name) else None
+        return () if self.lacks(name) else None
 
-    def _lacks(self, name: str) -> bool:
-        """Silence is trusted only about what would have stood out, or would have no company in the photo."""
-        if self.meant_by(name):
-            return False
-        sense = lexicon.sense(lexicon.sense(name).lemma)
-        stands_out = sense.type == "animal" or (sense.type in _CONSPICUOUS and sense.tier == "single")
-        return stands_out or self.view.image.complete or sense.type not in self._by_type
+    def lacks(self, name: str) -> bool:
+        return lacks(self.contents, name, is_complete=self.view.image.complete)
 
     def _has(self, thing: Node, sight: Sight) -> Verdict:
         facts = self.facts(thing, str(sight.attribute)) if sight.attribute in EXCLUSIVE else ()
@@ -185,7 +146,7 @@ class Sights:
         for garment, fact in self.related(person, str(sight.relation)):
             if garment.type == worn:
                 colour = self._has(garment, sight)
-                return colour and ((fact, *colour) if garment.name == sight.name else None)
+                return colour and ((fact, *colour) if sight.name in (garment.name, worn) else None)
         return None
 
     def _relates(self, thing: Node, sight: Sight) -> Verdict:
@@ -194,7 +155,7 @@ class Sights:
             if target.name == sight.name:
                 return (fact,)
         if not (targets := self.meant_by(str(sight.name))):
-            return () if self._lacks(str(sight.name)) else None
+            return () if self.lacks(str(sight.name)) else None
         is_apart = all(
             lexicon.individual(one.name) and not geometry.inside(box_of(one), box_of(thing)) for one in targets
         )

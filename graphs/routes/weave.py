@@ -19,7 +19,7 @@ from msgspec.structs import replace
 from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
 from hopweave.graphs.routes.index import is_among, names_told
-from hopweave.graphs.routes.offers import TOLD_APART, Ending, Offer, kind_of_reading
+from hopweave.graphs.routes.offers import NAMING, TOLD_APART, Ending, Offer, kind_of_reading
 from hopweave.graphs.routes.pointing import point
 from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS, needs_pixels
 from hopweave.graphs.weaving.offers import Finish
@@ -43,8 +43,10 @@ class End(NamedTuple):
 def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: Random) -> Weave:
     """Weaves a group of photos, with `lead_ins` layers of entities that only lengthen its routes.
 
+    The first photos have the first claim to a lane with an answer.
     Raises ItemError if no two of their things can be each other's decoys.
     """
+    in_order, offers = offers, rng.sample(offers, len(offers))
     world = assemble([offer.scene for offer in offers], world_id, domain)
     for number, offer in enumerate(offers, 1):
         offer.sights.photo.image = number
@@ -64,8 +66,8 @@ def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: R
     answering = [ending.anchor for ending in asked]
     shown = _by_subject(offers, [end for link in named for end in link], rng)
     known = [end.node for end in shown]
-    photos = rng.sample([offer.sights.photo for offer in offers], len(offers))
-    photos.sort(key=lambda photo: (photo not in answering, photo not in known))
+    photos = sorted((offer.sights.photo for offer in in_order), key=lambda photo: photo not in known)
+    photos.sort(key=lambda photo: len(answering) > MIN_LANES and photo not in answering)
     links = [link for link in ([End(photo) for photo in photos], *named, marked, shown) if len(link) > 1]
 
     width = max(map(len, links))
@@ -108,13 +110,12 @@ def _named_links(
     endings: dict[Finish, list[Ending]], marked: list[Node], asked: list[Ending], rng: Random
 ) -> list[list[End]]:
     """Sets of things that give different answers to one question, each pointed at in its image."""
-    # To name the zebra in image 2 would be to answer which animal that image shows.
+    options = {finish: own for finish, own in endings.items() if own[0].anchor.type != PHOTO}
+    # To name the zebra in image 2 would be to say which animal that image shows.
+    by_type = {ending.anchor.id: _in_image(ending) for ending in endings.get(NAMING, ()) if not _has_look(ending)}
     secret = {(ending.anchor.image, ending.answer) for ending in asked} if len(asked) >= MIN_LANES else set()
-    options = {
-        finish: [ending for ending in own if (ending.anchor.image, ending.anchor.name) not in secret]
-        for finish, own in endings.items()
-        if own[0].anchor.type != PHOTO
-    }
+    for finish, own in options.items():
+        options[finish] = [e for e in own if e.anchor.id in by_type or (e.anchor.image, e.anchor.name) not in secret]
     links = [[End(thing) for thing in marked]] if marked else []
     used = list(marked)
     laid: list[Finish] = []
@@ -125,7 +126,7 @@ def _named_links(
         is_poor = len(chosen) < MIN_LANES or _worth(finish, chosen, used, laid) <= 0
         if len(chosen) < 2 or (is_poor and links):
             break
-        links.append([End(ending.anchor, _in_image(ending)) for ending in chosen])
+        links.append([End(one.anchor, _in_image(one) or by_type.get(one.anchor.id)) for one in chosen])
         used += [ending.anchor for ending in chosen]
         laid.append(finish)
     return links
@@ -142,6 +143,10 @@ def _worth(finish: Finish, chosen: list[Ending], used: list[Node], laid: list[Fi
     fresh = sum(ending.anchor not in used for ending in chosen)
     lanes = 4 * (len(chosen) > MIN_LANES) + bool(finish.look)
     return lanes + fresh + 3 * needs_pixels(finish.attribute) - 5 * laid.count(finish)
+
+
+def _has_look(ending: Ending) -> bool:
+    return bool(ending.description and ending.description.look)
 
 
 def _in_image(ending: Ending) -> Description | None:

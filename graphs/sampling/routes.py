@@ -7,13 +7,13 @@ from hopweave.errors import ItemError
 from hopweave.graphs.kinds.base import Kind, kind_of
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.routes.drafts import Draft, comparisons, routes
-from hopweave.graphs.routes.legs import Legs
+from hopweave.graphs.routes.legs import RESOLVE, Legs
 from hopweave.graphs.routes.offers import weights_of
 from hopweave.graphs.sampling.base import Driver, Sampler
 from hopweave.graphs.sampling.chains import deal
 from hopweave.hashing import seeded
 
-MAX_PER_ENDING = 3
+MAX_PER_ENDING = 4
 """How many questions of a world may end on one fact. Each has to come by a look that the others do not."""
 
 
@@ -24,7 +24,8 @@ class RouteSampler(Sampler[Kind]):
         wanted, rng = self.wanted, seeded(self.graph.world.id, "sample")
         weights, legs = weights_of(wanted.kinds), Legs(self.graph)
         drafts = [one for one in routes(legs, wanted.max_hops * wanted.has_own_hops, rng) if one.kind in weights]
-        if not wanted.has_own_hops and not wanted.kinds:
+        is_free = wanted.has_own_hops or bool(wanted.kinds)
+        if not is_free:
             drafts = _best_of(drafts)
         if "compare" in weights:
             # A coin answers half of them, so they take their share of what the world has to ask, not of the quota.
@@ -55,6 +56,7 @@ class RouteSampler(Sampler[Kind]):
                     other
                     for other in drafts
                     if other.looks != draft.looks
+                    and (is_free or not all(map(uses.__getitem__, other.looks)))
                     and asked[other.kind] < room[other.kind]
                     and endings[other.ending] < (1 if other.is_weak else MAX_PER_ENDING)
                 ]
@@ -62,6 +64,7 @@ class RouteSampler(Sampler[Kind]):
 
 
 def _best_of(drafts: list[Draft]) -> list[Draft]:
-    """Leaves out the routes that boxes would answer, and those with a single look, unless the world has no others."""
+    """Leaves out the routes that boxes or a coin would answer, and those with a single look, unless the world has no others."""
     drafts = [draft for draft in drafts if draft.by_pixels] or drafts
+    drafts = [draft for draft in drafts if draft.choices > 2 or draft.program[-2] == RESOLVE] or drafts
     return [draft for draft in drafts if len(draft.looks) > 1] or drafts

@@ -12,7 +12,7 @@ _ORDER = ("state", "shape", "color", "pattern", "material")
 _NO_ADJECTIVES = ("size", "side", "position", "level", "pose", "activity")
 _IN_FULL = {"bat": "baseball bat", "mouse": "computer mouse", "remote": "remote control"}
 """Names that mean something else to a reader who has not yet found the picture."""
-_MASS_NOUNS = frozenset(("bread", "broccoli", "food", "fruit", "ice cream", "luggage", "soup", "toast"))
+_MASS_NOUNS = frozenset(("bread", "broccoli", "food", "fruit", "ice cream", "luggage", "snow", "soup", "toast"))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -29,7 +29,7 @@ def described(description: Description) -> str:
         noun = f"{size} of the two {plural(head)}{of}{rest}"
     parts = [f"the {noun}"]
     if shown := [something(sight) for sight in description.look if sight.relation == "shows"]:
-        parts.append(f"of {listed(shown)}")
+        parts.append(f"showing {listed(shown)}")
     related = [sight for sight in description.look if sight.relation not in (None, "shows")]
     if worn := [_worn(sight) for sight in related if sight.relation == "wearing"]:
         parts.append(f"in {listed(worn)}")

@@ -2,6 +2,8 @@
 
 from random import Random
 
+from msgspec.structs import replace
+
 from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph, way_of
 from hopweave.graphs.operations.follow import seen_link
@@ -61,6 +63,8 @@ def _picked(pick: Operation) -> str:
     if not pick.predicate:
         return described(description_of(pick))
     (sight,) = pick.look
+    if sight.relation:
+        return f"someone in {something(replace(sight, relation=None))}"
     if pick.type:
         return indefinite(described(description_of(pick)).removeprefix("the "))
     return f"something {'made of ' if sight.attribute == 'material' else ''}{sight.value}"

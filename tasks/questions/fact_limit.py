@@ -56,10 +56,16 @@ class FactLimit:
     def apply(
         self, worlds: Sequence[World], questions: Sequence[Question], log: StageLog
     ) -> tuple[list[World], list[Question]]:
-        """Returns the questions that fit, with their worlds. They are chosen by hash, which favours no hop count."""
+        """Returns the questions that fit, with their worlds. Those with a fact that few others use go first."""
         facts = {world.id: VisualFacts(world) for world in worlds}
         spare = set()
-        for question in sorted(questions, key=lambda question: digest("limit", question.id)):
+        keys = {question.id: facts[question.world_id].keys(question) for question in questions}
+        uses = Counter(key for own in keys.values() for key in own)
+
+        def rank(question: Question) -> tuple[int, str]:
+            return min(map(uses.__getitem__, keys[question.id]), default=0), digest("limit", question.id)
+
+        for question in sorted(questions, key=rank):
             try:
                 self.take(facts[question.world_id].ending(question.steps, question.program), question.split)
             except ItemError as error:
