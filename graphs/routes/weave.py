@@ -120,11 +120,12 @@ def _named_links(
     used = list(marked)
     laid: list[Finish] = []
 
-    while options and len(links) < MAX_THING_LINKS:
-        drawn = [(finish, _distinct(own, used, rng)) for finish, own in options.items()]
+    while options and len(laid) < MAX_THING_LINKS - bool(marked):
+        # The first link is crossed by a second, so that whoever takes any edge without reading it goes wrong.
+        drawn = [(finish, _distinct(options[finish], used, rng)) for finish in (laid if len(laid) == 1 else options)]
         finish, chosen = max(drawn, key=lambda option: _worth(option[0], option[1], used, laid))
         is_poor = len(chosen) < MIN_LANES or _worth(finish, chosen, used, laid) <= 0
-        if len(chosen) < 2 or (is_poor and links):
+        if len(chosen) < 2 or (is_poor and links and len(laid) != 1):
             break
         links.append([End(one.anchor, _in_image(one) or by_type.get(one.anchor.id)) for one in chosen])
         used += [ending.anchor for ending in chosen]
@@ -138,11 +139,11 @@ def _worth(finish: Finish, chosen: list[Ending], used: list[Node], laid: list[Fi
         return len(chosen) - 2 * MIN_LANES + needs_pixels(finish.attribute) / 2
     if kind_of_reading(finish.attribute) == "place":
         return 0
-    if laid.count(finish) > 1:
+    if finish in laid:
         return -1
     fresh = sum(ending.anchor not in used for ending in chosen)
     lanes = 4 * (len(chosen) > MIN_LANES) + bool(finish.look)
-    return lanes + fresh + 3 * needs_pixels(finish.attribute) - 5 * laid.count(finish)
+    return lanes + fresh + 3 * needs_pixels(finish.attribute)
 
 
 def _has_look(ending: Ending) -> bool:

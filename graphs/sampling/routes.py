@@ -64,7 +64,7 @@ class RouteSampler(Sampler[Kind]):
 
 
 def _best_of(drafts: list[Draft]) -> list[Draft]:
-    """Leaves out the routes that boxes or a coin would answer, and those with a single look, unless the world has no others."""
+    """Leaves out the routes that boxes or a coin would answer, or that look once, unless the world has no others."""
     drafts = [draft for draft in drafts if draft.by_pixels] or drafts
     drafts = [draft for draft in drafts if draft.choices > 2 or draft.program[-2] == RESOLVE] or drafts
     return [draft for draft in drafts if len(draft.looks) > 1] or drafts
