@@ -53,7 +53,8 @@ class View:
 
     def _stands_out(self, thing: Node) -> bool:
         tier, box = lexicon.sense(thing.name).tier, box_of(thing)
-        if tier == "general" and thing.type == "person" and lexicon.individual(thing.name):
+        is_someone = thing.type == "person" and tier == "general" and lexicon.individual(thing.name)
+        if is_someone or thing.name in lexicon.SIGNS:
             tier = "common"
         if tier not in ("single", "common") or not self.visible(thing):
             return False

@@ -123,7 +123,7 @@ def _shows(node: Node, kind: str, value: str, view: View) -> bool:
     if geometry.area_share(box, view.image) < _LEAST_AREA.get(kind, 0):
         return False
     if kind not in ("pose", "activity"):
-        return True
+        return kind == lexicon.TEXT or node.name not in lexicon.SIGNS
     if node.type == "person" and node.name != "person" and lexicon.sense(node.name).tier == "general":
         return False  # A surfer is surfing, and a catcher is crouching.
     if node.type == "person" and kind == "pose":
@@ -136,8 +136,8 @@ def _shows(node: Node, kind: str, value: str, view: View) -> bool:
 
 def _places(view: View) -> Iterator[Statement]:
     for node in view.nameable.values():
-        for kind in geometry.PLACES:
-            if node.type != lexicon.SURFACE and (place := geometry.place(box_of(node), kind, view.image)):
+        for kind in () if node.type == lexicon.SURFACE or node.name in lexicon.SIGNS else geometry.PLACES:
+            if place := geometry.place(box_of(node), kind, view.image):
                 yield Statement(node.id, kind, value=place)
 
 

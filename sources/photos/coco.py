@@ -121,7 +121,7 @@ def _thing(row: Record, categories: RowsById) -> Thing:
         name=fields.phrase(categories[category].get("name"), f"the name of category {category}"),
         box=fields.box(row["bbox"], what, fields.rotation(row, what)),
         crowd=fields.flag(row["iscrowd"], f"iscrowd of {what}"),
-        text=writing(text, what),
+        text=writing(text),
         outline=cast("list[list[int]]", row["outline"]),
     )
 

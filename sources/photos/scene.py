@@ -25,17 +25,14 @@ def read_thing(id: str, entry: Record) -> Thing:
         name=names[0],
         box=fields.box([entry.get(side) for side in "xywh"], what, fields.rotation(entry, what)),
         attributes=sorted(set(fields.phrases(entry.get("attributes"), f"an attribute of {what}"))),
-        text=writing(entry.get("text"), what),
+        text=writing(entry.get("text")),
     )
 
 
-def writing(value: object, what: str) -> str | None:
-    """Reads what is written on a thing, with single spaces."""
-    if fields.is_blank(value):
-        return None
-    if isinstance(value, bool) or not isinstance(value, str | int):
-        raise fields.broken(f"the text of {what}", "some words", value)
-    return printed(str(value)) or None
+def writing(value: object) -> str | None:
+    """Reads what is written on a thing. Some tools mean a flag or a table by "text", which is passed over."""
+    is_writing = isinstance(value, str | int) and not isinstance(value, bool)
+    return (printed(str(value)) or None) if is_writing else None
 
 
 def assemble(

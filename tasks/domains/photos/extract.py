@@ -31,7 +31,7 @@ class ExtractScenes(Job):
     """Writes the table `photos`. Those that came with annotations pass through."""
 
     stage = "extract"
-    version = 2
+    version = 3
 
     photos: TableFile
 

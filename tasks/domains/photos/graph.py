@@ -100,7 +100,7 @@ def _blame(images: Iterable[Image], error: ItemError, faults: Faults) -> None:
 
 @dataclass(frozen=True)
 class WeavePhotos(GraphJob, WriterJob):
-    version = 3
+    version = 4
 
     def depends_on(self) -> object:
         chosen = self.settings.values_of("seed", "worlds", "questions.hops", "questions.modes", "questions.kinds")

@@ -39,7 +39,7 @@ class ListedPhoto(Struct):
 
 @dataclass(frozen=True)
 class ReadPhotos(ReadJob[ListedPhoto]):
-    version = 2
+    version = 3
     entry_type = ListedPhoto
     applies_exclude = True
 
