@@ -176,4 +176,4 @@ def affirms(fact: Fact, sight: Sight) -> bool:
 
 
 def _sense(name: str) -> lexicon.Sense:
-    return lexicon.sense(name.lower())
+    return lexicon.basic_sense(name.lower())

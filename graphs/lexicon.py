@@ -82,9 +82,11 @@ def _read_senses(data: dict[str, Any]) -> dict[str, Sense]:
 
 
 _OFFERED_SENSES = _read_senses(_OFFERED)
-# A name keeps its type and tier where the wider lexicon only says what else it could be taken for.
+# A name of lexicon.toml keeps its sense, but may be taken for the names that the wider lexicon adds.
 _SENSES = {
-    name: replace(_OFFERED_SENSES.get(name, wider), confusable=wider.confusable)
+    name: replace(basic, confusable=basic.confusable.union(wider.confusable - _OFFERED_SENSES.keys()))
+    if (basic := _OFFERED_SENSES.get(name))
+    else wider
     for name, wider in _read_senses(_DATA).items()
 }
 NAMES: dict[str, list[str]] = {
@@ -101,13 +103,23 @@ VALUES: dict[str, list[str]] = {kind: list(values) for kind, values in _DATA["at
 @lru_cache(maxsize=1 << 16)
 def sense(name: str) -> Sense:
     """Looks up a name. A plural or a longer name ("parked cars") has its head noun's sense, in a lower tier."""
-    if name in _SENSES:
-        return _SENSES[name]
+    return _look_up(name, _SENSES)
+
+
+@lru_cache(maxsize=1 << 16)
+def basic_sense(name: str) -> Sense:
+    """Looks up a name in lexicon.toml alone, for a judgement that a stored dataset must still pass."""
+    return _look_up(name, _OFFERED_SENSES)
+
+
+def _look_up(name: str, senses: dict[str, Sense]) -> Sense:
+    if name in senses:
+        return senses[name]
     parts = name.split()
     for start in range(len(parts)):
         tail = " ".join(parts[start:])
         for lemma in tail, singular(tail):
-            if known := _SENSES.get(lemma):
+            if known := senses.get(lemma):
                 tier = "general" if known.tier == "general" else "other"
                 return Sense(known.lemma, known.type, tier, known.confusable)
     return Sense(name, UNKNOWN_TYPE, "other", frozenset((name,)))
@@ -166,13 +178,16 @@ def alike(a: str, b: str) -> bool:
 @lru_cache(maxsize=1 << 12)
 def aliases(kind: str, value: str) -> tuple[str, ...]:
     """Other right ways to give an answer."""
-    further = _DATA["answers"].get(kind, {}).get(value, ())
     if kind == "name":
-        same = (name for group in _DATA["names"]["groups"] if value in group for name in group if name != value)
-        return tuple(dict.fromkeys((*same, *further)))
+        return tuple(name for group in _DATA["names"]["groups"] if value in group for name in group if name != value)
     if kind in PLACES:
         return (place_phrase(value), "centre", "center") if value == "middle" else (place_phrase(value),)
-    return (*_DATA["attributes"].get(kind, {}).get(value, ()), *further)
+    return tuple(_DATA["attributes"].get(kind, {}).get(value, ()))
+
+
+def accepted(kind: str, value: str) -> tuple[str, ...]:
+    """The `aliases` of an answer, and the narrower or broader words that a marker should pass too."""
+    return tuple(dict.fromkeys((*aliases(kind, value), *_DATA["accepted"].get(kind, {}).get(value, ()))))
 
 
 def place_phrase(place: str) -> str:

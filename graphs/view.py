@@ -100,7 +100,7 @@ class View:
     @cached_property
     def nameable(self) -> dict[str, Node]:
         """The things that "the <name> in image N" picks out beyond doubt, by id."""
-        known = [(thing, lexicon.sense(thing.name)) for thing in self.things if thing.type != lexicon.UNKNOWN_TYPE]
+        known = [(thing, self._sense(thing.name)) for thing in self.things if thing.type != lexicon.UNKNOWN_TYPE]
         wearer = self._only_wearer()
         return {
             thing.id: thing
@@ -111,11 +111,15 @@ class View:
             )
             and not any(
                 other is not thing
-                and lexicon.confusable(lexicon.sense(thing.name), theirs)
+                and lexicon.confusable(self._sense(thing.name), theirs)
                 and not self._is_no_rival(other, thing)
                 for other, theirs in known
             )
         }
+
+    def _sense(self, name: str) -> lexicon.Sense:
+        """The sense by which a name has rivals."""
+        return lexicon.basic_sense(name)
 
     def _only_wearer(self) -> Node | None:
         """Everyone wears something, whether or not an annotator said so; and with nobody there, a cap may be a lid."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from importlib.resources import files
 
-from hopweave.graphs.lexicon import UNKNOWN_TYPE, sense
+from hopweave.graphs.lexicon import UNKNOWN_TYPE, basic_sense
 from hopweave.graphs.words import indefinite, plural, singular, term, words
 
 _DATA = tomllib.loads(files(__package__).joinpath("subjects.toml").read_text(encoding="utf-8"))
@@ -107,4 +107,4 @@ def _singular(noun: str) -> str:
 
 
 def _is_thing(noun: str) -> bool:
-    return sense(noun).lemma == noun and sense(noun).type != UNKNOWN_TYPE
+    return basic_sense(noun).lemma == noun and basic_sense(noun).type != UNKNOWN_TYPE

@@ -62,7 +62,7 @@ class Kind(ABC):
 
     def aliases(self, trace: Trace) -> list[str]:
         """Other right ways to give the answer."""
-        return list(lexicon.aliases(self.asks_for(trace), trace.answer))
+        return list(lexicon.accepted(self.asks_for(trace), trace.answer))
 
     def options(self, trace: Trace) -> list[str]:
         """The two answers that the question itself leaves open, such as yes and no. Most kinds have none.

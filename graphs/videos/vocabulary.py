@@ -65,4 +65,4 @@ def confusable(a: str, b: str) -> bool:
     """Whether one of two names, both of people or both of things, could be taken to mean the other."""
     if a in PEOPLE and b in PEOPLE:
         return a == b or bool({a, b} & {ANYONE, CROWD}) or any({a, b} <= group for group in _CONFUSABLE)
-    return singular(a) == singular(b) or lexicon.confusable(lexicon.sense(a), lexicon.sense(b))
+    return singular(a) == singular(b) or lexicon.confusable(lexicon.basic_sense(a), lexicon.basic_sense(b))

@@ -12,7 +12,10 @@ _OF_PEOPLE = ("face", "hair")
 
 
 class PhotoView(View):
-    """The view from which a world of photos is woven. Whatever it can name, `View` can name too."""
+    """The view from which a world of photos is woven."""
+
+    def _sense(self, name: str) -> lexicon.Sense:
+        return lexicon.sense(name)
 
     def _stands_out(self, thing: Node) -> bool:
         return super()._stands_out(thing) and not self._is_doubtful(thing)

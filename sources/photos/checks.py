@@ -10,7 +10,7 @@ from hopweave.graphs import geometry
 from hopweave.items import Annotation, Thing, ThingRelation
 from hopweave.sources.names import with_slashes
 from hopweave.sources.photos.boxes import Size, clip, scale, turn
-from hopweave.sources.photos.colours import settle_colours
+from hopweave.sources.photos.colours import needs_pixels, settle_colours
 from hopweave.sources.photos.fingerprint import fingerprint
 from hopweave.sources.photos.patches import mask_of
 from hopweave.sources.photos.tops import unmarked_tops
@@ -63,8 +63,13 @@ def load_photo(annotation: Annotation, content: bytes, *, check_colours: bool) -
         if inside := clip(box, picture.size):
             things.append(replace(thing, box=inside, outline=[], measured_colour=None))
             # A mask is laid over the box, so it fits only one that was neither turned nor cut.
-            fits = not as_stored and geometry.overlap(inside, box) > 0.95
-            if check_colours and fits and thing.outline and (mask := mask_of(thing.outline, thing.box)) is not None:
+            fits = thing.outline and not as_stored and geometry.overlap(inside, box) > 0.95
+            if (
+                check_colours
+                and fits
+                and needs_pixels(thing)
+                and (mask := mask_of(thing.outline, thing.box)) is not None
+            ):
                 masks[thing.id] = mask
     if annotation.things and not things:
         raise ItemError("no objects", f"no box lies inside the photo, which is {_shown(picture.size)}")

@@ -83,17 +83,24 @@ def settle_colours(
     return settled
 
 
+def needs_pixels(thing: Thing) -> bool:
+    """Whether the thing has a colour to check, or is one whose colour might be measured."""
+    return bool(lexicon.measurable_colours(thing.name)) or any(word in _WORDS for word in thing.attributes)
+
+
 def _light(pixels: Pixels) -> _Light:
-    sample = pixels[::4, ::4].reshape(-1, 3).astype(np.float64)
-    grey, brightness = sample.mean(axis=1), sample.max(axis=1)
+    sample = np.ascontiguousarray(pixels[::5, ::5].reshape(-1, 3).T, dtype=np.float64)
+    grey, brightness = sample.mean(axis=0), sample.max(axis=0)
     # In a sepia photo, each pixel's tint follows from how light it is.
     bands = (grey // 16).astype(int)
-    tints = sample[:, ::2] - sample[:, 1:2]
-    usual = np.stack([np.bincount(bands, tint) for tint in tints.T], axis=1)[bands] / np.bincount(bands)[bands, None]
-    is_coloured = (np.abs(tints - usual).max(axis=1) >= _MIN_CHROMA) | (np.abs(tints).max(axis=1) > _MAX_TINT)
-    red, green, blue = sample[grey >= np.quantile(grey, 0.95)].mean(axis=0)
+    tints = sample[::2] - sample[1]
+    usual = np.stack([np.bincount(bands, tint)[bands] for tint in tints]) / np.bincount(bands)[bands]
+    is_coloured = (np.abs(tints - usual).max(axis=0) >= _MIN_CHROMA) | (np.abs(tints).max(axis=0) > _MAX_TINT)
+    red, green, blue = sample[:, grey >= np.sort(grey)[len(grey) * 19 // 20]].mean(axis=1)
     is_tinted = max(red, green) - blue > _MAX_CAST * max(red, green)
-    return _Light(bool(is_coloured.mean() > 0.01), bool(np.median(brightness) >= _MIN_BRIGHTNESS and not is_tinted))
+    return _Light(
+        bool(is_coloured.mean() > 0.01), bool(np.mean(brightness >= _MIN_BRIGHTNESS) >= 0.5 and not is_tinted)
+    )
 
 
 def _covers(thing: Thing, things: Sequence[Thing]) -> list[Box]:

@@ -44,7 +44,7 @@ def patch_of(pixels: Pixels, size: Size, box: Box, covers: Sequence[Box], mask: 
     xs, ys = box[0] + _STEPS * box[2], box[1] + _STEPS * box[3]
     rows = (ys * pixels.shape[0] / size[1]).astype(int).clip(0, pixels.shape[0] - 1)
     columns = (xs * pixels.shape[1] / size[0]).astype(int).clip(0, pixels.shape[1] - 1)
-    grid: Pixels = pixels[rows[:, None], columns]
+    grid: Pixels = pixels.take(rows, axis=0).take(columns, axis=1)
     whole = _BELL if mask is None else np.pad(mask, _MARGIN)
     weights = whole.copy()
     for x, y, w, h in covers:

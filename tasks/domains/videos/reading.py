@@ -61,7 +61,7 @@ def _sight(seen: ReadSight, said: str) -> CaptionEntity:
     if name in vocabulary.PEOPLE:
         name, type_name = vocabulary.PEOPLE[name], "person"
     else:
-        type_name = vocabulary.THINGS.get(name) or lexicon.sense(name).type
+        type_name = vocabulary.THINGS.get(name) or lexicon.basic_sense(name).type
         if type_name == "person":
             name = vocabulary.ANYONE
         elif type_name != "animal" and term(name) not in said:

@@ -84,3 +84,39 @@ def test_the_real_instances_are_read_whole(shared_data):
     photos = read_folder(shared_data / "natural" / "coco_tiny")
     things = [thing for photo in photos for thing in photo.things]
     assert (len(photos), len(things), sum(thing.crowd for thing in things)) == (16, 197, 1)
+
+
+def test_lvis_is_not_complete():
+    instances = coco_instances()
+    instances["images"][0]["not_exhaustive_category_ids"] = []
+    assert [photo.complete for photo in read(instances)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("segmentation", "outline"),
+    [
+        ([[1.4, 3, "11", 3, 11, 22.6], [1, 2]], [[1, 3, 11, 3, 11, 23]]),
+        ({"counts": [5, 3], "size": [48, 64]}, []),
+        ([[1, 2, 3, 4, 5, None]], []),
+        ([[1, 2, 3, 4, 5, 1e300]], []),
+    ],
+)
+def test_polygons_are_read_and_any_other_segmentation_is_passed_over(segmentation, outline):
+    instances = coco_instances()
+    instances["annotations"][0]["segmentation"] = segmentation
+    assert read(instances)[0].things[0].outline == outline
+
+
+@pytest.mark.parametrize(
+    ("given", "text"),
+    [
+        ({"attributes": {"text": " Main  St "}}, "Main St"),
+        ({"utf8_string": "EXIT"}, "EXIT"),
+        ({"utf8_string": "EX?T", "legibility": "illegible"}, None),
+        ({"attributes": {"text": True}}, None),
+    ],
+)
+def test_writing_is_read_in_its_own_letter_case(given, text):
+    instances = coco_instances()
+    instances["annotations"][0].update(given)
+    assert read(instances)[0].things[0].text == text

@@ -57,3 +57,9 @@ def test_the_real_graphs_are_read_whole(shared_data):
     assert len(photos) == 190
     assert sum(len(photo.things) for photo in photos) == 3440
     assert sum(len(photo.relations) for photo in photos) == 11864
+
+
+def test_an_object_may_say_what_is_written_on_it():
+    graph = gqa_graph()
+    graph["objects"]["1"]["text"] = "Best Dad"
+    assert [thing.text for thing in read({"7": graph})[0].things] == ["Best Dad", None]
