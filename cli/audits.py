@@ -34,6 +34,8 @@ def _figures(audit: Audit) -> Iterator[tuple[str, str | int]]:
     yield "failed proofs", len(audit.failures)
     if audit.corrected:
         yield "answered by a reviewer, not proven", audit.corrected
+    if audit.unanswerable:
+        yield "unanswerable on purpose, and in no figure below", audit.unanswerable
     if audit.unproven:
         yield "from a benchmark, not proven", audit.unproven
     yield "worlds", audit.worlds

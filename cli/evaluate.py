@@ -11,6 +11,7 @@ from hopweave.cli.options import (
     AnswerPattern,
     CapDollars,
     CapTokens,
+    Choices,
     Domains,
     Form,
     Instruction,
@@ -64,6 +65,7 @@ def evaluate(
     verbose: Verbose = False,
     instruction: Instruction = None,
     answer_pattern: AnswerPattern = None,
+    choices: Choices = None,
 ) -> None:
     """Ask models a dataset's questions, score their answers and steps, and write a report."""
     from msgspec.structs import asdict
@@ -77,7 +79,7 @@ def evaluate(
     )
     settings = settings_from(
         {"source": source, "media": media, "version": version, "to": to, "metrics": asdict(scoring)}
-        | {"split": split, "domain": domain, "verified": verified, "limit": limit}
+        | {"split": split, "domain": domain, "verified": verified, "limit": limit, "choices": choices}
         | {"model": model, "api_base": api_base, "setting": setting, "form": form}
         | {"retrieved": retrieved, "top_k": top_k, "instruction": instruction, "answer_pattern": answer_pattern}
         | {"max_tokens": max_tokens, "temperature": temperature},
@@ -105,6 +107,8 @@ def _show(report: "EvaluationReport") -> None:
     summary = report.summary
     columns = [metric for metric in _COLUMNS if any(metric in run.scores for run in summary.runs)]
     terminal.say(f"{counted(summary.questions, 'question')} about {counted(summary.worlds, 'world')}.\n")
+    if report.chance is not None:
+        terminal.say(f"They are multiple choice, and a blind pick scores {report.chance:.3f}.\n")
     # A table for each model, since a column of their names would be folded.
     for model in dict.fromkeys(run.name.model for run in summary.runs):
         rows: list[tuple[str | int, ...]] = [

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hopweave.cli import terminal
-from hopweave.cli.options import AnswerPattern, Domains, Form, Instruction, Out, Splits, Verified, Version
+from hopweave.cli.options import AnswerPattern, Choices, Domains, Form, Instruction, Out, Splits, Verified, Version
 
 # Spelt out, because the table of formats loads Arrow, and `--help` should be quick.
 _FORMATS = "jsonl, hf, trl-sft, trl-grpo, llamafactory, crit, crystal, inspect, lmms-eval, beir or trec."
@@ -26,6 +26,7 @@ def export(
     version: Version = None,
     instruction: Instruction = None,
     answer_pattern: AnswerPattern = None,
+    choices: Choices = None,
 ) -> None:
     """Write a dataset, with its images, for a trainer, an evaluation harness or the Hugging Face Hub."""
     from hopweave.services.dataset import open_dataset
@@ -43,6 +44,7 @@ def export(
         order=order,
         instruction=instruction,
         answer_pattern=answer_pattern,
+        choices=choices,
     )
     by_split = ", ".join(f"{count:,} {name}" for name, count in counts.items())
     terminal.say(f"Exported the questions of version {dataset.manifest.number} ({by_split}) to {to.absolute()}")

@@ -49,6 +49,7 @@ Verified = Annotated[bool, typer.Option("--verified", help="Only questions that 
 Form = Annotated[str, option("direct|cot|both", "Ask for the answer alone, a chain of thought, or each.")]
 Instruction = Annotated[str | None, option("TEXT", "Your own words on how to reply, which follow each question.")]
 AnswerPattern = Annotated[str | None, option("REGEX", "Finds a reply's answer, with one group around it.")]
+Choices = Annotated[int | None, option("N", "Multiple choice, with at most N lettered options.")]
 
 CapDollars = Annotated[float | None, option("X", "Stop before the run spends more dollars.")]
 CapTokens = Annotated[int | None, option("N", "Stop before the run buys more tokens.", least=0)]

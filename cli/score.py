@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from hopweave.cli import metrics, terminal
-from hopweave.cli.options import AnswerPattern, AsJson, Domains, Splits, Version, local, option
+from hopweave.cli.options import AnswerPattern, AsJson, Choices, Domains, Splits, Version, local, option
 from hopweave.cli.retrieve import RUN_NOTES, show_run
 from hopweave.errors import SettingsError
 
@@ -36,6 +36,7 @@ def score(
     order: metrics.Order = None,
     matching: metrics.Matching = None,
     answer_pattern: AnswerPattern = None,
+    choices: Choices = None,
 ) -> None:
     """Score predictions on their answers and any steps, or a TREC run on the evidence that it found."""
     from hopweave.sources.predictions.trec import is_run
@@ -64,6 +65,7 @@ def score(
         version=version,
         report=report,
         answer_pattern=answer_pattern,
+        choices=choices,
     )
     summary = scored.summary()
     _warn(summary, _NOTES, scored.unanswered_splits)
@@ -73,6 +75,8 @@ def score(
         terminal.show_json(summary)
         return
     rows = [(name, f"{summary[metric]:.3f}") for metric, name in TITLES.items() if summary[metric] is not None]
+    if "chance" in summary:
+        rows.insert(1, ("Chance level", f"{summary['chance']:.3f}"))
     terminal.show_table(
         f"Questions: {summary['questions']:,}. Answered: {summary['answered']:,}.", ("metric", "score"), rows
     )

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from hopweave.errors import BuildError, DatasetError, HopweaveError, SettingsError, SourceError
     from hopweave.flows.launch import build
     from hopweave.manifest import BuildReport, Manifest
+    from hopweave.prompts.posing import Posing
     from hopweave.records import (
         Description,
         Document,
@@ -46,6 +47,7 @@ __all__ = [
     "Node",
     "Operation",
     "Passage",
+    "Posing",
     "Question",
     "Reject",
     "Sample",
@@ -67,6 +69,7 @@ _HOMES = {
     "errors": ("BuildError", "DatasetError", "HopweaveError", "SettingsError", "SourceError"),
     "flows.launch": ("build",),
     "manifest": ("BuildReport", "Manifest"),
+    "prompts.posing": ("Posing",),
     "records": (
         "Description",
         "Document",

@@ -30,6 +30,10 @@ _TOKEN = re.compile(
 )
 _BETWEEN_ITEMS = re.compile(r"(?<!\d),|,(?!\d)|[;&]|\band\b", re.IGNORECASE)
 _LABEL = re.compile(r"(?:(?:option|choice)\s+)?[(\[]?([a-z])(?:[)\].:]+\s*(.*))?", re.IGNORECASE)
+_LETTER_AND_WORDS = (
+    re.compile(r"(?:(?i:option|choice) )?(?P<letter>[A-Z])(?:,| [-\u2013\u2014](?= )| (?=\())\s*(?P<words>.+)"),
+    re.compile(r"(?P<words>.+) \((?:(?i:option|choice) )?(?P<letter>[A-Z])\)"),
+)
 _VERDICT_ENDS = re.compile(r"[,.;:!]")
 
 _ARTICLES = ("a", "an", "the")
@@ -75,8 +79,9 @@ def is_right(reply: str, key: Mapping[str, Any], *, pattern: str | None = None, 
     return accepts(answer_in(reply, key, pattern=pattern, cut_off=cut_off), *_accepted(key))
 
 
-def _accepted(key: Mapping[str, Any]) -> tuple[Sequence[str], Sequence[str]]:
-    return (key["answer"], *key["aliases"]), key["answer_items"] if key["answer_type"] == "set" else ()
+def _accepted(key: Mapping[str, Any]) -> tuple[Sequence[str], Sequence[str], Sequence[str]]:
+    items = key["answer_items"] if key["answer_type"] == "set" else ()
+    return (key["answer"], *key["aliases"]), items, key.get("choices", ())
 
 
 def answer_to_grade(
@@ -182,6 +187,10 @@ def _choice(text: str, choices: Sequence[str]) -> int | None:
     if label := _LABEL.fullmatch(text.strip(" *")):
         index = ord(label[1].lower()[0]) - ord("a")
         if index < len(choices) and (not label[2] or _same(label[2], choices[index])):
+            return index
+    for pattern in _LETTER_AND_WORDS:
+        both = pattern.fullmatch(text.strip(" *."))
+        if both and (index := ord(both["letter"]) - ord("A")) < len(choices) and _same(both["words"], choices[index]):
             return index
     named = [index for index, choice in enumerate(choices) if essence(text) == essence(choice)]
     named = named or [index for index, choice in enumerate(choices) if _same(text, choice)]

@@ -16,6 +16,17 @@ PHOTO = "photo"
 Box = tuple[int, int, int, int]
 """x, y, width and height in pixels, from the top left corner."""
 
+UNANSWERABLE = "unanswerable"
+"""The answer to a question whose chain is broken on purpose."""
+UNANSWERABLE_ALIASES = (
+    "cannot be determined",
+    "can't be determined",
+    "cannot be answered",
+    "not answerable",
+    "not enough information",
+    "insufficient information",
+)
+
 
 class Image(Struct, kw_only=True):
     """A picture of a world. "Image N" in a text is `world.images[N - 1]`."""

@@ -12,7 +12,7 @@ from hopweave.records import Image, Question, World
 
 def write_crit(selection: Selection, folder: Path) -> None:
     with JsonFiles(folder) as files:
-        for world, questions in selection.worlds():
+        for world, questions in selection.posed():
             paths = copy_images(selection.dataset, world, folder)
             context, bins = _bins(world)
             for question in questions:

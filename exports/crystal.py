@@ -9,7 +9,7 @@ from hopweave.exports.selection import Selection
 
 def write_crystal(selection: Selection, folder: Path) -> None:
     with JsonFiles(folder) as files:
-        for world, questions in selection.worlds():
+        for world, questions in selection.posed():
             paths = copy_images(selection.dataset, world, folder)
             for question in questions:
                 reference = {

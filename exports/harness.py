@@ -5,8 +5,10 @@ import re
 from pathlib import Path
 
 from hopweave import grading, numerals
+from hopweave.exports.selection import Selection
 from hopweave.records import Question
 from hopweave.replies import doubts, marks, markup, objects, parser, thinking, unmarked, wording
+from hopweave.scoring.answers import choices_in
 
 _GRADER = thinking, markup, wording, objects, marks, doubts, unmarked, parser, numerals, grading
 """The modules that read and grade a reply, each after those that it imports. No two define the same name."""
@@ -17,6 +19,11 @@ def key_of(question: Question) -> dict[str, object]:
     """What a reply is graded against, and what results are broken down by."""
     names = "domain", "mode", "hops", "answer", "aliases", "answer_type", "answer_items"
     return {name: getattr(question, name) for name in names}
+
+
+def choices_of(selection: Selection, question: Question) -> dict[str, object]:
+    """The column that multiple choice adds: the options' words, from A on."""
+    return {"choices": choices_in(question.question)} if selection.choices else {}
 
 
 def copy_grading(folder: Path) -> None:

@@ -43,11 +43,11 @@ def _rows(selection: Selection, world: World, questions: list[Question]) -> list
     images = [{"bytes": selection.dataset.image(one), "path": PurePosixPath(one.path).name} for one in world.images]
     return [
         {
-            **msgspec.to_builtins(question),
+            **msgspec.to_builtins(selection.as_record(question)),
             "images": images,
             "form": form,
-            "messages": [user_turn(world, question, form), assistant_turn(question, form)],
+            "messages": [user_turn(world, posed, form), assistant_turn(posed, form)],
         }
-        for question in questions
+        for question, posed in zip(questions, selection.posing.all_of(questions), strict=True)
         for form in selection.forms_to_train(question)
     ]

@@ -4,14 +4,14 @@ from itertools import product
 from pathlib import Path
 
 from hopweave.exports.files import JsonFiles, copy_images, render
-from hopweave.exports.harness import copy_grading, key_of
+from hopweave.exports.harness import choices_of, copy_grading, key_of
 from hopweave.exports.selection import Selection
 from hopweave.prompts.asking import prompt_of
 
 
 def write_inspect(selection: Selection, folder: Path) -> None:
     with JsonFiles(folder) as files:
-        for world, questions in selection.worlds():
+        for world, questions in selection.posed():
             copy_images(selection.dataset, world, folder)
             for question, form in product(questions, selection.forms):
                 content = [
@@ -22,7 +22,7 @@ def write_inspect(selection: Selection, folder: Path) -> None:
                     "id": question.id,
                     "input": [{"role": "user", "content": content}],
                     "target": question.answer,
-                    "metadata": key_of(question),
+                    "metadata": key_of(question) | choices_of(selection, question),
                 }
                 files.add_line(f"{world.split}-{form}.jsonl", sample)
     choices = {"splits": list(selection.counts), "forms": list(selection.forms)}

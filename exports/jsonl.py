@@ -17,4 +17,4 @@ def write_jsonl(selection: Selection, folder: Path) -> None:
                 written.add(world.id)
                 copy_images(selection.dataset, world, folder)
                 worlds_file.write(encode_lines([world]))
-            questions_file.write(encode_lines(questions))
+            questions_file.write(encode_lines(map(selection.as_record, questions)))

@@ -11,7 +11,7 @@ _LAYOUT = {"formatting": "sharegpt", "columns": {"messages": "conversations", "i
 
 def write_llamafactory(selection: Selection, folder: Path) -> None:
     with JsonFiles(folder) as files:
-        for world, questions in selection.worlds():
+        for world, questions in selection.posed():
             paths = copy_images(selection.dataset, world, folder)
             for question, form in ((one, form) for one in questions for form in selection.forms_to_train(one)):
                 parts = prompt_of(world, question, form)

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from hopweave.exports.chat import PART, content_of
 from hopweave.exports.files import copy_images, render
-from hopweave.exports.harness import copy_grading, key_of
+from hopweave.exports.harness import choices_of, copy_grading, key_of
 from hopweave.exports.parquet import ParquetFiles
 from hopweave.exports.selection import Selection
 
@@ -23,8 +23,9 @@ _MAX_NEW_TOKENS = {"direct": 64, "cot": 1024}
 
 
 def write_lmms_eval(selection: Selection, folder: Path) -> None:
-    with ParquetFiles(folder, _SCHEMA) as files:
-        for world, questions in selection.worlds():
+    schema = _SCHEMA.append(pa.field("choices", pa.list_(pa.string()))) if selection.choices else _SCHEMA
+    with ParquetFiles(folder, schema) as files:
+        for world, questions in selection.posed():
             paths = copy_images(selection.dataset, world, folder)
             for form in selection.forms:
                 rows = [
@@ -33,6 +34,7 @@ def write_lmms_eval(selection: Selection, folder: Path) -> None:
                         "content": content_of(world, one, form, selection.instruction),
                         "paths": paths,
                         **key_of(one),
+                        **choices_of(selection, one),
                     }
                     for one in questions
                 ]

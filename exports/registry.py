@@ -35,6 +35,7 @@ FORMATS: Mapping[str, Callable[[Selection, Path], None]] = {
 _TAKEN_BY = {
     "instruction": ("trl-grpo", "crystal", "inspect", "lmms-eval"),
     "answer_pattern": ("trl-grpo", "inspect", "lmms-eval"),
+    "choices": tuple(name for name in FORMATS if name not in ("beir", "trec")),
 }
 
 

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from hopweave.exports.chat import MESSAGES, assistant_turn, user_turn
 from hopweave.exports.files import copy_images
+from hopweave.exports.harness import choices_of
 from hopweave.exports.parquet import ParquetFiles
 from hopweave.exports.selection import Selection
 from hopweave.prompts.asking import Form
@@ -50,7 +51,8 @@ def write_trl_sft(selection: Selection, folder: Path) -> None:
 def write_trl_grpo(selection: Selection, folder: Path) -> None:
     """Writes prompts, with the columns that the trainer hands to its reward functions."""
     pattern = only_given({"answer_pattern": selection.answer_pattern})
-    _write(selection, folder, _FOR_REWARDS | dict.fromkeys(pattern, _TEXT), lambda *row: _for_rewards(*row) | pattern)
+    columns = _FOR_REWARDS | dict.fromkeys(pattern, _TEXT) | ({"choices": _TEXTS} if selection.choices else {})
+    _write(selection, folder, columns, lambda *row: _for_rewards(*row) | pattern | choices_of(selection, row[1]))
 
 
 def _completion(world: World, question: Question, form: Form) -> dict[str, object]:
@@ -77,7 +79,7 @@ def _write(
     fill: Callable[[World, Question, Form], dict[str, object]],
 ) -> None:
     with ParquetFiles(folder, pa.schema(_SHARED | columns)) as files:
-        for world, questions in selection.worlds():
+        for world, questions in selection.posed():
             paths = copy_images(selection.dataset, world, folder / world.split)
             rows = [
                 {

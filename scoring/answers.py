@@ -10,11 +10,13 @@ from typing import Literal, NamedTuple, Self
 from msgspec import Struct
 
 from hopweave.grading import accepts, essence, items_of
+from hopweave.layouts import lettered
 from hopweave.records import Question
 
 Normalisation = Literal["hopweave", "crit"]
 
 _CHOICE_LABEL = re.compile(r"(?:^[ \t]*([A-Z])[.:]|(?<!\S)\(?([A-Z])\))[ \t]+", re.MULTILINE)
+_FIRST_LINE = "\nA) "
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _ARTICLE = re.compile(r"\b(?:a|an|the)\b")
 
@@ -83,6 +85,10 @@ def f1(true_positives: int, false_positives: int, false_negatives: int) -> float
 
 def choices_in(question: str) -> list[str]:
     """The options that a question lists as "A) ...", "(A) ..." or, one to a line, "A. ..."."""
+    # Options that end the question, each on its line, may hold anything, even what looks like another's letter.
+    lines = f"A) {question.rpartition(_FIRST_LINE)[2]}".split("\n") if _FIRST_LINE in question else []
+    if len(lines) > 1 and [line[:3] for line in lines] == [f"{letter}) " for letter in lettered(lines)]:
+        return [line[3:].strip(" ,;\r") for line in lines]
     labels: list[re.Match[str]] = []
     for label in _CHOICE_LABEL.finditer(question):
         letter = label[1] or label[2]

@@ -43,6 +43,8 @@ class ReplyScore(Struct, kw_only=True):
 
     exact_match: float
     token_f1: float
+    chance: float | None = None
+    """What a blind pick among its options scores, if the question is multiple choice."""
     items: tuple[int, int, int]
     """True positives, false positives and false negatives, which micro-F1 pools."""
     precision: float | None = None

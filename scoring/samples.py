@@ -91,13 +91,15 @@ def _score_answer(sample: ScoringInput, settings: MetricSettings) -> ReplyScore:
         steps=sample.steps,
         exact_match=float(is_right(*graded)),
         token_f1=token_f1(*graded),
+        chance=1 / len(key.choices) if key.choices else None,
         items=(true_positives, false_positives, false_negatives),
     )
 
 
 def _add_grounding(result: ReplyScore, sample: ScoringInput) -> None:
     world, question = sample.world, sample.question
-    if world is None or not world.facts or not any(step.fact_id for step in question.steps):
+    has_facts = question.broken_at is not None or any(step.fact_id for step in question.steps)
+    if world is None or not world.facts or not has_facts:
         return
     from hopweave.scoring.grounded import diagnose, ground
 

@@ -30,3 +30,9 @@ def mean_scores(results: Sequence[ReplyScore]) -> dict[str, float | None]:
             scores = [score for result in results if (score := getattr(result, metric)) is not None]
             means[metric] = fmean(scores) if scores else None
     return means
+
+
+def chance_level(results: Sequence[ReplyScore]) -> float | None:
+    """The exact match of a blind pick, if every question is multiple choice."""
+    chances = [result.chance for result in results if result.chance is not None]
+    return fmean(chances) if chances and len(chances) == len(results) else None

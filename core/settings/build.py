@@ -82,6 +82,11 @@ class Settings(Section):
         wants_modes = wanted.open_domain or list(wanted.mode_weights) != ["t2v"]
         if wants_modes and domains and not any(domain.has_modes for domain in domains):
             raise ValueError("open_domain and modes are for photos and articles, not videos or papers; remove them")
+        if wanted.unanswerable and domains and all(_is_open(domain, wanted) for domain in domains):
+            raise ValueError(
+                "unanswerable needs questions that come with their context, since nobody can show that a whole corpus "
+                "is silent on something; remove it"
+            )
         return wanted
 
     @field_validator("writer")

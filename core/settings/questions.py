@@ -33,6 +33,7 @@ class QuestionSettings(Section):
     count: _Count | _CountBySplit | None = None
     max_per_fact: Integer = Field(default=8, ge=1)
     max_rounds: Integer = Field(default=50, ge=1)
+    unanswerable: Annotated[Weight, Field(le=1)] = 0.0
     open_domain: bool = False
     modes: dict[Annotated[Mode, WORD], Weight] = Field(default_factory=dict)
     kinds: dict[Annotated[KindName, WORD], Weight] = Field(default_factory=dict)

@@ -73,7 +73,9 @@ class Kind(ABC):
 
     def could_answer(self, trace: Trace, answer: str) -> bool:
         """Whether a decoy's answer has the form of a right one. A distractor that does not gives itself away."""
-        return bool(answer)
+        wanted = trace.program[-2].type if trace.program[-1] == NAME else None
+        is_thing = wanted in lexicon.TYPE_NOUNS and trace.graph.is_thing(trace.results[-2].nodes[0].id)
+        return lexicon.sense(answer).type == wanted if is_thing else bool(answer) and not lexicon.obvious("", answer)
 
     def asks_for(self, trace: Trace) -> str:
         """The sort of answer that the question calls for, such as "color"."""

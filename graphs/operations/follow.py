@@ -21,6 +21,14 @@ _DRAWN_ENDS = 40
 _SIDES = {"left of": ("left", "right"), "above": ("above", "below")}
 
 
+class DeadEndError(ItemError):
+    """The hop at `index` leads nowhere from the one `node` that a program has come to."""
+
+    def __init__(self, index: int, node: Node, hop: Operation) -> None:
+        super().__init__("not unique", f"'{hop.predicate}' leads nowhere")
+        self.index, self.node = index, node
+
+
 class Follow(Operator):
     fields = ("predicate", "inverse", "type", "mentioned", "other")
     is_routed = True
@@ -42,6 +50,8 @@ class Follow(Operator):
             for id, link in onward.items():
                 if id != came_from and id not in links and graph.admits(hop, link.target):
                     links[id] = link
+        if not links and not (meets or source.picture or trace.is_set(index)):
+            raise DeadEndError(index, source.node, hop)
         if not links:
             raise ItemError("not unique", f"'{hop.predicate}' leads nowhere")
         _, nodes, facts = zip(*links.values(), strict=True)

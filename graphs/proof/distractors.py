@@ -27,7 +27,7 @@ def distractors_of(kind: Kind, trace: Trace) -> list[str]:
     taken, aliases = [trace.answer], kind.aliases(trace)
     seen = {trace.answer}
     is_set = kind.answer_type(trace) == "set"
-    for answer in _decoy_answers(trace):
+    for answer in kind.options(trace) or _decoy_answers(trace):
         if answer not in seen:
             seen.add(answer)
             if kind.could_answer(trace, answer) and not any(_clash(answer, one, is_set) for one in (*taken, *aliases)):
@@ -72,6 +72,10 @@ def _decoy_answers(trace: Trace) -> Iterator[str]:
         answers = [(joined(items), count) for items, count in counts.items()]
         answers.sort(key=lambda one: -(_draw(one[0], salt) ** (1 / one[1])))
         yield from (answer for answer, _ in answers)
+    # Parallel chains may be few. The other things that the last look could have been at are decoys too.
+    if not trace.is_routed and trace.results[-1].facts:
+        values = trace.operators[-1].possible_values(trace, len(trace.program) - 1) or []
+        yield from sorted(set(values), key=lambda value: _draw(value, salt))
 
 
 def _draw(answer: str, salt: int) -> float:

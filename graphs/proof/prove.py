@@ -13,11 +13,12 @@ from hopweave.graphs.graph import Graph, passage_of
 from hopweave.graphs.kinds.base import Kind, kind_of
 from hopweave.graphs.operations.follow import check_nameable
 from hopweave.graphs.programs.operator import operator_of
-from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.programs.trace import Program, Trace
+from hopweave.graphs.proof.broken import BrokenTrace, broken_traces
 from hopweave.graphs.proof.distractors import check_distractors
 from hopweave.graphs.proof.evidence import evidence_of
 from hopweave.graphs.proof.pointers import PointerFaults
-from hopweave.records import Operation, Question, World
+from hopweave.records import UNANSWERABLE, Operation, Question, World
 
 MAX_GUESS_RATE = 0.5
 
@@ -26,7 +27,7 @@ Entries = Callable[[str], Sequence[World]]
 
 
 class Proof(NamedTuple):
-    """A question that has passed."""
+    """A question that has passed. An unanswerable one has a `BrokenTrace`, and nothing to guess."""
 
     kind: Kind
     trace: Trace
@@ -35,6 +36,8 @@ class Proof(NamedTuple):
 
 def prove(graph: Graph, world: World, question: Question) -> Proof:
     """Every check, from the published records alone. In a corpus, `world` is what the question claims to rest on."""
+    if question.broken_at is not None:
+        return _prove_unanswerable(graph, question)
     kind, trace = run(graph, question)
     hops = kind.hops(trace.program)
     claimed = question.answer, tuple(question.answer_items), question.mode, question.hops
@@ -51,6 +54,22 @@ def prove(graph: Graph, world: World, question: Question) -> Proof:
         if world != evidence_of(trace, question.world_id, question.domain):
             raise ItemError("wrong evidence", "its world is not the passages and images that its program uses")
     return Proof(kind, trace, rate)
+
+
+def prove_broken(graph: Graph, program: Program) -> tuple[Kind, BrokenTrace]:
+    """Proves that a program leads nowhere by the text, and that a reader surely comes as far as that."""
+    for operation in program:
+        _check_fields(operation)
+    kind, fault = kind_of(graph.features, program), ItemError("no decoys", "no other chain goes on to an answer")
+    for trace in broken_traces(graph, program):
+        try:
+            kind.check_path(trace)
+            check_evidence(kind, trace)
+        except ItemError as error:
+            fault = error
+        else:
+            return kind, trace
+    raise fault
 
 
 def run(graph: Graph, question: Question) -> tuple[Kind, Trace]:
@@ -103,6 +122,19 @@ def graphs_of(entries: Entries) -> Callable[[World], Graph]:
         return Graph(corpus) if (corpus := entries(domain)) else None
 
     return lambda world: corpus_of(world.domain) or Graph(world)
+
+
+def _prove_unanswerable(graph: Graph, question: Question) -> Proof:
+    kind, trace = prove_broken(graph, question.program)
+    hops = kind.hops(trace.program)
+    claimed = question.answer, question.answer_items, question.broken_at, question.mode, question.hops
+    if claimed != (UNANSWERABLE, [UNANSWERABLE], trace.broken_at, kind.mode, hops):
+        raise ItemError("wrong answer", f"operation {trace.broken_at} leads nowhere, in {hops} hops of {kind.mode}")
+    if {step.fact_id for step in question.steps} - {None, *(fact.id for fact in trace.true_facts)}:
+        raise ItemError("wrong steps", "they go on where the text does not")
+    check_distractors(question)
+    kind.check_leaks(trace, question.question)
+    return Proof(kind, trace, 0.0)
 
 
 @lru_cache(maxsize=1 << 12)

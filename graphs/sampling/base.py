@@ -1,7 +1,7 @@
 """This module says what a sampler is given, and where it sends its drafts."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, ClassVar, Generic, Protocol, TypeVar
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic, Protocol, TypeVar
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.programs.trace import Trace
+from hopweave.records import Node, Operation
 from hopweave.settings import QuestionSettings
 
 if TYPE_CHECKING:
@@ -47,3 +48,8 @@ class Sampler(ABC, Generic[Drawn]):
     @abstractmethod
     def sample(self, driver: Driver) -> None:
         """Sends drafts to the driver until it has taken enough, or there are no more."""
+
+    @classmethod
+    def ways_in(cls, graph: Graph) -> Iterable[tuple[tuple[Operation, ...], Node]]:
+        """Other ways to an entity than its name, each with the entity. Unanswerable questions may begin so."""
+        return ()

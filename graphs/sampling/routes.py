@@ -1,9 +1,11 @@
 """This module chooses the routes that are worth asking in a world of photos."""
 
 from collections import Counter
+from collections.abc import Iterator
 from math import ceil
 
 from hopweave.errors import ItemError
+from hopweave.graphs.graph import Graph
 from hopweave.graphs.kinds.base import Kind, kind_of
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.routes.drafts import Draft, comparisons, routes
@@ -12,6 +14,7 @@ from hopweave.graphs.routes.offers import weights_of
 from hopweave.graphs.sampling.base import Driver, Sampler
 from hopweave.graphs.sampling.chains import deal
 from hopweave.hashing import seeded
+from hopweave.records import Node, Operation
 
 MAX_PER_ENDING = 4
 """How many questions of a world may end on one fact. Each has to come by a look that the others do not."""
@@ -61,6 +64,10 @@ class RouteSampler(Sampler[Kind]):
                     and endings[other.ending] < (1 if other.is_weak else MAX_PER_ENDING)
                 ]
                 break
+
+    @classmethod
+    def ways_in(cls, graph: Graph) -> Iterator[tuple[tuple[Operation, ...], Node]]:
+        return ((leg.program, graph.nodes[id]) for id, legs in Legs(graph).ways_in.items() for leg in legs)
 
 
 def _best_of(drafts: list[Draft]) -> list[Draft]:

@@ -15,6 +15,7 @@ from hopweave.graphs.graph import Graph
 from hopweave.graphs.papers.lines import LABELLED, ROW
 from hopweave.graphs.papers.statements import Entity, Statement, with_statements
 from hopweave.graphs.papers.tables import LABEL, TableIndex
+from hopweave.graphs.weaving.gaps import choose_gaps
 from hopweave.prompts.grammar.names import Namer, capitalised, mention
 from hopweave.prompts.grammar.vocabulary import RELATIONS
 from hopweave.prompts.papers.phrases import DEEDS, DEEDS_TO_SEVERAL, DISCLAIMER
@@ -35,7 +36,8 @@ class _Sentence(NamedTuple):
     objects: Sequence[Entity]
 
 
-def invent_bridges(world: World, max_hops: int, rng: Random) -> World:
+def invent_bridges(world: World, max_hops: int, rng: Random, *, gaps: bool = False) -> World:
+    """With `gaps`, a few of the facts are left out, so that some chains lead nowhere."""
     tables, namer = TableIndex(Graph(world)), Namer(world.split, rng)
     levels = [[Entity(kind, namer.name(kind)) for _ in range(LANES)] for kind in _LEVELS[:max_hops]]
     told = list(_about_rows(tables, levels[0], rng))
@@ -43,6 +45,10 @@ def invent_bridges(world: World, max_hops: int, rng: Random) -> World:
         return world
     for lower, upper in pairwise(levels):
         told += _between(lower, upper, rng)
+    if gaps:
+        rows = {one.objects[0] for one in told if one.objects[0].type == LABEL}
+        left_out = choose_gaps([(one.subject, one.predicate, one.objects[0]) for one in told], rows, rng)
+        told = [sentence for place, sentence in enumerate(told) if place not in left_out]
     rng.shuffle(told)
 
     text, statements, index = DISCLAIMER, [], len(world.passages)

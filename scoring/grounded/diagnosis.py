@@ -25,6 +25,9 @@ def diagnose(world: World, question: Question, steps: Sequence[str], answer: str
     }
     missed = [place for place, fact in enumerate(reference.facts) if fact and not found[place]]
     left = [place for place in missed if place not in passed]
+    if not left and reference.gap and not found[-1] and (any(found) or astray):
+        detail = "It goes on where the text leads no further, so the question has no answer."
+        return Diagnosis(kind="text comprehension", hop=len(found), detail=detail)
     if not left:
         return _after_the_facts(reference, astray, answer) if any(found) else Diagnosis(kind="unclear")
     for place, conclusion in reference.conclusions.items():

@@ -8,6 +8,7 @@ from hopweave.graphs.papers.lines import LABELLED, MARKED
 from hopweave.graphs.programs.operator import operator_of
 from hopweave.graphs.routes.comparing import YES
 from hopweave.records import Question, World
+from hopweave.scoring.grounded.gaps import gap_of
 from hopweave.scoring.grounded.index import PhraseIndex
 from hopweave.scoring.grounded.looks import looks_of
 from hopweave.scoring.grounded.sentences import sentences
@@ -45,6 +46,9 @@ class Reference:
         for look in self.looks.values():
             self.wanted |= look.facts
             self.nodes |= look.nodes
+        self.gap = gap_of(index, question)
+        """What the last step finds missing, if the question is unanswerable."""
+        self.nodes |= self.gap.nodes if self.gap else set()
         self.counts = any(operator_of(operation.op).counts for operation in question.program)
         self.asked = {fact.predicate for fact in self.facts if fact and fact.object is None}
         looks = [fact.description.look for fact in self.facts if fact and fact.description]

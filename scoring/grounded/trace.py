@@ -7,6 +7,7 @@ from msgspec import Struct
 from hopweave.scoring.grounded.attributes import read_attributes
 from hopweave.scoring.grounded.claims import Assertion, ReadingState
 from hopweave.scoring.grounded.frames import read_twins
+from hopweave.scoring.grounded.gaps import Gap
 from hopweave.scoring.grounded.looks import Look
 from hopweave.scoring.grounded.marks import Sentence
 from hopweave.scoring.grounded.photos import read_photos
@@ -85,6 +86,8 @@ def statements(reference: Reference, reading: ReadingState) -> list[StatedStep |
             # Going on with the right row shows that it was chosen.
             later = (found[other] for other, earlier in enumerate(reference.earlier) if place in earlier)
             found[place] = found[place] or next(filter(None, later), None)
+    if reference.gap:
+        found[-1] = _seen(reading, reference.gap)
     return found
 
 
@@ -94,8 +97,8 @@ def _counts(sentence: Sentence) -> bool:
     return not named and any(word.isdecimal() or word in _COUNTING for word in sentence.rest)
 
 
-def _seen(reading: ReadingState, look: Look) -> StatedStep | None:
-    """The first of the sentences that find the most of a look."""
+def _seen(reading: ReadingState, look: Look | Gap) -> StatedStep | None:
+    """The first of the sentences that find the most of a look, or of a gap."""
     shares = [look.share_in(sentence) for sentence in reading.sentences]
     if not any(shares):
         return None

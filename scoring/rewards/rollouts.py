@@ -13,7 +13,7 @@ from hopweave.records import Question, World
 from hopweave.scoring.answers import Key, is_right
 from hopweave.scoring.completions import Completion, is_thought, parse
 
-_COLUMNS = ("answer", "aliases", "answer_type", "answer_items", "form", "reference_steps", "evidence")
+_COLUMNS = ("answer", "aliases", "answer_type", "answer_items", "choices", "form", "reference_steps", "evidence")
 # Unicode normalisation sorts a pile of accents in quadratic time. No script piles up as many as these.
 _PILE = re.compile(r"((?:[^\w\x00-\x7f]|[\uff9e\uff9f]){30})(?:[^\w\x00-\x7f]|[\uff9e\uff9f])+")
 
@@ -33,6 +33,7 @@ class Rollout(msgspec.Struct, dict=True):
     aliases: Sequence[str] | None = None
     answer_type: str | None = None
     answer_items: Sequence[str] | None = None
+    choices: Sequence[str] | None = None
     form: str | None = None
     reference_steps: Sequence[str] | None = None
     evidence: str | None = None
@@ -43,7 +44,8 @@ class Rollout(msgspec.Struct, dict=True):
             return Key.of(decode(self.evidence).question)
         if self.answer is None:
             raise DatasetError("a row has no `answer` to reward; give every row one, as the trl-grpo export does")
-        return Key(str(self.answer), _listed(self.aliases), self.answer_type or "text", _listed(self.answer_items))
+        aliases, items, choices = map(_listed, (self.aliases, self.answer_items, self.choices))
+        return Key(str(self.answer), aliases, self.answer_type or "text", items, [str(one) for one in choices])
 
     @cached_property
     def given(self) -> str | None:

@@ -10,6 +10,7 @@ from hopweave.errors import SettingsError
 from hopweave.exports.selection import Selection
 from hopweave.hashing import digest
 from hopweave.identity import WorldQuestion
+from hopweave.prompts.posing import NO_DISTRACTORS
 from hopweave.records import Question, World
 from hopweave.services.corpus import corpus_of, domains_to_search, open_domains
 from hopweave.services.dataset import Dataset, open_dataset
@@ -17,6 +18,7 @@ from hopweave.services.store import Store, is_local
 from hopweave.sources.benchmarks import read_benchmark
 from hopweave.tasks.evaluation.corpus import CorpusContext, first_results
 from hopweave.tasks.evaluation.settings import EvaluationSettings
+from hopweave.validation import only_given
 
 
 @dataclass(frozen=True)
@@ -70,10 +72,12 @@ def _from_dataset(settings: EvaluationSettings) -> QuestionSet:
         splits=settings.split,
         domains=settings.domain,
         verified=settings.verified,
+        choices=settings.choices,
     )
     selection.require_questions()
-    origin = {"version": dataset.manifest.number, "version_id": dataset.manifest.id}
-    samples = _samples(selection.worlds())
+    origin: dict[str, Any] = {"version": dataset.manifest.number, "version_id": dataset.manifest.id}
+    origin |= only_given({"choices": settings.choices})
+    samples = _samples(selection.posed())
     return QuestionSet(samples, dataset.store, origin, _context(dataset, {one.domain for _, one in samples}, settings))
 
 
@@ -90,6 +94,8 @@ def _from_benchmark(settings: EvaluationSettings) -> QuestionSet:
         raise SettingsError(
             f"--version, --verified and --retrieved are for datasets that hopweave built, unlike {settings.source}"
         )
+    if settings.choices:
+        raise SettingsError(f"--choices: {NO_DISTRACTORS}")
     store = Store(settings.to)
     worlds = read_benchmark(settings.source, store.write_media, media=settings.media, splits=settings.split)
     wanted = (pair for pair in worlds if not settings.domain or pair[0].domain.lower() in settings.domain)

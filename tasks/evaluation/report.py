@@ -14,6 +14,7 @@ from hopweave.scoring.completions import parse_to_score
 from hopweave.scoring.results import ReplyScore
 from hopweave.scoring.samples import ScoringInput, score_as_possible
 from hopweave.scoring.settings import MetricSettings
+from hopweave.scoring.totals import chance_level
 from hopweave.scoring.unread import unread_warning
 from hopweave.tasks.evaluation.folder import REPORT, EvaluationFolder, FinishedRun
 from hopweave.tasks.evaluation.questions import QuestionSet
@@ -26,6 +27,7 @@ class EvaluationReport:
     summary: Summary
     runs: list[FinishedRun]
     warnings: list[str] = field(default_factory=list)
+    chance: float | None = None
 
 
 def report(folder: EvaluationFolder, question_set: QuestionSet, metrics: MetricSettings) -> EvaluationReport | None:
@@ -43,8 +45,9 @@ def report(folder: EvaluationFolder, question_set: QuestionSet, metrics: MetricS
     folder.note(metrics=msgspec.to_builtins(metrics))
     about = {"dataset": question_set.origin, "metrics": metrics, "runs": {done.run.name: _about(done) for done in runs}}
     file = folder.path / REPORT
-    summary = write_report(results, msgspec.to_builtins(about | only_given({"missing_scores": unmatched})), file)
-    return EvaluationReport(file, summary, runs, [*_unread(runs, samples, results), *filter(None, [unmatched])])
+    about |= only_given({"chance": (chance := chance_level(results)), "missing_scores": unmatched})
+    summary = write_report(results, msgspec.to_builtins(about), file)
+    return EvaluationReport(file, summary, runs, [*_unread(runs, samples, results), *filter(None, [unmatched])], chance)
 
 
 def _unread(runs: list[FinishedRun], samples: list[list[ScoringInput]], results: list[ReplyScore]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from hopweave.errors import SettingsError, SourceError
 from hopweave.scoring import MetricSettings, ReplyScore, ScoringInput, mean_scores
 from hopweave.scoring.completions import check_pattern, parse_to_score
 from hopweave.scoring.samples import score_as_possible
+from hopweave.scoring.totals import chance_level
 from hopweave.scoring.unread import unread_warning
 from hopweave.sources.predictions.references import Reference, read_references
 from hopweave.sources.predictions.replies import read_predictions, some
@@ -38,6 +39,7 @@ class ScoredPredictions(Struct, kw_only=True):
         diagnoses = Counter(result.diagnosis.kind for result in self.results if result.diagnosis)
         return {
             **mean_scores(self.results),
+            **only_given({"chance": chance_level(self.results)}),
             "questions": len(self.results),
             "answered": len(self.ids("answered")),
             "missing": self.ids("missing"),
@@ -61,6 +63,7 @@ def score(
     version: int | None = None,
     report: Path | None = None,
     answer_pattern: str | None = None,
+    choices: int | None = None,
 ) -> ScoredPredictions:
     """Every chosen reference is scored, with or without a prediction. Steps are scored if any prediction has some."""
     if report:
@@ -72,7 +75,7 @@ def score(
     choice = _ReferenceFilter(references, splits, domains)
     samples = (
         ScoringInput(model=predictions.stem, form=form, question=question, world=world, reply=replies.get(question.id))
-        for world, question in choice.of(read_references(references, version))
+        for world, question in choice.of(_references(references, version, choices))
     )
     results, unmatched = score_as_possible(samples, settings)
     scored = {result.id: choice.splits[result.id] for result in results}
@@ -88,7 +91,7 @@ def score(
         "references": references,
         "splits": sorted(set(scored.values())),
         "metrics": msgspec.to_builtins(settings),
-    } | only_given({"answer_pattern": answer_pattern, "missing_scores": unmatched})
+    } | only_given({"answer_pattern": answer_pattern, "chance": chance_level(results), "missing_scores": unmatched})
     if report:
         from hopweave.exports.report import write_report
 
@@ -102,6 +105,21 @@ def score(
         about=about,
         warnings=[warning for warning in (unread_warning(results, replies), unmatched) if warning],
     )
+
+
+def _references(location: str, version: int | None, choices: int | None) -> Iterator[Reference]:
+    """With `choices`, a dataset's questions get the options and the letters that an export gave them."""
+    if choices is None:
+        return read_references(location, version)
+    from hopweave.exports.selection import Selection
+    from hopweave.services.dataset import open_dataset
+    from hopweave.services.store import is_local
+
+    if is_local(location) and Path(location).exists() and not Path(location, "versions").is_dir():
+        raise SettingsError("--choices: is for a dataset as the references; an export or an evaluation has its options")
+    selection = Selection(dataset=open_dataset(location, version), auditor=lambda _: {}, choices=choices)
+    selection.require_questions()
+    return ((world, question) for world, questions in selection.posed() for question in questions)
 
 
 def _check_report(report: Path, *inputs: Path) -> None:

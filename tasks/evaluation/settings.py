@@ -12,6 +12,7 @@ from hopweave.exports.destination import check_destination
 from hopweave.exports.selection import FORMS, SPLITS, check_choice
 from hopweave.prompts.asking import check_instruction
 from hopweave.prompts.evaluation import ORACLES, SETTINGS
+from hopweave.prompts.posing import check_choices
 from hopweave.scoring.completions import check_pattern
 from hopweave.scoring.settings import MetricSettings
 from hopweave.sections import WORD, Endpoint, Integer, Location, ModelName, Section, Weight
@@ -36,6 +37,7 @@ class EvaluationSettings(Section):
     domain: Words = ()
     verified: bool = False
     limit: Integer | None = Field(default=None, ge=1)
+    choices: Integer | None = None
 
     model: tuple[ModelName, ...] = Field(min_length=1)
     api_base: Endpoint | None = None
@@ -81,6 +83,7 @@ class EvaluationSettings(Section):
         check_choice("--form", [self.form], FORMS)
         check_instruction(self.instruction, self.form)
         check_pattern(self.answer_pattern)
+        check_choices(self.choices)
         MetricSettings(**self.metrics)
         check_destination(self.to, self.source)
         if is_local(self.source) and not Path(self.source).exists():

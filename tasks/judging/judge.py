@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from hopweave.domains import CAPABILITIES
 from hopweave.graphs.kinds.base import kind_of
 from hopweave.prompts.judging import PROMPTS, Attempt, show_world
+from hopweave.prompts.posing import MAY_ABSTAIN
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Evidence, Question, Vote, World
 from hopweave.requests import Models, Request, reply_or_none
@@ -38,7 +39,11 @@ class Judge(Sift):
     def depends_on(self) -> object:
         judges, prompts = self.settings.judges, Prompts(self.settings.prompts)
         panel = [(judge.model, judge.vision) for judge in judges.panel]
-        rules = judges.quorum, judges.values_of("tries", "reject_flagged", "max_tokens")
+        rules = (
+            judges.quorum,
+            judges.values_of("tries", "reject_flagged", "max_tokens"),
+            bool(self.settings.questions.unanswerable),
+        )
         return self.worlds.digest, self.questions.digest, panel, rules, [prompts.source(name) for name in PROMPTS]
 
     def rule(self, shard: Sequence[Asked], models: Models) -> Rulings:
@@ -62,13 +67,17 @@ def _trials(world: World, questions: Sequence[Question], settings: Settings) -> 
         evidence = tuple(show_world(world, shown, prompts, vision=bool(judge.vision)))
         blind = shown != "both"
         for question in questions:
-            if _is_singled_out(question, shown, settings):
+            # Half of the evidence settles nothing, so a judge who says so of a broken chain has found no shortcut.
+            if _is_singled_out(question, shown, settings) or (blind and question.broken_at is not None):
                 continue
+            asking = prompts.render("judge_question", shown=shown, question=question.question)
+            if settings.questions.unanswerable and not blind:
+                asking = f"{MAY_ABSTAIN}\n{asking}"
             request = Request(
                 model=judge.model,
                 api_base=judge.api_base,
                 stage=Judge.stage,
-                parts=(*evidence, prompts.render("judge_question", shown=shown, question=question.question)),
+                parts=(*evidence, asking),
                 max_tokens=settings.judges.max_tokens,
                 # At 0, a guess would come out the same on every try.
                 temperature=1.0 if blind else 0.0,

@@ -1,6 +1,7 @@
 """This module is the one driver for every kind and domain: it has drafts made, proves them and words them."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from math import ceil
 from random import Random
@@ -11,18 +12,20 @@ from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.kinds.base import Kind, kinds_for, names_to_ask
 from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.proof.broken import BrokenTrace
 from hopweave.graphs.proof.distractors import distractors_of
 from hopweave.graphs.proof.evidence import evidence_of
 from hopweave.graphs.proof.prove import Proof, check_evidence, guess_rate, unique_by
 from hopweave.graphs.proof.visual_facts import VisualFacts
 from hopweave.graphs.sampling.base import Sampler
-from hopweave.hashing import digest
+from hopweave.hashing import digest, seeded
 from hopweave.identity import lasting_digest
 from hopweave.prompts.kinds import phrasing_of
 from hopweave.prompts.writers import Wording, credit
-from hopweave.records import Question, World
+from hopweave.records import UNANSWERABLE, Question, World
 from hopweave.settings import BUILTIN, Settings
 from hopweave.tasks.questions.fact_limit import FactLimit
+from hopweave.tasks.questions.unanswerable import Breaker, as_unanswerable, room_for, turns
 from hopweave.tasks.stage_log import StageLog
 
 
@@ -72,6 +75,8 @@ class QuestionDriver:
                 sampler(self._graph, relative, quota, wanted, self._settings.seed, self._round).sample(self)
                 self._worded += [self._word(proof, rng) for proof, rng in self._unworded]
                 self._unworded.clear()
+        if wanted.unanswerable and self._context:
+            self._add_broken(wanted.unanswerable, seeded(self._context.id, "unanswerable"))
         self._graph.drop_indexes()
         return self._worded
 
@@ -95,9 +100,10 @@ class QuestionDriver:
         if isinstance(wording, ItemError):
             self._log.reject("question", digest(self._shown, trace.program), wording)
             return []
+        answer = UNANSWERABLE if isinstance(trace, BrokenTrace) else trace.answer
         question = Question(
             # With a context, the id is a hash of what a reader is shown and should answer, and lasts as long as those.
-            id=digest(self._shown, wording.question, trace.answer) if self._context else world.id,
+            id=digest(self._shown, wording.question, answer) if self._context else world.id,
             world_id=world.id,
             domain=world.domain,
             split=world.split,
@@ -116,7 +122,29 @@ class QuestionDriver:
             writer=wording.writer,
             unique_by=unique_by(trace),
         )
-        return [question]
+        return [as_unanswerable(question, trace) if isinstance(trace, BrokenTrace) else question]
+
+    def _add_broken(self, share: float, rng: Random) -> None:
+        """Each broken question is modelled on a proven one, whose answer and distractors become its distractors."""
+        kept, count = room_for(len(self._worded), share, self._settings.questions.per_world)
+        models = [one for one in self._worded if one.distractors]
+        breaker, spent = Breaker(self._graph, [one.proof for one in self._worded], rng), set()
+        self._worded = [self._worded[place] for place in sorted(rng.sample(range(len(self._worded)), kept))]
+        for places in turns([tuple(step.op for step in one.proof.trace.program) for one in models], count, rng):
+            for place in (place for place in places if place not in spent):
+                if broken := self._broken(breaker, models[place], rng):
+                    self._worded.insert(rng.randint(0, len(self._worded)), broken)
+                    break
+                spent.add(place)
+
+    def _broken(self, breaker: Breaker, whole: WordedProof, rng: Random) -> WordedProof | None:
+        for proof in breaker.broken(whole.proof):
+            with suppress(ItemError):
+                broken = self._word(proof, rng)
+                proof.kind.check_leaks(proof.trace, broken.wording.question)
+                broken.distractors = [whole.proof.trace.answer, *whole.distractors]
+                return broken
+        return None
 
     def _word(self, proof: Proof, rng: Random) -> WordedProof:
         (kind, trace, _), phrasing = proof, phrasing_of(proof.kind)

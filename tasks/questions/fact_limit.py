@@ -17,6 +17,7 @@ from hopweave.hashing import digest
 from hopweave.manifest import ShardFiles, TableFile
 from hopweave.records import Question, Split, World
 from hopweave.tasks.job import Job, Workspace
+from hopweave.tasks.questions.unanswerable import within_share
 from hopweave.tasks.stage_log import StageLog
 
 USED_UP = "fact used up"
@@ -54,24 +55,27 @@ class FactLimit:
             self._counts[key, split] += 1
 
     def apply(
-        self, worlds: Sequence[World], questions: Sequence[Question], log: StageLog
+        self, worlds: Sequence[World], questions: Sequence[Question], log: StageLog, unanswerable: float = 0.0
     ) -> tuple[list[World], list[Question]]:
-        """Returns the questions that fit, with their worlds. Those with a fact that few others use go first."""
+        """Returns the questions that fit, with their worlds. Those with a fact that few others use go first.
+
+        An unanswerable question ends on no fact. Such questions keep to their share, or they would fill the count.
+        """
         facts = {world.id: VisualFacts(world) for world in worlds}
-        spare = set()
-        keys = {question.id: facts[question.world_id].keys(question) for question in questions}
+        spare, whole = set(), [question for question in questions if question.broken_at is None]
+        keys = {question.id: facts[question.world_id].keys(question) for question in whole}
         uses = Counter(key for own in keys.values() for key in own)
 
         def rank(question: Question) -> tuple[int, str]:
             return min(map(uses.__getitem__, keys[question.id]), default=0), digest("limit", question.id)
 
-        for question in sorted(questions, key=rank):
+        for question in sorted(whole, key=rank):
             try:
                 self.take(facts[question.world_id].ending(question.steps, question.program), question.split)
             except ItemError as error:
                 spare.add(question.id)
                 log.reject("question", question.id, ItemError(error.reason, f"{error.detail}: {question.question}"))
-        kept = [question for question in questions if question.id not in spare]
+        kept = within_share([question for question in questions if question.id not in spare], unanswerable, log)
         asked = {question.world_id for question in kept}
         for id in facts.keys() - asked:
             log.reject("world", id, ItemError("no questions"))
@@ -83,7 +87,7 @@ def facts_used(shards: Iterable[ShardFiles], read: Callable[[TableFile, type[Any
     counts: Counter[tuple[str, Split]] = Counter()
     for worlds, questions in shards:
         facts = {world.id: VisualFacts(world) for world in read(worlds, World)}
-        for question in read(questions, Question):
+        for question in (one for one in read(questions, Question) if one.broken_at is None):
             counts.update((key, question.split) for key in facts[question.world_id].keys(question))
     return _uses(counts)
 

@@ -47,7 +47,7 @@ def _judge(world: World, questions: list[Question], most_per_answer: int, log: S
             forms = {question.question.casefold(), tuple(question.program)}
             if forms & asked:
                 raise ItemError("duplicate", "its world has this wording or this program already")
-            if answers[question.answer] >= most_per_answer:
+            if answers[question.answer] >= most_per_answer and question.broken_at is None:
                 raise ItemError("answer too common", f"its world has '{question.answer}' {most_per_answer} times")
         except ItemError as error:
             log.reject("question", question.id, ItemError(error.reason, f"{error.detail}: {question.question}"))

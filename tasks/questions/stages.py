@@ -31,7 +31,12 @@ class WriteText(WriterJob):
 
     def depends_on(self) -> object:
         chosen = self.settings.values_of("seed", "writer.styles")
-        return self.worlds.digest, chosen, writer_key(self.settings, "passages", "read_statements")
+        return self.worlds.digest, chosen, writer_key(self.settings, "passages", "read_statements"), *self.gaps
+
+    @property
+    def gaps(self) -> tuple[str, ...]:
+        """What the key gains if some facts are left out, for the sake of unanswerable questions."""
+        return ("gaps",) if self.settings.questions.unanswerable else ()
 
     def work(self, space: Workspace) -> None:
         worlds = text.write_text(space.read(self.worlds, World), self.settings, space, self.models(space))
@@ -58,7 +63,12 @@ class SampleQuestions(WriterJob):
 
     def depends_on(self) -> object:
         chosen = self.settings.values_of(
-            "seed", "questions.hops", "questions.per_world", "questions.modes", "questions.kinds"
+            "seed",
+            "questions.hops",
+            "questions.per_world",
+            "questions.modes",
+            "questions.kinds",
+            "questions.unanswerable",
         )
         writer = self.uses_models and writer_key(self.settings, "questions", "read_questions", "read_statements")
         used = self.earlier and (self.earlier.digest, self.settings.questions.max_per_fact)
@@ -85,7 +95,7 @@ class FilterQuestions(Job):
     full: Splits = ()
 
     def depends_on(self) -> object:
-        chosen = self.settings.values_of("questions.per_world", "questions.max_per_fact")
+        chosen = self.settings.values_of("questions.per_world", "questions.max_per_fact", "questions.unanswerable")
         return self.worlds.digest, self.questions.digest, self.earlier and self.earlier.digest, self.full, chosen
 
     def work(self, space: Workspace) -> None:
@@ -98,7 +108,7 @@ class FilterQuestions(Job):
         proven = filter.filter_questions(worlds, space.read(self.questions, Question), self.settings, space)
         earlier = space.read(self.earlier, FactUse) if self.earlier else ()
         limit = FactLimit(self.settings.questions.max_per_fact, earlier)
-        worlds, questions = limit.apply(*proven, space)
+        worlds, questions = limit.apply(*proven, space, self.settings.questions.unanswerable)
         space.write("endings", limit.endings, FactUse)
         space.write("worlds", worlds, World)
         space.write("questions", questions, Question)

@@ -2,6 +2,7 @@
 
 from random import Random
 
+from hopweave.graphs.weaving.gaps import with_gaps
 from hopweave.hashing import seeded
 from hopweave.records import World
 from hopweave.requests import Models
@@ -15,6 +16,8 @@ VERSION = 2
 def write_text(worlds: list[World], settings: Settings, log: StageLog, models: Models | None = None) -> list[World]:
     """Returns the worlds with passages and spans, and rejects each whose text could not be trusted."""
     written = []
+    if settings.questions.unanswerable:
+        worlds = [with_gaps(world, seeded(world.id, "gaps")) for world in worlds]
     results = writer_for(settings, models).write([styled(world, settings) for world in worlds])
     for world, result in zip(worlds, results, strict=True):
         if isinstance(result, World):

@@ -87,6 +87,7 @@ def corrected(question: Question, answer: str) -> Question:
         answer_items=[item.strip() for item in answer.split(",") if item.strip()] if is_set else [answer],
         aliases=[],
         distractors=still_wrong(question.distractors, answer, is_set=is_set),
+        broken_at=None,
         answer_origin="review",
         steps=[],
         program=[],

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from hopweave.grading import accepts
+from hopweave.records import UNANSWERABLE, UNANSWERABLE_ALIASES
 from hopweave.verdicts import Verdict, VerdictSubject
 
 Panels = dict[str, list[Verdict]]
@@ -49,7 +50,8 @@ def vote(subject: VerdictSubject, verdict: Verdict) -> Decision:
     """Turns one verdict into a decision. A correction mends a wrong answer, and no other fault."""
     if not verdict.unambiguous:
         return Decision("rejected", "ambiguous")
-    if not verdict.cross_modal:
+    # A chain that is broken on purpose may stop before it comes to an image.
+    if not verdict.cross_modal and subject.accepted[:2] != (UNANSWERABLE, UNANSWERABLE_ALIASES[0]):
         return Decision("rejected", "not cross-modal")
     if (correction := " ".join(verdict.correction.split())) and not is_same_answer(correction, subject.accepted):
         return Decision("corrected", correction)

@@ -47,6 +47,8 @@ class Audit(Struct):
     modes: dict[str, int] = {}
     by_labels: int = 0
     """The questions whose rivals were ruled out only by not being tagged."""
+    unanswerable: int = 0
+    """The questions that are proven to be broken. They count towards no other figure, nor towards a cheat."""
 
     @property
     def proven(self) -> int:
@@ -62,6 +64,7 @@ class _Tally:
     hops: Counter[int] = field(default_factory=Counter)
     modes: Counter[str] = field(default_factory=Counter)
     by_labels: int = 0
+    unanswerable: int = 0
     kinds: Counter[str] = field(default_factory=Counter)
     sums: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     cheats: CheatTally = field(default_factory=CheatTally)
@@ -69,6 +72,9 @@ class _Tally:
 
     def add(self, world: World, question: Question, proof: Proof) -> None:
         kind, trace, _ = proof
+        if question.broken_at is not None:
+            self.unanswerable += 1
+            return
         self.looks.add(world, question, proof)
         self.hops[question.hops] += 1
         self.modes[question.mode] += 1
@@ -81,7 +87,7 @@ class _Tally:
 
     def report(self) -> Audit:
         passed = self.hops.total()
-        questions, divisor = passed + len(self.failures) + self.origins.total(), passed or 1
+        questions, divisor = passed + self.unanswerable + len(self.failures) + self.origins.total(), passed or 1
         return Audit(
             questions=questions,
             worlds=len(self.worlds),
@@ -99,6 +105,7 @@ class _Tally:
             unproven=self.origins["source"],
             modes=dict(self.modes.most_common()),
             by_labels=self.by_labels,
+            unanswerable=self.unanswerable,
         )
 
 
@@ -108,7 +115,7 @@ def audit(shards: Shards, entries: Entries = lambda _: ()) -> dict[str, Audit]:
     graph_of = graphs_of(entries)
     for question, _, graph in _walk(shards, graph_of):
         try:
-            if graph:
+            if graph and question.broken_at is None:
                 tallies[question.domain].cheats.learn(*run(graph, question))
         except ItemError:
             continue  # The second pass reports it.

@@ -24,6 +24,7 @@ def export(
     order: str = "world",
     instruction: str | None = None,
     answer_pattern: str | None = None,
+    choices: int | None = None,
 ) -> dict[Split, int]:
     """Writes the matching questions into a local folder, and gives their number in each split."""
     selection = Selection(
@@ -36,6 +37,7 @@ def export(
         order=order.strip().lower(),
         instruction=instruction,
         answer_pattern=answer_pattern,
+        choices=choices,
     )
     write(selection, format.strip().lower(), folder)
     return selection.counts
@@ -53,4 +55,5 @@ def _figures(result: Audit) -> dict[str, str]:
         **{f"Cheat: {name}": cheat.score for name, cheat in result.cheats.items() if cheat.questions},
     }
     counts = {"Questions": result.questions, "Failed proofs": len(result.failures), "Images": result.images}
+    counts |= {"Unanswerable on purpose": result.unanswerable} if result.unanswerable else {}
     return {name: f"{count:,}" for name, count in counts.items()} | {name: f"{v:.1%}" for name, v in shares.items()}

@@ -17,6 +17,7 @@ export function answer(evidence) {
     h("span", { class: "eyebrow" }, evidence.answer_type === "set" ? "Answers" : "Answer"),
     items.map((item) => h("strong", { dir: "auto" }, item)),
     evidence.aliases.length > 0 && h("span", { class: "quiet" }, `or ${evidence.aliases.join(", ")}`),
+    evidence.distractors.length > 0 && h("span", { class: "quiet" }, `not ${evidence.distractors.join("; ")}`),
     tag(...PROOFS[evidence.proof.status]),
     evidence.verified && tag("Verified by people", "good"),
     evidence.flagged && tag("Judges disagree", "warn"),
@@ -47,9 +48,11 @@ export function steps(evidence) {
   return rows.length > 0 && h("section", {}, h("h2", {}, "Steps"), h("ol", { class: "steps" }, rows));
 }
 
-export function proof({ proof: result, program, votes }) {
+export function proof({ proof: result, program, votes, broken_at: broken }) {
   const words = {
-    proven: `Run again just now: one answer, and it needs both text and images. With any one fact forgotten, a guess is right at most half the time. Its guess rate is ${percent(result.guess_rate)}.`,
+    proven: Number.isInteger(broken)
+      ? `Run again just now: the chain is broken on purpose. The text gives operation ${broken} nowhere to go, and nothing else that it says could be meant.`
+      : `Run again just now: one answer, and it needs both text and images. With any one fact forgotten, a guess is right at most half the time. Its guess rate is ${percent(result.guess_rate)}.`,
     corrected: "Reviewers gave this answer in place of the one that the program gave, so no proof stands behind it.",
   };
   const listing = h("ol", { class: "program", start: 0 }, program.map(operation));

@@ -93,7 +93,7 @@ export function review(_, outbox) {
     const input = h("input", {
       type: "text",
       autocomplete: "off",
-      placeholder: "Empty if you cannot tell",
+      placeholder: "“unanswerable” if it has none; empty if you cannot tell",
       "data-focus": true,
     });
     const reveal = () =>

@@ -30,7 +30,8 @@ def write_text(drafts: Sequence[UnwrittenWorld], settings: Settings, models: Mod
         worlds = with_descriptions(worlds, settings, models)
     if not settings.papers.invent:
         return worlds
-    return [invent_bridges(world, settings.questions.max_hops, seeded(world.id, "text")) for world in worlds]
+    most, gaps = settings.questions.max_hops, bool(settings.questions.unanswerable)
+    return [invent_bridges(world, most, seeded(world.id, "text"), gaps=gaps) for world in worlds]
 
 
 def _with_own_text(draft: UnwrittenWorld, budget: int) -> World:
@@ -78,7 +79,8 @@ class WritePaperText(WriteText):
 
     def depends_on(self) -> object:
         chosen = self.settings.values_of("papers.max_characters", "papers.invent", "questions.hops", "writer.model")
-        return self.worlds.digest, chosen, self.uses_models and Prompts(self.settings.prompts).source(FACTS_PROMPT)
+        prompt = self.uses_models and Prompts(self.settings.prompts).source(FACTS_PROMPT)
+        return self.worlds.digest, chosen, prompt, *self.gaps
 
     def work(self, space: Workspace) -> None:
         drafts = space.read(self.worlds, UnwrittenWorld)

@@ -10,6 +10,7 @@ from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.programs.probes import Confirmation
 from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.proof.prove import prove_broken
 from hopweave.prompts.looking import Observation
 from hopweave.prompts.templates import Prompts
 from hopweave.records import Question, World
@@ -43,7 +44,9 @@ def _plans(world: World, questions: Sequence[Question], settings: Settings) -> I
     graph, prompts, sources = Graph(world), Prompts(settings.prompts), settings.annotators(world.domain)
     for question in questions:
         looks: _Looks = []
-        for check in Trace(graph, question.program).confirmations:
+        is_whole = question.broken_at is None
+        trace = Trace(graph, question.program) if is_whole else prove_broken(graph, question.program)[1]
+        for check in trace.confirmations:
             image = graph.picture_of[check.thing.id].image
             if image.annotator is not None:
                 request = Request(

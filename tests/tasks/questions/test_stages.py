@@ -43,6 +43,7 @@ def jobs(gallery, tmp_path_factory):
         {"worlds": {"min_images": 3, "max_images": 3}},
         {"questions": {"hops": {2: 1}}},
         {"questions": {"per_world": 1}},
+        {"questions": {"unanswerable": 0.3}},
         {"questions": {"max_per_fact": 1}},
         {"questions": {"kinds": {"attribute": 1}}},
         {"splits": {"train": 0, "validation": 0, "test": 1}},
