@@ -101,17 +101,19 @@ def test_a_build_on_top_keeps_versions_and_verdicts_and_pays_only_for_new_questi
 
 
 @pytest.mark.parametrize("name", ["written", pytest.param("domains", marks=slow)])
-def test_papers_are_asked_the_same_questions_for_nothing_beside_the_old_tables_of_other_domains(project, name):
+def test_a_build_of_one_domain_carries_the_old_tables_and_rulings_of_the_others(project, models, name):
     forget_finished_tasks(project, name)
     project.run("build", f"{name}.toml", "--domain", "paper")
-    assert project.take_requests() == []
+    assert set(project.take_requests()) & set(RECORDED[name]["requests"]) == set()
+    assert about_sources(models.replies) == set()
 
     expected, new = RECORDED[name]["versions"]["2"], contents(project.open(name))
-    for domain in expected["contents"]["manifest"]["domains"]:
+    rulings = project.json("review", "status", name)["domains"]
+    for domain in expected["contents"]["manifest"]["domains"].keys() - {"paper"}:
         old, now = in_domain(expected["contents"], domain), in_domain(new, domain)
         assert (differences(old, now), len(now)) == ([], len(old))
-        assert {row["kind"] is None for row in now.values()} == {domain != "paper"}
-    assert differences(expected["review"] | {"version": 3}, project.json("review", "status", name)) == []
+        assert differences(expected["review"]["domains"][domain], rulings[domain]) == []
+    assert {row["domain"] for row in new["questions"] if row["kind"]} == {"paper"}
     assert project.json("audit", name)["passed"]
     check_verdicts_follow_their_questions(project, name)
 
