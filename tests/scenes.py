@@ -2,6 +2,7 @@
 
 import random
 
+from hopweave.graphs import lexicon
 from hopweave.hashing import digest
 from hopweave.items import Photo, Thing, ThingRelation
 from hopweave.settings import Settings
@@ -37,6 +38,15 @@ def random_photo(id, split="train"):
             ("shirt", (x, 60, 90, 90), things[0][2]),
         )
         return photo(id, man, shirt, *things[1:], relations=[(0, "wearing", 1)], split=split)
+    return photo(id, *things, split=split)
+
+
+def crowded_photo(id, split="train"):
+    """It has enough things for a document to name some, and a question others."""
+    rng = random.Random(id)
+    names = [name for kind in ("vehicle", "furniture", "device", "equipment") for name in lexicon.NAMES[kind]]
+    boxes = [(x, y, 130, 130) for x in (20, 185, 350) for y in (20, 180)]
+    things = zip(rng.sample(names, len(boxes)), boxes, rng.choices(COLOURS, k=len(boxes)), strict=True)
     return photo(id, *things, split=split)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from hopweave.graphs import geometry, lexicon
+from hopweave.graphs import geometry
 from hopweave.graphs.graph import Graph, Picture
 from hopweave.graphs.photos.pointers import Album, Pointer, scene_of
 from hopweave.graphs.routes.sights import PHOTOGRAPH, photo_node
@@ -22,8 +22,8 @@ MOST_MEMBERS = 2
 _LOOKS_TRIED = 8
 _LEAST_AREA = 0.02
 """The share of its photo that a thing must fill if its attribute is to be the answer."""
-_NO_OBJECTS = frozenset(("person", "food", "structure", *lexicon.WORN_TYPES))
-"""The types of what a question could call neither an object nor an animal."""
+_NO_NOUN = frozenset(("person", "food", "structure", "headwear", "footwear", "legwear"))
+"""The types of what a question could not call an object, an animal or a garment."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +95,7 @@ def _looks_beside(thing: Node, picture: Picture, graph: Graph, seed: int) -> Ite
 
 
 def _shown(scene: Scene, thing: Node) -> frozenset[str]:
-    if thing.type in _NO_OBJECTS or geometry.area_share(box_of(thing), scene.view.image) < _LEAST_AREA:
+    if thing.type in _NO_NOUN or geometry.area_share(box_of(thing), scene.view.image) < _LEAST_AREA:
         return frozenset()
     known = [(fact.predicate, str(fact.value)) for fact in scene.facts if fact.subject == thing.id]
     kinds = [kind for kind, _ in known]

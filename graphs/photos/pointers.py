@@ -25,7 +25,7 @@ MOST_LANDMARKS = 4
 _DATA = tomllib.loads(files("hopweave.graphs.photos").joinpath("landmarks.toml").read_text(encoding="utf-8"))
 
 
-_SCENERY = {name: phrase for phrase, (sure, _) in _DATA["scenery"].items() for name in entries_in(sure)}
+SCENERY = {name: phrase for phrase, (sure, _) in _DATA["scenery"].items() for name in entries_in(sure)}
 _SCENES = {scene: frozenset(entries_in(text)) for scene, text in _DATA["scenes"].items()}
 _TELLS = {value: frozenset(entries_in(text)) for value, text in _DATA["tells"].items()}
 
@@ -70,6 +70,10 @@ class Album:
     def fitting(self, pointer: Pointer) -> Set[str]:
         """The ids of the photos that a reader could take to be meant."""
         names = pointer.landmarks if pointer.thing.type == PHOTOGRAPH else (pointer.thing.name, *pointer.landmarks)
+        return self.showing(names)
+
+    def showing(self, names: Collection[str]) -> Set[str]:
+        """The ids of the photos with something that each of the names could mean."""
         return frozenset.intersection(*map(self._fits, names)) if names else self._all
 
     def _fits(self, name: str) -> frozenset[str]:
@@ -96,7 +100,7 @@ def _landmarks(scene: Scene, thing: Node) -> list[str]:
 
 
 def _is_landmark(view: View, thing: Node) -> bool:
-    if thing.name in _SCENERY:
+    if thing.name in SCENERY:
         return view.noticeable(thing)
     # Annotators pass over clothes too often for their absence from another photo to count.
     return view.is_plain(thing) and thing.type not in lexicon.WORN_TYPES
@@ -117,15 +121,15 @@ def _keys(name: str) -> set[str]:
 
 
 def _meanings(name: str) -> set[str]:
-    if name in _SCENERY:
-        return set(entries_in(" ".join(_DATA["scenery"][_SCENERY[name]])))
+    if name in SCENERY:
+        return set(entries_in(" ".join(_DATA["scenery"][SCENERY[name]])))
     meaning = lexicon.sense(name)
     return {*meaning.confusable, f"any {meaning.type}"}
 
 
 def landmark_phrase(name: str) -> str:
     """How a document says a landmark."""
-    return _SCENERY.get(name) or with_article(name)
+    return SCENERY.get(name) or with_article(name)
 
 
 def with_article(name: str) -> str:

@@ -9,6 +9,7 @@ It has three more to the ring's photos, so that a path can cross from a photo to
     shared    2 3 5    3 4 6    4 5 0       1 2 4   any two have one entity in common, of three each
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import ceil
 
@@ -22,6 +23,7 @@ from hopweave.records import World
 FULL_RING = 7
 LEAST_RING = 3
 LAYERS = 3
+_SORTS = {"animal": "animal", "top": "top", "garment": "garment", "vehicle": "built", "fixture": "built"}
 
 
 def form_rings(members: Sequence[Member], seed: int) -> Iterator[list[Member]]:
@@ -39,10 +41,14 @@ def form_rings(members: Sequence[Member], seed: int) -> Iterator[list[Member]]:
 
 
 def _groups(members: list[Member]) -> Iterator[list[Member]]:
-    """A question about a set needs its attribute known for every member, and one noun for them all."""
+    """A question about a set needs its attribute known for every member, and one noun and one relation for them all."""
     for kind in PLAIN_KINDS:
-        for is_animal in (False, True):
-            yield [one for one in members if kind in one.shows and (one.pointer.thing.type == "animal") == is_animal]
+        by_sort: defaultdict[str, list[Member]] = defaultdict(list)
+        for member in (member for member in members if kind in member.shows):
+            by_sort[_SORTS.get(member.pointer.thing.type, "goods")].append(member)
+        if len(by_sort["built"]) < LEAST_RING:
+            by_sort["goods"] += by_sort.pop("built")
+        yield from by_sort.values()
 
 
 def _take(photos: list[Member], count: int, unlike: set[str]) -> list[Member]:

@@ -4,44 +4,69 @@ from collections.abc import Iterator
 from itertools import combinations, islice, permutations
 
 from hopweave.domains import Feature
-from hopweave.graphs import geometry
+from hopweave.graphs import geometry, lexicon
 from hopweave.graphs.descriptions import DEPICTS, DescriptionIndex, could_mean, gives_away
 from hopweave.graphs.encyclopedia.subjects import SLIGHT, hints_at, implies
 from hopweave.graphs.graph import Graph, Picture
+from hopweave.graphs.photos.pointers import SCENERY, Album, landmark_phrase
 from hopweave.graphs.routes.sights import PHOTOGRAPH
-from hopweave.graphs.view import box_of
+from hopweave.graphs.view import View, box_of
 from hopweave.hashing import seeded
-from hopweave.records import Sight
+from hopweave.records import Node, Sight
 
 Description = tuple[Sight, ...]
 PLAIN_KINDS = ("color", "material", "pattern")
 """The attributes of a thing that any two readers would give alike."""
 _FAINT = ("man", "woman", "child")
 """Tags that so many pictures could bear that they are used last, as are names, which a reader may not know by sight."""
-_LEAST_AREA = 0.02
-"""The share of its photo that a thing must fill if the photo is to be found by it."""
+_LEAST_AREA, _LEAST_AREA_IF_PARTIAL = 0.05, 0.08
+"""The share of its photo that a thing must fill if the photo is to be found by it, and if it is far off or cut off."""
+_LEAST_AREA_OF_SUBJECT = 0.25
+"""A thing that the frame cuts off is what its photo is of only if it fills so much."""
 _MOST_SIGHTS = 7
 
 
 def describe(graph: Graph, picture: Picture, seed: int, most: int = 3) -> list[Description]:
     """A few descriptions. Two sights are better than one, since it is less likely that a rival's labels miss both."""
-    index = graph.index(DescriptionIndex)
+    index, is_corpus = graph.index(DescriptionIndex), Feature.CORPUS in graph.features
     told = index.told(picture)
     sights = [sight for sight in dict.fromkeys(_sights(graph, picture)) if index.bearer(picture, sight)]
     sights = [sight for sight in sights if sight.attribute is None or not gives_away(told, str(sight.value))]
     seeded(seed, picture.image.id).shuffle(sights)
-    named = {sight for sight in sights if sight.name and gives_away(told, sight.name)}
+    named = {sight for sight in sights if sight.name and _is_told(told, sight.name)}
+    areas = {thing.name: geometry.area_share(box_of(thing), picture.image) for thing in picture.things}
+    # The larger a thing, the less likely its label is to be wrong.
+    sights.sort(key=lambda sight: -areas.get(str(sight.name), 0))
     sights.sort(key=lambda s: (s in named, s.attribute is None, s.value in _FAINT or str(s.value).istitle()))
     untold = [sight for sight in sights if sight not in named]
     # Within one world, a name that the text uses may stand in a look, though it seldom leaves the look needed.
-    last = [] if Feature.CORPUS in graph.features else sights
+    last = [] if is_corpus else sights
+    # Odd labels are the likeliest to be unique and to be wrong, so a look must also name what the photo is of.
+    subjects = {None, *(thing.name for thing in picture.things if not is_corpus or _is_subject(picture.view, thing))}
     for pool, by_names in ((untold, False), (untold, True), (last, False)):
-        for size in (2, 3) if by_names else (2, 3, 1):
+        for size in (2, 3) if by_names and is_corpus else (2, 3, 1):
             looks = (look for look in combinations(pool[:_MOST_SIGHTS], size) if not _repeats(look))
             looks = (look for look in looks if by_names or any(sight.attribute for sight in look))
-            if unique := list(islice((look for look in looks if len(index.possible(look)) == 1), most)):
+            looks = (look for look in looks if not subjects.isdisjoint(sight.name for sight in look))
+            if unique := list(islice((look for look in looks if _is_unique(graph, look)), most)):
                 return unique
     return []
+
+
+def _is_told(told: str, name: str) -> bool:
+    return gives_away(told, name) or (name in SCENERY and gives_away(told, SCENERY[name].removeprefix("a ")))
+
+
+def _is_unique(graph: Graph, look: Description) -> bool:
+    """Scenery has more rivals than the proof knows of, as a field is for grass."""
+    names = [sight.name for sight in look if sight.name]
+    if len(graph.index(DescriptionIndex).possible(look)) != 1:
+        return False
+    return SCENERY.keys().isdisjoint(names) or len(graph.index(_album).showing(names)) == 1
+
+
+def _album(graph: Graph) -> Album:
+    return Album(picture.view for picture in graph.pictures)
 
 
 def _sights(graph: Graph, picture: Picture) -> Iterator[Sight]:
@@ -54,12 +79,12 @@ def _sights(graph: Graph, picture: Picture) -> Iterator[Sight]:
                 for kind, value in known
                 if value not in SLIGHT and not hints_at(thing.name, value)
             )
-        elif (
-            thing.type != PHOTOGRAPH
-            and view.is_plain(thing)
-            and geometry.area_share(box_of(thing), picture.image) >= _LEAST_AREA
-        ):
-            yield Sight(name=thing.name)
+        elif thing.name in SCENERY:
+            if view.visible(thing) and geometry.area_share(box_of(thing), view.image) >= _LEAST_AREA_IF_PARTIAL:
+                yield Sight(name=thing.name)
+        elif _is_easy_to_see(view, thing) if Feature.CORPUS in graph.features else view.is_plain(thing):
+            # Everyone wears something, so clothes tell a photo only by how they look.
+            yield from [] if thing.type in lexicon.WORN_TYPES else [Sight(name=thing.name)]
             yield from (
                 Sight(name=thing.name, attribute=kind, value=value)
                 for kind, value in known
@@ -67,7 +92,27 @@ def _sights(graph: Graph, picture: Picture) -> Iterator[Sight]:
             )
 
 
+def _is_easy_to_see(view: View, thing: Node) -> bool:
+    """Annotators call shorts pants, and a toilet's bowl a bowl, so neither legwear nor a fixture's parts count."""
+    box = box_of(thing)
+    if thing.type in (PHOTOGRAPH, "legwear") or not view.is_plain(thing):
+        return False
+    fixtures = (other for other in view.things if other.type == "fixture" and other is not thing)
+    if thing.type == "tableware" and any(geometry.inside(box, box_of(other)) > 0.9 for other in fixtures):
+        return False
+    is_partial = thing.type == "structure" or geometry.edges_touched(box, view.image) > 0
+    return geometry.area_share(box, view.image) >= (_LEAST_AREA_IF_PARTIAL if is_partial else _LEAST_AREA)
+
+
+def _is_subject(view: View, thing: Node) -> bool:
+    box = box_of(thing)
+    least = _LEAST_AREA_OF_SUBJECT if geometry.edges_touched(box, view.image) else _LEAST_AREA_IF_PARTIAL
+    return thing.name not in SCENERY and geometry.area_share(box, view.image) >= least
+
+
 def _repeats(look: Description) -> bool:
     """Whether it speaks of one thing twice, as "a woman and a maid" may."""
     names = [name for sight in look if (name := sight.value if sight.attribute == DEPICTS else sight.name)]
+    if len({landmark_phrase(name) for name in names}) < len(names):
+        return True
     return any(could_mean(a, b) or implies(a, b) for a, b in permutations(names, 2))

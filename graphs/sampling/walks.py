@@ -20,7 +20,7 @@ from hopweave.records import Fact, Node, Operation, Sight
 
 MOST_PATHS = 40
 _MOST_FOLLOWS = 6
-_TOLD_TYPES = ("person", "animal", PHOTOGRAPH)
+_TOLD_TYPES = ("person", "animal", "top", "garment", PHOTOGRAPH)
 _MOST_TURNS = 3
 """How many of a node's many neighbours a walk goes on to."""
 

@@ -11,6 +11,7 @@ from hopweave.graphs import lexicon
 from hopweave.graphs.descriptions import DEPICTS
 from hopweave.graphs.encyclopedia import subjects
 from hopweave.graphs.graph import Link
+from hopweave.graphs.photos.pointers import landmark_phrase
 from hopweave.graphs.words import indefinite, listed
 from hopweave.prompts.grammar.names import mention
 from hopweave.prompts.grammar.vocabulary import relation_of
@@ -136,9 +137,9 @@ def _thing(sight: Sight) -> str:
         return subjects.phrase(value)
     if sight.name is None:
         return f"something that {said(str(sight.attribute), value)}"
-    noun = lexicon.phrase(sight.name)
     if sight.attribute is None:
-        return indefinite(noun)
+        return landmark_phrase(sight.name)
+    noun = lexicon.phrase(sight.name)
     adjective = DATA["adjectives"].get(value, value)
     return indefinite(
         noun.replace(" of ", f" of {adjective} ") if noun.startswith("pair of ") else f"{adjective} {noun}"

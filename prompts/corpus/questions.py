@@ -98,7 +98,7 @@ class QuestionDraft:
         if branch.picture.is_whole and noun not in ("painting", "picture", "drawing", "print", "photograph"):
             self.phrase = f"the {noun} in the picture {look}"
         elif not branch.picture.is_whole and branch.head.type != PHOTOGRAPH:
-            self._within = f"{indefinite(branch.head.type or _OBJECT)} in "
+            self._within = f"{indefinite(_noun(branch.head, path[0]))} in "
             self.phrase = self._within + self.phrase
         self._nouns = [noun]
 
@@ -219,5 +219,7 @@ def _pictured(branch: Branch) -> str:
 def _noun(hop: Operation, link: Link) -> str:
     """What to call a hop's result, without saying more than the hop's type does."""
     if hop.type is None:
-        return _OBJECT if link.target.box else "item"
+        return _OBJECT if hop.op == "find" or link.target.box else "item"
+    if hop.type == "top":
+        return "garment"
     return ENTITY_NOUNS.get(hop.type, hop.type) if is_invented(link.fact) else hop.type

@@ -10,11 +10,11 @@ from hopweave.settings import MODES
 from hopweave.tasks.demo import demo_settings
 from hopweave.tasks.upkeep.audit import audit
 from tests.authors import Author
-from tests.scenes import make, random_photo, settings
+from tests.scenes import crowded_photo, make, random_photo, settings
 from tests.scripted import ScriptedServer
 from tests.stages import build_worlds, filter_questions, ingested, sample_questions, write_text
 
-PHOTOS = [random_photo(id) for id in range(30)]
+PHOTOS = [random_photo(id) for id in range(18)] + [crowded_photo(id) for id in range(18, 30)]
 EVERY_MODE = {"modes": dict.fromkeys(MODES, 1), "per_world": 15}
 
 

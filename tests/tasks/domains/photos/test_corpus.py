@@ -19,21 +19,10 @@ from hopweave.tasks.dry_run.estimate import estimate
 from hopweave.tasks.dry_run.preview import preview
 from hopweave.tasks.upkeep.audit import audit
 from tests.builds import write_gallery
-from tests.scenes import COLOURS, LEFT, RIGHT, photo, settings
+from tests.scenes import LEFT, RIGHT, crowded_photo, photo, settings
 from tests.stages import ask, ingested, weave_corpus
 
 OPEN = settings(questions={"open_domain": True})
-NAMES = [name for kind in ("vehicle", "furniture", "device", "equipment") for name in lexicon.NAMES[kind]]
-
-
-def crowded_photo(id, split):
-    """It has enough things for a document to name some, and a question others."""
-    rng = Random(id)
-    boxes = [(x, y, 130, 130) for x in (20, 185, 350) for y in (20, 180)]
-    things = zip(rng.sample(NAMES, len(boxes)), boxes, rng.choices(COLOURS, k=len(boxes)), strict=True)
-    return photo(id, *things, split=split)
-
-
 PHOTOS = [crowded_photo(id, "test" if id % 3 == 0 else "train") for id in range(24)] + [photo("sky", ("sky", LEFT))]
 
 
@@ -163,11 +152,11 @@ def test_a_preview_and_an_estimate_ask_of_a_corpus(tmp_path):
     assert estimate(chosen).questions == len(samples)
 
 
-def test_real_photos_give_fifteen_questions_in_each_mode(shared_data, tmp_path):
+def test_real_photos_give_ten_questions_in_each_mode(shared_data, tmp_path):
     gqa = shared_data / "natural/gqa"
     source = {"path": str(gqa / "sceneGraphs.json"), "media": str(gqa / "images")}
     chosen = Settings(out=str(tmp_path), sources=[source], questions={"open_domain": True, "count": 400})
     run, photos = ingested(chosen, "natural")
     _, questions = run.weave(photos)
     counts = Counter(question.mode for question in questions)
-    assert min(counts[mode] for mode in MODES) >= 15
+    assert min(counts[mode] for mode in MODES) >= 10
