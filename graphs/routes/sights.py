@@ -33,6 +33,7 @@ class Sights:
         self.view, self.photo = view, photo
         self._things = {thing.id: thing for thing in view.things}
         self._facts: dict[tuple[str, str], list[Fact]] = {}
+        self._related: dict[tuple[str, str], list[tuple[Node, Fact]]] = {}
         for fact in facts:
             if not fact.negated:
                 self._facts.setdefault((fact.subject, fact.predicate), []).append(fact)
@@ -73,8 +74,14 @@ class Sights:
 
     def related(self, thing: Node, predicate: str) -> list[tuple[Node, Fact]]:
         """The things to which a relation leads beyond doubt, each with its fact."""
-        if (thing.id, predicate) not in self._facts:
+        key = thing.id, predicate
+        if key not in self._facts:
             return []
+        if key not in self._related:
+            self._related[key] = self._follow(thing, predicate)
+        return self._related[key]
+
+    def _follow(self, thing: Node, predicate: str) -> list[tuple[Node, Fact]]:
         links = [(self._things[fact.object], fact) for fact in self.facts(thing, predicate) if fact.object]
         return [
             (target, fact)
@@ -124,9 +131,9 @@ class Sights:
         return geometry.area_share(box_of(thing), self.view.image)
 
     def _shows(self, name: str) -> Verdict:
-        if name in self.subjects:
-            return (self.showing(self.subjects[name]),)
-        return () if self.lacks(name) else None
+        if self.lacks(name):
+            return ()
+        return (self.showing(self.subjects[name]),) if name in self.subjects else None
 
     def lacks(self, name: str) -> bool:
         return lacks(self.contents, name, is_complete=self.view.image.complete)
