@@ -182,8 +182,8 @@ class Pipeline:
     def _trim(self, shards: list[Outcome], room: Mapping[Splits, int]) -> list[Outcome]:
         if not (shares := trim_quotas(shards, room)):
             return shards
-        jobs = [Trim(*self._scope, *_asked(shard), quota) for shard, quota in zip(shards, shares, strict=True)]
-        return self.run(jobs)
+        pairs = zip(shards, shares, strict=True)
+        return self.run([Trim(self.settings, self.domain, *_asked(shard), quota) for shard, quota in pairs])
 
     def _count_facts(self, shards: Sequence[Outcome]) -> int:
         """No two shards of items share an image, so their distinct facts add up. A corpus is counted whole."""

@@ -6,6 +6,7 @@ from hopweave.domains import capabilities_of
 from hopweave.graphs.kinds.base import kinds_for
 from hopweave.manifest import TableFile
 from hopweave.records import Question, World
+from hopweave.settings import Settings
 from hopweave.settings.questions import Splits
 from hopweave.tasks.job import Job, Workspace
 from hopweave.tasks.questions import filter, sample, text
@@ -76,7 +77,7 @@ class SampleQuestions(WriterJob):
 
     def work(self, space: Workspace) -> None:
         worlds = [world for world in space.read(self.worlds, World) if world.split not in self.full]
-        limit = self.earlier and FactLimit(self.settings.questions.max_per_fact, space.read(self.earlier, FactUse))
+        limit = _limit(self.settings, self.earlier, space) if self.earlier else None
         questions = sample.sample_questions(worlds, self.settings, space, self.models(space), self.round, limit)
         space.write("questions", questions, Question)
         space.keep(question=len(questions))
@@ -106,10 +107,13 @@ class FilterQuestions(Job):
             else:
                 worlds.append(world)
         proven = filter.filter_questions(worlds, space.read(self.questions, Question), self.settings, space)
-        earlier = space.read(self.earlier, FactUse) if self.earlier else ()
-        limit = FactLimit(self.settings.questions.max_per_fact, earlier)
+        limit = _limit(self.settings, self.earlier, space)
         worlds, questions = limit.apply(*proven, space, self.settings.questions.unanswerable)
         space.write("endings", limit.endings, FactUse)
         space.write("worlds", worlds, World)
         space.write("questions", questions, Question)
         space.keep(question=len(questions), world=len(worlds))
+
+
+def _limit(settings: Settings, earlier: TableFile | None, space: Workspace) -> FactLimit:
+    return FactLimit(settings.questions.max_per_fact, space.read(earlier, FactUse) if earlier else ())
