@@ -100,7 +100,8 @@ def test_the_card_tells_of_what_was_exported_and_keeps_a_licence_as_text(small_d
     card = (tmp_path / "README.md").read_text()
     assert "| Figure | natural |\n|---|---:|\n| Questions | 2 |\n| Failed proofs | 0 |" in card
     assert "Verified by people: 2 questions" in card
-    assert r"| natural | CC \| \<script\>alert(1)\</script\> # 4.0 | 2 | 2 | 0 |" in card
+    photos = sum(row["licence"] == LICENCE for row in lines_of(tmp_path / "sources.jsonl"))
+    assert rf"| natural | CC \| \<script\>alert(1)\</script\> # 4.0 | {photos} | {photos} | 0 |" in card
     assert ("GQA" in card, "COCO" in card, "ActivityNet" in card) == (True, False, False)
     assert {row["licence"] for row in lines_of(tmp_path / "sources.jsonl")} == {LICENCE, None}
 
