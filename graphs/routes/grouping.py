@@ -18,8 +18,10 @@ from hopweave.hashing import digest
 from hopweave.settings import WorldSettings
 
 BLOCK = 24
-MAX_INVITED = 32
-"""Among how many guests a world chooses."""
+MAX_CONSIDERED = 48
+"""How many possible guests a world looks at to choose its theme."""
+INVITED_ANSWERS = 5
+"""Guests are invited until they have so many different answers. More choice would favour the same few everywhere."""
 
 Theme = Finish | str
 """A question, or a type whose things can be told apart."""
@@ -29,6 +31,7 @@ _WORTH = (0, 1, 3, 6, 12, 13, 13.5)
 _SOUGHT_WORTH = (0, 6, 12, 18, 24, 25.5, 26)
 """The same for the theme that a world sets out to have."""
 _GUEST_COST = 4
+_SUBJECT_WORTH = 2
 
 
 def group_offers(offers: list[Offer], sizes: WorldSettings, salt: object) -> Iterator[list[Offer]]:
@@ -42,8 +45,7 @@ def group_offers(offers: list[Offer], sizes: WorldSettings, salt: object) -> Ite
         marks = [digest(salt, "cut", member.offer.scene.photo.id) for member in members]
         for waiting in cut(members, marks, BLOCK // 3, BLOCK):
             while waiting:
-                invited = nsmallest(MAX_INVITED, guests, key=waiting[0].draw)
-                group = _Group(waiting, invited, sizes)
+                group = _Group(waiting, nsmallest(MAX_CONSIDERED, guests, key=waiting[0].draw), sizes)
                 yield [*group.hosts, *group.guests]
 
 
@@ -76,16 +78,18 @@ class _Member:
 class _Group:
     """Takes the first photo that waits, and then the photo that is worth most, until it is full."""
 
-    def __init__(self, waiting: list[_Member], invited: list[_Member], sizes: WorldSettings) -> None:
+    def __init__(self, waiting: list[_Member], considered: list[_Member], sizes: WorldSettings) -> None:
         self.hosts: list[Offer] = []
         self.guests: list[Offer] = []
         self._answers: dict[int, frozenset[str]] = {}
         self._spoilt: set[int] = set()
         first = waiting.pop(0)
-        self._sought = _theme_for(first, invited)
+        self._sought = _theme_for(first, considered)
+        invited = _invite(considered, self._sought, sizes)
         self._add(first, self.hosts)
         costs = dict.fromkeys(waiting, 0.0)
-        costs |= {one: _GUEST_COST + 2 * first.draw(one) for one in invited if one is not first and one not in costs}
+        costs |= {one: _GUEST_COST for one in invited if one is not first and one not in costs}
+        _charge(costs, first, waiting, is_host=True)
         while costs and len(self) < sizes.max_images:
             gains = {member: self._gain(member) - cost for member, cost in costs.items()}
             best = max(gains, key=gains.__getitem__)
@@ -97,6 +101,7 @@ class _Group:
             else:
                 break
             del costs[best]
+            _charge(costs, best, waiting, is_host=best.offer in self.hosts)
 
     def __len__(self) -> int:
         return len(self.hosts) + len(self.guests)
@@ -108,8 +113,7 @@ class _Group:
             self._answers[theme] = own.union(self._answers.get(theme, ()))
 
     def _gain(self, member: _Member) -> float:
-        # A host's subject is asked for only if no other photo of its world might show the same.
-        total = -sum(not member.offer.sights.lacks(name) for host in self.hosts for name in host.sights.subjects) / 2
+        total = 0.0
         for theme in member.spoils:
             if theme in self._answers and theme not in self._spoilt:
                 total -= _WORTH[len(self._answers[theme])]
@@ -121,11 +125,34 @@ class _Group:
         return total
 
 
-def _theme_for(first: _Member, invited: list[_Member]) -> int | None:
+def _charge(costs: dict[_Member, float], added: _Member, waiting: list[_Member], *, is_host: bool) -> None:
+    """A host's subject can be asked for only if no other photo of its world might show the same."""
+    for member in costs:
+        lost = _clashes(added, member) * is_host + _clashes(member, added) * (member in waiting)
+        costs[member] += _SUBJECT_WORTH * lost
+
+
+def _clashes(host: _Member, other: _Member) -> int:
+    return sum(not other.offer.sights.lacks(name) for name in host.offer.sights.subjects)
+
+
+def _invite(considered: list[_Member], theme: int | None, sizes: WorldSettings) -> list[_Member]:
+    if theme is None:
+        return considered[: sizes.max_images]
+    invited: list[_Member] = []
+    answers: set[str] = set()
+    for member in considered:
+        if theme in member.answers and len(answers) < INVITED_ANSWERS:
+            invited.append(member)
+            answers |= member.answers[theme]
+    return [*invited, *considered[: sizes.min_images]]
+
+
+def _theme_for(first: _Member, considered: list[_Member]) -> int | None:
     """Draws one of the questions that take pixels, of those to which the guests have the most answers, up to four."""
     answers: defaultdict[int, set[str]] = defaultdict(set)
     appeal: dict[int, float] = {}
-    for member in (first, *invited):
+    for member in (first, *considered):
         for number, theme in member.by_pixels.items():
             answers[number] |= member.answers[number]
             # The theme of each photo has its turn, and one that takes a further look has several.

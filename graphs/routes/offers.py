@@ -43,7 +43,7 @@ class Ending(NamedTuple):
     """It lacks the image's number, which the photo gets when it joins a world."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Offer:
     scene: Scene
     sights: Sights
