@@ -115,7 +115,7 @@ def test_the_limit_holds_in_a_corpus(out, gallery):
     assert f"{len(build.endings)} distinct visual facts" in build.domain.shortfall
 
 
-@pytest.mark.parametrize("kind", ["attribute", "relation"])
+@pytest.mark.parametrize("kind", ["attribute", "count"])
 def test_a_corpus_is_asked_only_the_kinds_that_are_wanted(out, gallery, kind):
     build = Build(out, gallery, open_domain=True, kinds={kind: 1, "table": 1})
     assert {question.kind for question in build.questions} == {kind}
