@@ -9,7 +9,7 @@ from hopweave.graphs.papers.statements import GAP
 from hopweave.graphs.papers.tables import LABEL
 from hopweave.graphs.programs.trace import NAME, Trace
 from hopweave.prompts.grammar.names import ENTITY_NOUNS, mention
-from hopweave.prompts.grammar.vocabulary import RELATIONS, relation_of
+from hopweave.prompts.grammar.vocabulary import RELEASED
 from hopweave.prompts.papers.phrases import FINDERS, TELLINGS, TEMPLATES
 from hopweave.records import Fact, Node, Operation, Split, Step, World
 
@@ -72,7 +72,7 @@ def _entity(trace: Trace, index: int) -> str:
     source = _entity(trace, index - 1)
     if operation.predicate in FINDERS:
         return source  # The title of a work stands for its number.
-    relation = relation_of(str(operation.predicate))
+    relation = RELEASED[str(operation.predicate)]
     said = (relation.of_subject if operation.inverse else relation.of_object)[0].format(source)
     return f"the {ENTITY_NOUNS[entity.type]} {'who' if entity.type == 'person' else 'that'} {said}"
 
@@ -100,7 +100,7 @@ def _tell(graph: Graph, fact: Fact) -> str:
     ends = {"subject": _refer_to(subject), "object": _refer_to(graph.nodes[fact.object])}
     if fact.predicate in TELLINGS:
         return f"From the text, {TELLINGS[fact.predicate].format(**ends)}."
-    relation = RELATIONS.get(fact.predicate) if graph.nodes[fact.object].type != LABEL else None
+    relation = RELEASED.get(fact.predicate) if graph.nodes[fact.object].type != LABEL else None
     said = relation.of_subject[0] if relation else f"{fact.predicate} the row {{}}"
     return f"From the invented text, {ends['subject']} {said.format(ends['object'])}."
 

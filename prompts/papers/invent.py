@@ -17,8 +17,8 @@ from hopweave.graphs.papers.statements import Entity, Statement, with_statements
 from hopweave.graphs.papers.tables import LABEL, TableIndex
 from hopweave.graphs.weaving.gaps import choose_gaps
 from hopweave.prompts.grammar.names import Namer, capitalised, mention
-from hopweave.prompts.grammar.vocabulary import RELATIONS
-from hopweave.prompts.papers.phrases import DEEDS, DEEDS_TO_SEVERAL, DISCLAIMER
+from hopweave.prompts.grammar.vocabulary import RELEASED
+from hopweave.prompts.papers.phrases import BRIDGES, DEEDS, DEEDS_TO_SEVERAL, DISCLAIMER
 from hopweave.records import Node, Passage, World
 
 LANES = 4
@@ -94,9 +94,8 @@ def _deed(person: Entity, deed: str, labels: Sequence[Entity]) -> _Sentence:
 
 
 def _between(lower: Sequence[Entity], upper: Sequence[Entity], rng: Random) -> Iterator[_Sentence]:
-    fitting = [r for r in RELATIONS.values() if lower[0].type in r.subjects and upper[0].type in r.objects]
-    by_family = {relation.family: relation for relation in rng.sample(fitting, len(fitting))}
-    for relation, dealt in zip(by_family.values(), _crossed(upper, LANES, rng), strict=False):
+    fitting = [RELEASED[predicate] for predicate in BRIDGES[lower[0].type]]
+    for relation, dealt in zip(rng.sample(fitting, len(fitting)), _crossed(upper, LANES, rng), strict=False):
         for subject, object in zip(lower, dealt, strict=True):
             said = rng.choice(relation.of_subject).format(_mention(object))
             yield _Sentence(capitalised(f"{_mention(subject)} {said}."), subject, relation.predicate, [object])

@@ -37,7 +37,8 @@ def test_a_preview_shows_the_models_words(gallery, tmp_path):
     with ScriptedServer(Author()) as server:
         settings = settings_for(tmp_path, gallery, writer={"model": "openai/author", "api_base": server.url})
         samples = preview(prepare(settings), 2)
-    assert [question.writer for _, question in samples] == ["openai/author"] * 2
+    assert [question.writer for _, question in samples] == ["openai/author+builtin"] * 2
+    assert all("gladly" in passage.text for world, _ in samples for passage in world.passages)
 
 
 @pytest.mark.slow

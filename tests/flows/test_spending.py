@@ -27,9 +27,9 @@ def requests_in(usage):
 @pytest.mark.usefixtures("prefect_server")
 def test_a_capped_build_is_finished_by_the_next_and_nothing_is_bought_twice(gallery, tmp_path, capsys):
     with ScriptedServer(Author()) as server:
-        capped = launch(written_by(server, tmp_path, gallery, cap_tokens=5000))
-        assert "the cap models.cap_tokens = 5000 is reached" in capped.failures["natural"]
-        assert 0 < sum(row.input_tokens + row.output_tokens for row in capped.spent) <= 5000
+        capped = launch(written_by(server, tmp_path, gallery, cap_tokens=1500))
+        assert "the cap models.cap_tokens = 1500 is reached" in capped.failures["natural"]
+        assert 0 < sum(row.input_tokens + row.output_tokens for row in capped.spent) <= 1500
 
         finished = launch(written_by(server, tmp_path, gallery, prices=PRICES))
         usage = finished.version.domains["natural"].usage
