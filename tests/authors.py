@@ -65,9 +65,9 @@ class Author:
             reply[key] = " ".join(f"Long ago, {s} gladly {p} {o}." for s, p, o in facts) or "Nothing happened."
             reply[key] += " It was a lovely red." if lie == "colour" else ""
             if lie == "loose description":
-                reply[key] = reply[key].replace("the photograph of a", "a picture with some")
+                reply[key] = reply[key].replace("the photograph showing a", "a picture with some")
             elif lie == "placed description":
-                reply[key] = re.sub(r"(the photograph of [^.]+)\.", r"\1. That is image 1.", reply[key])
+                reply[key] = re.sub(r"(the photograph showing [^.]+)\.", r"\1. That is image 1.", reply[key])
         return reply
 
     def statements(self, prompt, _):

@@ -39,7 +39,7 @@ class FactReader:
         self._stage = stage
         told = [fact for fact in graph.world.facts if fact.seen_in == "text"]
         ends = {end for fact in told for end in triple(fact)[::2]}
-        # One description may begin another, as "the photograph of a bench" does "... of a bench and a dog".
+        # One description may begin another, as "the photograph showing a bench" does "... a bench and a dog".
         self._descriptions = sorted(ends - graph.nodes.keys(), key=lambda phrase: (-len(phrase), phrase))
         self.labels = {node.id: mention(node) for node in graph.world.nodes if node.id in ends}
         self.labels |= {phrase: phrase for phrase in self._descriptions}
