@@ -75,7 +75,7 @@ def kind_of(subject: str) -> str | None:
 
 def is_plainly_named(subject: str) -> bool:
     """Whether any two readers who are asked for its kind would give this name. One's ship is another's boat."""
-    return kind_of(subject) in _DATA["asked"] and subject not in _DATA["kinds"]
+    return kind_of(subject) in _DATA["asked"] and subject not in _DATA["kinds"] and subject not in SLIGHT
 
 
 def phrase(subject: str) -> str:

@@ -26,7 +26,7 @@ _DATA = tomllib.loads(files("hopweave.graphs.photos").joinpath("landmarks.toml")
 
 
 SCENERY = {name: phrase for phrase, (sure, _) in _DATA["scenery"].items() for name in entries_in(sure)}
-_SCENES = {scene: frozenset(entries_in(text)) for scene, text in _DATA["scenes"].items()}
+_SCENES: dict[str, frozenset[str]] = {scene: frozenset(entries_in(text)) for scene, text in _DATA["scenes"].items()}
 _TELLS = {value: frozenset(entries_in(text)) for value, text in _DATA["tells"].items()}
 
 

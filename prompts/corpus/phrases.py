@@ -110,6 +110,11 @@ def name_of(node: Node, link: Link) -> str:
         return mention(node)
     if node.type in WORKS:
         return f"“{node.name}”"
+    return with_the(node)
+
+
+def with_the(node: Node) -> str:
+    """A name, after "the" if it is that of an institution."""
     has_article = node.type != "person" and _INSTITUTION.search(node.name) and not node.name.startswith("The ")
     return f"the {node.name}" if has_article else node.name
 

@@ -7,8 +7,8 @@ from tests.encyclopedia import article, cited, entries, painting, picture, seen,
 def test_a_record_gets_a_passage_in_which_each_fact_has_its_sentence():
     [entry] = entries(painting("Dusk", artist="Ida Aske", material=["oak", "gold"], year="ca. 1660")).values()
     assert [cited(entry, fact) for fact in entry.facts] == [
-        "Dusk was painted by Ida Aske.",
-        *["Dusk is made with oak and gold."] * 2,
+        "It was painted by Ida Aske.",
+        *["It is made with oak and gold."] * 2,
         "Date: ca. 1660.",
     ]
     assert (entry.images[0].label, entry.nodes[0].type, entry.nodes[0].image) == ("Dusk", "painting", 1)
@@ -22,7 +22,7 @@ def test_fields_that_are_empty_of_meaning_or_tell_what_is_shown_are_not_stated()
 def test_an_unknown_field_leads_to_an_entity_only_if_a_question_could_name_it():
     [entry] = entries(painting("Dusk", kiln="Ge", known_for="Crackle", starring="Ann Roe", leader2="Per Roe")).values()
     assert [node.name for node in entry.nodes] == ["Dusk", "Ge"]
-    assert text_of(entry).endswith("Dusk has the kiln Ge. Known for: Crackle. Starring: Ann Roe.")
+    assert text_of(entry).endswith("It has the kiln Ge. Known for: Crackle. Starring: Ann Roe.")
 
 
 def test_one_person_is_one_node_under_every_spelling():
