@@ -144,6 +144,7 @@ class Operation(Struct, kw_only=True, frozen=True, cache_hash=True):
 
     `start` has a `node`. `read` has an `attribute`. `follow` has a `predicate`, and goes from subject to object unless
     `inverse`; it keeps only nodes of its `type`, if it has one, and only things that the text mentions, if `mentioned`.
+    Its `look` names the options among which a question has it choose.
 
     `select` gives the rows or columns (`type`) of an `image` that bear a label or a mark (`predicate`). `argmax` gives
     the one of several rows, and `compare` the one of two, whose `attribute` is highest, or else `lowest`. `difference`

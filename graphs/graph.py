@@ -119,6 +119,8 @@ class Graph:
 
     def admits(self, hop: Operation, node: Node) -> bool:
         """Whether a `follow` may end on a node."""
+        if hop.look and all(sight.name != node.name for sight in hop.look):
+            return False
         return hop.type in (None, node.type) and (not hop.mentioned or node.id in self.mentioned)
 
     def values(self, node_id: str, attribute: str | None) -> Mapping[str, Fact]:

@@ -44,7 +44,8 @@ class RouteKind(Kind):
     def check_evidence(self, trace: Trace) -> None:
         attribute, last = self.asks_for(trace), trace.results[-2].node
         routes = trace.graph.index(RouteIndex)
-        if attribute == "name" and routes.is_told(last.name, last.image):
+        is_told = routes.is_hinted if trace.program[-2].look else routes.is_told
+        if attribute == "name" and is_told(last.name, last.image):
             raise ItemError("look not needed", f"the text says which image has the {last.name}")
         if last.type == PHOTO and trace.results[-1].facts != (routes.sights(last).count(attribute[len(COUNT_OF) :]),):
             raise ItemError("doubtful look", f"the boxes do not settle the {attribute}")
@@ -57,6 +58,7 @@ class RouteKind(Kind):
     def check_leaks(self, trace: Trace, question: str) -> None:
         check_route_leaks(trace, question)
         asked, options = words(question), choices(trace.graph, self.asks_for(trace))
+        options = options or [str(sight.name) for sight in trace.program[-2].look]
         is_offered = len(options) > 1 and all(term(option) in asked for option in options)
         if not is_offered and any(term(answer) in asked for answer in (trace.answer, *self.aliases(trace))):
             raise ItemError("leak", "the question holds its answer")

@@ -30,7 +30,7 @@ class DeadEndError(ItemError):
 
 
 class Follow(Operator):
-    fields = ("predicate", "inverse", "type", "mentioned", "other")
+    fields = ("predicate", "inverse", "type", "mentioned", "other", "look")
     is_routed = True
 
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
@@ -85,6 +85,8 @@ class Follow(Operator):
                 raise ItemError("doubtful look", f"'{hop.predicate}' might not lead to the {look.target.name} alone")
             if hop.predicate == SAME_AS:
                 check_nameable(graph, look.target)
+        if hop.look and hop.predicate != SHOWS:
+            raise ItemError("broken program", "only a look at what a photo shows has options")
         is_resolved = not hop.inverse and trace.takers[index] == "resolve"
         for fact in trace.results[index].facts:
             if takes_a_look(fact) and not is_resolved:
@@ -113,6 +115,10 @@ class Follow(Operator):
 
     def relates(self, trace: Trace, index: int) -> bool:
         return seen_link(trace, index) is not None
+
+    def rests_on_labels(self, trace: Trace, index: int) -> bool:
+        look = seen_link(trace, index)
+        return bool(look and trace.program[index].look and not trace.graph.picture_of[look.source.id].image.complete)
 
     def clues(self, trace: Trace, index: int) -> Iterator[tuple[str, ...]]:
         hop = trace.program[index]
@@ -159,7 +165,10 @@ def _ends(graph: Graph) -> Callable[[Way], list[Node]]:
 
 def _settles(graph: Graph, look: Link, hop: Operation) -> bool:
     if hop.predicate == SHOWS and look.source.type == PHOTO:
-        return graph.index(RouteIndex).sights(look.source).sole(hop.type) is look.target
+        sights, name = graph.index(RouteIndex).sights(look.source), look.target.name
+        if not hop.look:
+            return sights.sole(hop.type) is look.target
+        return name in sights.subjects and all(one.name == name or sights.lacks(str(one.name)) for one in hop.look)
     return graph.view_of(look.source).settles(look.source, hop, look.target, graph.mentioned)
 
 

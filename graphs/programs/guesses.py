@@ -181,7 +181,7 @@ class Guesses:
         for id in reached.keys() & edges.keys():
             for target in edges[id]:
                 onward[target] += reached[id] - returning.get(target, 0)
-        if hop.type or hop.mentioned or returning:
+        if hop.type or hop.mentioned or hop.look or returning:
             return {id: count for id, count in onward.items() if count and graph.admits(hop, graph.nodes[id])}
         return onward
 

@@ -20,6 +20,8 @@ from hopweave.settings import WorldSettings
 BLOCK = 24
 MAX_CONSIDERED = 48
 """How many possible guests a world looks at to choose its theme."""
+MAX_WORLDS = 5
+"""A photo that is in so many worlds is no longer a guest, so that one wrong label cannot spoil many questions."""
 INVITED_ANSWERS = 5
 """Guests are invited until they have so many different answers. More choice would favour the same few everywhere."""
 
@@ -45,7 +47,8 @@ def group_offers(offers: list[Offer], sizes: WorldSettings, salt: object) -> Ite
         marks = [digest(salt, "cut", member.offer.scene.photo.id) for member in members]
         for waiting in cut(members, marks, BLOCK // 3, BLOCK):
             while waiting:
-                group = _Group(waiting, nsmallest(MAX_CONSIDERED, guests, key=waiting[0].draw), sizes)
+                free = (guest for guest in guests if guest.worlds < MAX_WORLDS)
+                group = _Group(waiting, nsmallest(MAX_CONSIDERED, free, key=waiting[0].draw), sizes)
                 yield [*group.hosts, *group.guests]
 
 
@@ -68,6 +71,7 @@ class _Member:
         self.by_pixels = {
             themes[theme]: theme for theme in answers if isinstance(theme, Finish) and needs_pixels(theme.attribute)
         }
+        self.worlds = 0
         self.spoils = [themes[name] for name, mark in offer.marks.items() if not mark]
 
     def draw(self, other: "_Member") -> float:
@@ -99,7 +103,8 @@ class _Group:
             elif gains[best] > 0 or len(self) < sizes.min_images:
                 self._add(best, self.guests)
             else:
-                break
+                costs = {member: cost for member, cost in costs.items() if member in waiting}
+                continue
             del costs[best]
             _charge(costs, best, waiting, is_host=best.offer in self.hosts)
 
@@ -108,6 +113,7 @@ class _Group:
 
     def _add(self, member: _Member, offers: list[Offer]) -> None:
         offers.append(member.offer)
+        member.worlds += 1
         self._spoilt.update(member.spoils)
         for theme, own in member.answers.items():
             self._answers[theme] = own.union(self._answers.get(theme, ()))

@@ -9,13 +9,15 @@ from msgspec.structs import replace
 from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph, Link, Way
-from hopweave.graphs.routes.index import RouteIndex, takes_a_look
+from hopweave.graphs.programs.trace import NAME
+from hopweave.graphs.routes.index import RouteIndex, is_among, takes_a_look
 from hopweave.graphs.routes.offers import NAMING, Ending, endings_at, endings_of_photo, sights_of
 from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS
 from hopweave.graphs.weaving.offers import Finish
 from hopweave.records import PHOTO, Fact, Node, Operation, Sight
 
 RESOLVE = Operation(op="resolve")
+MAX_OPTIONS = 4
 _PICKED_BY = ("color", "material", "pattern", "shape")
 
 
@@ -67,7 +69,10 @@ class Legs:
                 leg = Leg((self._hop(fact.predicate, False),), (thing.id,), (fact.predicate,), (), thing.image)
                 self.ways_to_things.setdefault(entity.id, []).append(leg)
         for predicate in dict.fromkeys(link.fact.predicate for link in told):
-            self._add_endings([link for link in told if link.fact.predicate == predicate])
+            links = [link for link in told if link.fact.predicate == predicate]
+            self._add_endings(links)
+            if links[0].target.type == PHOTO and not links[0].fact.description:
+                self._add_choices(links)
 
     def lead_ins(self, leg: Leg) -> Iterator[Leg]:
         """The same way, begun one hop earlier at another entity."""
@@ -154,6 +159,23 @@ class Legs:
                 program += filter(None, (finish.look, Operation(op="read", attribute=finish.attribute)))
                 leg = Leg(tuple(program), (thing.id,), (fact.predicate,), seen, thing.image, choices, lanes)
                 self.ways_on.setdefault(entity.id, []).append(leg)
+
+    def _add_choices(self, links: list[Link]) -> None:
+        """Adds the ways to ask which of a few things a photo shows. Each of the others is the subject of a decoy."""
+        photos = [(link, self._routes.sights(link.target)) for link in links]
+        for (entity, photo, fact), sights in photos:
+            lanes: dict[str, str] = {}
+            for link, other in photos:
+                lacking = [name for name in other.subjects if sights.lacks(name) and not is_among(name, lanes.values())]
+                if lacking and len(lanes) < MAX_OPTIONS - 1:
+                    lanes[link.source.id] = lacking[0]
+            for name, thing in sights.subjects.items() if len(lanes) > 1 else ():
+                if not self._routes.is_hinted(name, photo.image):
+                    look = tuple(Sight(name=option) for option in sorted((name, *lanes.values())))
+                    program = self._hop(fact.predicate, False), Operation(op="follow", predicate=SHOWS, look=look), NAME
+                    seen, own = (sights.showing(thing),), lanes | {entity.id: name}
+                    leg = Leg(program, (photo.id,), (fact.predicate,), seen, photo.image, None, own)
+                    self.ways_on.setdefault(entity.id, []).append(leg)
 
     def _endings(self, link: Link) -> Iterator[tuple[Finish, Ending]]:
         (_, thing, fact), sights = link, self._routes.sights(link.target)

@@ -28,7 +28,7 @@ COUNTED = ("person", "animal", "vehicle")
 TOLD_APART = ("person", "animal", "vehicle")
 """The types that a description may use with no image number: "the red vehicle", "the person in the blue shirt"."""
 NAMING = Finish(None, "name")
-_NAMED_BY_TYPE = (*SHOWN, "appliance", "food")
+_NAMED_BY_TYPE = ("animal", "vehicle", "appliance", "food")
 _READ = (*lexicon.VALUES, lexicon.TEXT, "position")
 
 
@@ -89,7 +89,7 @@ def endings_at(sights: Sights, thing: Node) -> Iterator[tuple[Finish, Ending]]:
             look = look_for(sights.view, predicate, False, target)
             if look and asks_name(sights.view, look, target):
                 yield Finish(look, "name"), Ending(thing, target.name, (link,))
-            if predicate == "wearing" and (fact := sights.value(target, "color")):
+            if target.type == "top" and (fact := sights.value(target, "color")):
                 yield Finish(look, "color"), Ending(thing, str(fact.value), (link, fact))
 
 

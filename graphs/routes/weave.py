@@ -129,6 +129,9 @@ def _named_links(
             break
         links.append([End(one.anchor, _in_image(one) or by_type.get(one.anchor.id)) for one in chosen])
         used += [ending.anchor for ending in chosen]
+        # To name the coat would be to say where the person in a coat is.
+        hidden = {fact.object for ending in chosen for fact in ending.facts}
+        options = {key: [one for one in own if one.anchor.id not in hidden] for key, own in options.items()}
         laid.append(finish)
     return links
 
@@ -142,7 +145,7 @@ def _worth(finish: Finish, chosen: list[Ending], used: list[Node], laid: list[Fi
     if finish in laid:
         return -1
     fresh = sum(ending.anchor not in used for ending in chosen)
-    lanes = 4 * (len(chosen) > MIN_LANES) + bool(finish.look)
+    lanes = 4 * (len(chosen) > MIN_LANES) + 4 * bool(finish.look)
     return lanes + fresh + 3 * needs_pixels(finish.attribute)
 
 

@@ -16,6 +16,8 @@ from hopweave.graphs.sampling.chains import deal
 from hopweave.hashing import seeded
 from hopweave.records import Node, Operation
 
+MAX_CLAUSES = 3
+"""A sentence that nests more takes several readings."""
 MAX_PER_ENDING = 4
 """How many questions of a world may end on one fact. Each has to come by a look that the others do not."""
 
@@ -72,6 +74,7 @@ class RouteSampler(Sampler[Kind]):
 
 def _best_of(drafts: list[Draft]) -> list[Draft]:
     """Leaves out the routes that boxes or a coin would answer, or that look once, unless the world has no others."""
+    drafts = [draft for draft in drafts if sum(one.op == "follow" for one in draft.program) <= MAX_CLAUSES]
     drafts = [draft for draft in drafts if draft.by_pixels] or drafts
     drafts = [draft for draft in drafts if draft.choices > 2 or draft.program[-2] == RESOLVE] or drafts
     return [draft for draft in drafts if len(draft.looks) > 1] or drafts

@@ -8,6 +8,7 @@ from hopweave.records import Node
 
 MIN_AREA = 0.012
 MIN_SURFACE_HEIGHT = 0.2
+_PETS = ("dog", "cat", "bird", "rabbit")
 _OF_PEOPLE = ("face", "hair")
 
 
@@ -34,7 +35,10 @@ class PhotoView(View):
     def _is_doubtful(self, thing: Node) -> bool:
         box = box_of(thing)
         if thing.type in lexicon.WORN_TYPES:
-            return not self._lies_on(thing, "person")  # It is a zebra's coat, or the cap of a hydrant.
+            # It is a zebra's coat or the cap of a hydrant, or only its collar shows under a jacket.
+            return not self._lies_on(thing, "person") or (thing.type == "top" and self._lies_on(thing, "top"))
+        if (thing.type == "animal" and self._may_be_a_toy(thing)) or (thing.name == "ball" and not self._has("person")):
+            return True
         if thing.type == lexicon.SURFACE:
             return box[3] < MIN_SURFACE_HEIGHT * self.image.height
         if thing.type == "person" and self._is_part_of_someone(thing):
@@ -43,6 +47,16 @@ class PhotoView(View):
             return True  # It is hidden behind them.
         least = lexicon.LEAST_AREA.get(thing.name, 0 if thing.type == "equipment" else MIN_AREA)
         return self._area(thing) < least or geometry.is_scrap(box, self.image)
+
+    def _may_be_a_toy(self, animal: Node) -> bool:
+        """Whether it is no pet, and is indoors, is dressed, or is small enough for somebody to hold."""
+        if not lexicon.sense(animal.name).confusable.isdisjoint(_PETS):
+            return False
+        is_dressed = self._has(*lexicon.WORN_TYPES) and not self._has("person")
+        return is_dressed or self._has("device", "appliance", "tableware") or self._lies_on(animal, "person")
+
+    def _has(self, *types: str) -> bool:
+        return any(thing.type in types for thing in self.things)
 
     def _is_part_of_someone(self, person: Node) -> bool:
         """Whether the box may hold only legs or a hand. Annotators who cannot see who it is say "person"."""
@@ -56,4 +70,5 @@ class PhotoView(View):
         )
 
     def _lies_on(self, thing: Node, *types: str) -> bool:
-        return any(other.type in types and geometry.inside(box_of(thing), box_of(other)) > 0.7 for other in self.things)
+        others = (other for other in self.things if other.type in types and other is not thing)
+        return any(geometry.inside(box_of(thing), box_of(other)) > 0.7 for other in others)

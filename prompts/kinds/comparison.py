@@ -17,8 +17,9 @@ _QUESTIONS: dict[str, dict[Split, list[str]]] = {
 def word_question(trace: Trace, split: Split, rng: Random) -> str:
     """The short route stands first, so that the long one ends the sentence."""
     first, second = trace.inputs[-1]
-    phrases = phrase_of(trace, range(first + 1), rng), phrase_of(trace, range(first + 1, second + 1), rng)
-    return rng.choice(_QUESTIONS[str(trace.program[-1].attribute)][split]).format(*phrases)
+    short = phrase_of(trace, range(first + 1), rng, ends_sentence=False)
+    long = phrase_of(trace, range(first + 1, second + 1), rng)
+    return rng.choice(_QUESTIONS[str(trace.program[-1].attribute)][split]).format(short, long)
 
 
 def word_steps(trace: Trace, world: World) -> list[Step]:

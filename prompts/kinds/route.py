@@ -33,10 +33,14 @@ def word_question(trace: Trace, split: Split, rng: Random) -> str:
     if attribute.startswith(COUNT_OF):
         noun = attribute.removeprefix(COUNT_OF)
         return rng.choice(_READS["count"][split]).format(phrase, things=plural(_NOUNS.get(noun, noun)))
+    if is_look and last.look:
+        options = listed([something(sight) for sight in last.look], "or")
+        return rng.choice(_READS["among"][split]).format(phrase, choices=options)
+    if is_look and attribute == "name" and last.predicate == SHOWS:
+        noun = _NOUNS[str(last.type)].removeprefix("piece of ")
+        return rng.choice(_READS[SHOWS][split]).format(phrase, noun=noun)
     if is_look and attribute == "name":
-        templates = _READS.get(str(last.predicate), _READS["other"])[split]
-        noun = _NOUNS.get(last.type or "", "thing").removeprefix("piece of ")
-        return rng.choice(templates).format(phrase, noun=noun, relation=last.predicate)
+        return rng.choice(_READS["other"][split]).format(_DATA["looks"][last.predicate].format(phrase))
     if is_look and last.predicate == SHOWS:
         phrase = f"the {_NOUNS[str(last.type)]} in {phrase}"
     elif is_look:
@@ -44,7 +48,7 @@ def word_question(trace: Trace, split: Split, rng: Random) -> str:
     return rng.choice(_READS[attribute][split]).format(phrase, choices=listed(choices(trace.graph, attribute), "or"))
 
 
-def phrase_of(trace: Trace, places: range, rng: Random) -> str:
+def phrase_of(trace: Trace, places: range, rng: Random, *, ends_sentence: bool = True) -> str:
     """The noun phrase for what some operations come to. It grows only at its front, so each clause has one noun."""
     graph, (head, *rest) = trace.graph, (trace.program[place] for place in places)
     hops = [hop for hop in rest if hop.op == "follow"]
@@ -52,7 +56,7 @@ def phrase_of(trace: Trace, places: range, rng: Random) -> str:
     phrase = mention(graph.nodes[str(head.node)]) if is_name else _picked(head)
     for number, hop in enumerate(hops, 1):
         noun = _noun(graph, hop)
-        clause = relative(hop, noun, phrase, simple=is_name, terse=len(hops) > 1, rng=rng)
+        clause = relative(hop, noun, phrase, simple=is_name and ends_sentence, terse=True, rng=rng)
         # "The person sketched by the person who" takes two readings.
         is_second = clause.startswith("who ") and any(_noun(graph, later) == noun for later in hops[number:])
         phrase, is_name = f"whoever {clause[4:]}" if is_second else f"the {noun} {clause}", False
