@@ -36,7 +36,8 @@ class Pick(Operator):
         pointed = self.pointed(trace, index)
         for sight, _ in pointed.without:
             is_across = any(one.image != pointed.thing.image for one in pointed.candidates)
-            if is_across and sight.name and trace.graph.index(RouteIndex).is_hinted(sight.name, pointed.thing.image):
+            is_telling = is_across and not sight.attribute
+            if is_telling and sight.name and trace.graph.index(RouteIndex).is_hinted(sight.name, pointed.thing.image):
                 raise ItemError("look not needed", f"the text says which image has the {sight.name}")
 
     def candidates(self, trace: Trace, index: int) -> list[Node] | None:

@@ -30,6 +30,11 @@ class Draft:
     """Whether it leaves a guesser few choices, stays in one image, or could be answered from boxes."""
     appeal: float
 
+    @property
+    def clauses(self) -> int:
+        """How many clauses its question nests in one phrase."""
+        return sum(operation.op == "follow" for operation in self.program) - (self.kind == "compare")
+
 
 def routes(legs: Legs, max_hops: int | None, rng: Random) -> Iterator[Draft]:
     """Every way in with every way on. Given `max_hops`, they are also begun earlier in the text, up to that length."""
@@ -103,7 +108,7 @@ def _draft(
     rng: Random,
 ) -> Draft:
     by_pixels = any(needs_pixels(fact.predicate) for fact in seen)
-    is_weak = choices < GOOD_ODDS or not by_pixels or not is_across
+    is_weak = (choices < GOOD_ODDS and kind != "compare") or not by_pixels or not is_across
     appeal = choices * len(seen) * (4 if by_pixels else 1) * (3 if is_across else 1) * (1 + rng.random())
     return Draft(
         program, kind, hops, seen[-1].id, frozenset(fact.id for fact in seen), by_pixels, choices, is_weak, appeal

@@ -20,7 +20,7 @@ from hopweave.settings import WorldSettings
 BLOCK = 24
 MAX_CONSIDERED = 48
 """How many possible guests a world looks at to choose its theme."""
-MAX_WORLDS = 5
+MAX_WORLDS = 6
 """A photo that is in so many worlds is no longer a guest, so that one wrong label cannot spoil many questions."""
 INVITED_ANSWERS = 5
 """Guests are invited until they have so many different answers. More choice would favour the same few everywhere."""

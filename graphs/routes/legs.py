@@ -17,7 +17,7 @@ from hopweave.graphs.weaving.offers import Finish
 from hopweave.records import PHOTO, Fact, Node, Operation, Sight
 
 RESOLVE = Operation(op="resolve")
-MAX_OPTIONS = 4
+MAX_OPTIONS = 5
 _PICKED_BY = ("color", "material", "pattern", "shape")
 
 
@@ -68,11 +68,17 @@ class Legs:
             if not takes_a_look(fact) and thing.type != PHOTO:
                 leg = Leg((self._hop(fact.predicate, False),), (thing.id,), (fact.predicate,), (), thing.image)
                 self.ways_to_things.setdefault(entity.id, []).append(leg)
-        for predicate in dict.fromkeys(link.fact.predicate for link in told):
-            links = [link for link in told if link.fact.predicate == predicate]
+        columns: dict[str, list[Link]] = {}
+        for link in told:
+            columns.setdefault(link.fact.predicate, []).append(link)
+        of_things = (links for links in columns.values() if links[0].target.type != PHOTO)
+        rivals = dict.fromkeys(frozenset(link.source.id for link in links) for links in of_things)
+        for links in columns.values():
             self._add_endings(links)
-            if links[0].target.type == PHOTO and not links[0].fact.description:
-                self._add_choices(links)
+            for entities in (
+                (rivals or [None]) if links[0].target.type == PHOTO and not links[0].fact.description else ()
+            ):
+                self._add_choices([link for link in links if entities is None or link.source.id in entities])
 
     def lead_ins(self, leg: Leg) -> Iterator[Leg]:
         """The same way, begun one hop earlier at another entity."""

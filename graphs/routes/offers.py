@@ -15,12 +15,12 @@ from hopweave.graphs.weaving.scene import Scene
 from hopweave.records import Description, Fact, KindName, Node, Operation, Sight
 
 USUAL_KINDS: Mapping[KindName, float] = {
-    "attribute": 12,
-    "relation": 6,
+    "attribute": 10,
+    "relation": 8,
     "count": 4,
     "text": 4,
-    "compare": 0.75,
-    "place": 0.5,
+    "compare": 3,
+    "place": 1.5,
 }
 SHOWN = {name: Operation(op="follow", predicate=SHOWS, type=name) for name in ("animal", "vehicle", "equipment")}
 """The looks that ask a photo for its subject. Of other types, a photo has more things than annotators mark."""

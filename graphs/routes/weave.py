@@ -27,10 +27,11 @@ from hopweave.graphs.weaving.weave import LayerLink, Weave, assemble
 from hopweave.records import PHOTO, Description, Node, Sight
 
 MAX_LANES = 6
-MAX_THING_LINKS = 3
 MIN_LANES = 3
 """Two lanes leave an even guess, which is only worth it for want of anything else."""
 _SHUFFLES = 12
+_CROSSINGS = 3
+"""How many links lead to the first set of things. Each takes other lanes, so that an entity has two of them."""
 
 
 class End(NamedTuple):
@@ -38,6 +39,13 @@ class End(NamedTuple):
 
     node: Node
     description: Description | None = None
+
+
+class Column(NamedTuple):
+    """The ends of one link. They take the lanes from a share `shift` of the way down, and go on at the top."""
+
+    ends: list[End]
+    shift: float = 0
 
 
 def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: Random) -> Weave:
@@ -58,23 +66,24 @@ def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: R
             endings.setdefault(finish, []).extend(own)
     asked = _ask_of_photos(endings, rng)
     marked = _marked(offers)
-    named = _named_links(endings, [end.node for end in marked], asked, rng)
+    named = _columns_of_things(endings, [end.node for end in marked], asked, rng)
     if not named and len(asked) < 2:
         raise ItemError("no decoys", "no two things in its group of photos give different answers to one question")
 
     # Photos that have an answer or a subject take the first lanes, as things do, so that few routes come to nothing.
     answering = [ending.anchor for ending in asked]
-    shown = _by_subject(offers, [end for link in named for end in link], rng)
+    shown = _by_subject(offers, [end for column in named for end in column.ends], rng)
     known = [end.node for end in shown]
     photos = sorted((offer.sights.photo for offer in in_order), key=lambda photo: photo not in known)
     photos.sort(key=lambda photo: len(answering) > MIN_LANES and photo not in answering)
-    links = [link for link in ([End(photo) for photo in photos], *named, marked, shown) if len(link) > 1]
+    columns = [Column([End(photo) for photo in photos]), *named, Column(marked), Column(shown)]
+    columns = [column for column in columns if len(column.ends) > 1]
 
-    width = max(map(len, links))
+    width = max(len(column.ends) for column in columns)
     woven = Weave(world, [[f"e{layer * width + lane + 1}" for lane in range(width)] for layer in range(1 + lead_ins)])
-    for link in _dealt(links, rng):
-        pairs = [(entity, end.node.id) for entity, end in zip(woven.layers[0], link, strict=False)]
-        things, descriptions = [end.node for end in link], [end.description for end in link]
+    for lanes, ends in _dealt(columns, width, rng):
+        pairs = [(woven.layers[0][lane], end.node.id) for lane, end in zip(lanes, ends, strict=True)]
+        things, descriptions = [end.node for end in ends], [end.description for end in ends]
         woven.links.append(LayerLink(0, pairs, things, descriptions=descriptions))
     _list_derived_facts(woven, offers)
     woven.join_layers(rng)
@@ -106,9 +115,9 @@ def _marked(offers: list[Offer]) -> list[End]:
     return []
 
 
-def _named_links(
+def _columns_of_things(
     endings: dict[Finish, list[Ending]], marked: list[Node], asked: list[Ending], rng: Random
-) -> list[list[End]]:
+) -> list[Column]:
     """Sets of things that give different answers to one question, each pointed at in its image."""
     options = {finish: own for finish, own in endings.items() if own[0].anchor.type != PHOTO}
     # To name the zebra in image 2 would be to say which animal that image shows.
@@ -116,37 +125,38 @@ def _named_links(
     secret = {(ending.anchor.image, ending.answer) for ending in asked} if len(asked) >= MIN_LANES else set()
     for finish, own in options.items():
         options[finish] = [e for e in own if e.anchor.id in by_type or (e.anchor.image, e.anchor.name) not in secret]
-    links = [[End(thing) for thing in marked]] if marked else []
+    columns = [Column([End(thing) for thing in marked])] if marked else []
     used = list(marked)
-    laid: list[Finish] = []
 
-    while options and len(laid) < MAX_THING_LINKS - bool(marked):
-        # The first link is crossed by a second, so that whoever takes any edge without reading it goes wrong.
-        drawn = [(finish, _distinct(options[finish], used, rng)) for finish in (laid if len(laid) == 1 else options)]
-        finish, chosen = max(drawn, key=lambda option: _worth(option[0], option[1], used, laid))
-        is_poor = len(chosen) < MIN_LANES or _worth(finish, chosen, used, laid) <= 0
-        if len(chosen) < 2 or (is_poor and links and len(laid) != 1):
+    def lay(chosen: list[Ending], shift: float = 0) -> None:
+        columns.append(Column([End(one.anchor, _in_image(one) or by_type.get(one.anchor.id)) for one in chosen], shift))
+        used.extend(ending.anchor for ending in chosen)
+
+    for is_first in (True, False)[: 1 if marked else 2]:
+        drawn = {finish: _distinct(own, used, rng) for finish, own in options.items()}
+        best = max(drawn, key=lambda finish: _worth(finish, drawn[finish], used), default=None)
+        if best is None or len(drawn[best]) < 2 or (not is_first and _worth(best, drawn[best], used) <= 0):
             break
-        links.append([End(one.anchor, _in_image(one) or by_type.get(one.anchor.id)) for one in chosen])
-        used += [ending.anchor for ending in chosen]
+        lay(drawn[best])
+        own = options.pop(best)
+        # Whoever takes any edge without reading it goes wrong.
+        for crossing in range(1, _CROSSINGS - bool(marked)) if is_first else ():
+            lay(_distinct(own, used, rng), crossing / _CROSSINGS)
         # To name the coat would be to say where the person in a coat is.
-        hidden = {fact.object for ending in chosen for fact in ending.facts}
-        options = {key: [one for one in own if one.anchor.id not in hidden] for key, own in options.items()}
-        laid.append(finish)
-    return links
+        hidden = {fact.object for ending in drawn[best] for fact in ending.facts}
+        options = {key: [one for one in each if one.anchor.id not in hidden] for key, each in options.items()}
+    return columns
 
 
-def _worth(finish: Finish, chosen: list[Ending], used: list[Node], laid: list[Finish]) -> float:
+def _worth(finish: Finish, chosen: list[Ending], used: list[Node]) -> float:
     """What a link would add: many lanes, things that have no link yet, and answers that take pixels."""
     if len(chosen) < MIN_LANES:
         return len(chosen) - 2 * MIN_LANES + needs_pixels(finish.attribute) / 2
     if kind_of_reading(finish.attribute) == "place":
         return 0
-    if finish in laid:
-        return -1
     fresh = sum(ending.anchor not in used for ending in chosen)
-    lanes = 4 * (len(chosen) > MIN_LANES) + 4 * bool(finish.look)
-    return lanes + fresh + 3 * needs_pixels(finish.attribute)
+    lanes = 4 * (len(chosen) > MIN_LANES) + 4 * (bool(finish.look) and needs_pixels(finish.attribute))
+    return lanes + fresh + 6 * needs_pixels(finish.attribute)
 
 
 def _has_look(ending: Ending) -> bool:
@@ -192,15 +202,25 @@ def _photo_descriptions(names: Sequence[str]) -> Iterator[Description]:
             yield Description(noun=PHOTOGRAPH, look=tuple(Sight(relation=SHOWS, name=name) for name in some))
 
 
-def _dealt(links: list[list[End]], rng: Random) -> Iterator[list[End]]:
-    """Orders each link so that an entity's things are in different images, as far as a few shuffles find."""
+def _dealt(columns: list[Column], width: int, rng: Random) -> Iterator[tuple[list[int], list[End]]]:
+    """Gives each link its lanes. An entity's things are in different images, as far as a few shuffles find."""
     taken: set[tuple[int, int | None]] = set()
-    for number, link in enumerate(links):
-        if number or link[0].node.type != PHOTO:
-            orders = (rng.sample(link, len(link)) for _ in range(_SHUFFLES))
-            link = min(orders, key=lambda ends: sum((lane, end.node.image) in taken for lane, end in enumerate(ends)))
-        taken.update((lane, end.node.image) for lane, end in enumerate(link))
-        yield link
+    for ends, shift in columns:
+        lanes = [(round(shift * width) + place) % width for place in range(len(ends))]
+        is_ordered = not taken and ends[0].node.type == PHOTO
+        best, fewest = ends, len(ends) + 1
+        for _ in range(0 if is_ordered else _SHUFFLES):
+            order = rng.sample(ends, len(ends))
+            if (clashes := len(taken.intersection(_places(lanes, order)))) < fewest:
+                best, fewest = order, clashes
+            if not fewest:
+                break
+        taken.update(_places(lanes, best))
+        yield lanes, best
+
+
+def _places(lanes: list[int], ends: list[End]) -> list[tuple[int, int | None]]:
+    return [(lane, end.node.image) for lane, end in zip(lanes, ends, strict=True)]
 
 
 def _list_derived_facts(woven: Weave, offers: list[Offer]) -> None:

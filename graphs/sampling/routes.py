@@ -1,8 +1,8 @@
 """This module chooses the routes that are worth asking in a world of photos."""
 
 from collections import Counter
-from collections.abc import Iterator
-from math import ceil
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph
@@ -14,57 +14,35 @@ from hopweave.graphs.routes.offers import weights_of
 from hopweave.graphs.sampling.base import Driver, Sampler
 from hopweave.graphs.sampling.chains import deal
 from hopweave.hashing import seeded
-from hopweave.records import Node, Operation
+from hopweave.records import KindName, Node, Operation
 
 MAX_CLAUSES = 3
 """A sentence that nests more takes several readings."""
 MAX_PER_ENDING = 4
-"""How many questions of a world may end on one fact. Each has to come by a look that the others do not."""
+"""How many questions of a world may end on one fact."""
+_PLENTIFUL = ("compare", "place")
+"""These never run out, and a guess does well on them. So they get a share of what is asked, and not of the quota."""
+_USUAL_COMPARISONS = 2
 
 
 class RouteSampler(Sampler[Kind]):
-    """Takes the best routes first, and those that bring new facts. A weak one is asked only for a new ending."""
+    """Takes the best routes first. Unless the settings ask for a mix, it takes only those that bring a new fact."""
 
     def sample(self, driver: Driver) -> None:
         wanted, rng = self.wanted, seeded(self.graph.world.id, "sample")
+        is_mixed = wanted.has_own_hops or bool(wanted.kinds)
         weights, legs = weights_of(wanted.kinds), Legs(self.graph)
         drafts = [one for one in routes(legs, wanted.max_hops * wanted.has_own_hops, rng) if one.kind in weights]
-        is_free = wanted.has_own_hops or bool(wanted.kinds)
-        if not is_free:
-            drafts = _best_of(drafts)
         if "compare" in weights:
-            # A coin answers half of them, so they take their share of what the world has to ask, not of the quota.
-            others = sum(weights.values()) - weights["compare"]
-            most = min(self.quota, len(drafts)) * weights["compare"] / others if others else self.quota
-            drafts += comparisons(self.graph, legs, int(most + rng.random()), rng)
-        total = sum(weights[name] for name in {draft.kind for draft in drafts})
-        room = {draft.kind: ceil(self.quota * weights[draft.kind] / total) for draft in drafts}
-        asked: Counter[str] = Counter()
-        uses: Counter[str] = Counter()
-        endings: Counter[str] = Counter()
-
-        def rank(draft: Draft) -> tuple[float, float]:
-            repeats = sum(map(uses.__getitem__, draft.looks))
-            return -asked[draft.kind] / weights[draft.kind], draft.appeal / (1 + repeats) ** 2
-
+            drafts += comparisons(self.graph, legs, self.quota if wanted.kinds else _USUAL_COMPARISONS, rng)
+        pile = _Pile(drafts if is_mixed else _best_of(drafts), weights, self.quota, rng.random(), only_new=not is_mixed)
         for hops in deal(wanted.hops, self.quota, rng) if wanted.has_own_hops else [None] * self.quota:
-            while draft := max((one for one in drafts if hops in (None, one.hops)), key=rank, default=None):
-                drafts.remove(draft)
-                try:
+            while draft := pile.take(hops):
+                with suppress(ItemError):
                     driver.ask(kind_of(self.graph.features, draft.program), Trace(self.graph, draft.program), rng)
-                except ItemError:
-                    continue
-                asked[draft.kind] += 1
-                uses.update(draft.looks)
-                endings[draft.ending] += 1
-                drafts = [
-                    other
-                    for other in drafts
-                    if other.looks != draft.looks
-                    and (is_free or not all(map(uses.__getitem__, other.looks)))
-                    and asked[other.kind] < room[other.kind]
-                    and endings[other.ending] < (1 if other.is_weak else MAX_PER_ENDING)
-                ]
+                    pile.count(draft)
+                    break
+            if not draft and hops is None:
                 break
 
     @classmethod
@@ -72,9 +50,55 @@ class RouteSampler(Sampler[Kind]):
         return ((leg.program, graph.nodes[id]) for id, legs in Legs(graph).ways_in.items() for leg in legs)
 
 
+class _Pile:
+    """The drafts that are still worth asking, given those that have been asked."""
+
+    def __init__(
+        self, drafts: list[Draft], weights: Mapping[KindName, float], quota: int, luck: float, *, only_new: bool
+    ) -> None:
+        """`luck`, from 0 to 1, rounds the shares, so that they hold over many small worlds."""
+        self._drafts, self._quota, self._luck, self._only_new = drafts, quota, luck, only_new
+        offered = {draft.kind: weights[draft.kind] for draft in drafts}
+        self._shares = {kind: weight / sum(offered.values()) for kind, weight in offered.items()}
+        self._asked: Counter[str] = Counter()
+        self._uses: Counter[str] = Counter()
+        self._endings: Counter[str] = Counter()
+
+    def take(self, hops: int | None) -> Draft | None:
+        """The best draft of that length, of the kind that is furthest behind its share."""
+        for kind in sorted(filter(self._has_room, self._shares), key=lambda one: self._asked[one] / self._shares[one]):
+            if drafts := [one for one in self._drafts if one.kind == kind and hops in (None, one.hops)]:
+                self._drafts.remove(best := max(drafts, key=self._appeal))
+                return best
+        return None
+
+    def count(self, asked: Draft) -> None:
+        self._asked[asked.kind] += 1
+        self._uses.update(asked.looks)
+        self._endings[asked.ending] += 1
+        self._drafts = [draft for draft in self._drafts if draft.looks != asked.looks and self._is_wanted(draft)]
+
+    def _has_room(self, kind: KindName) -> bool:
+        if kind in _PLENTIFUL and not self._shares.keys() <= set(_PLENTIFUL):
+            return self._asked[kind] + self._luck < self._shares[kind] * self._asked.total()
+        return self._asked[kind] < self._shares[kind] * self._quota
+
+    def _is_wanted(self, draft: Draft) -> bool:
+        is_new = draft.kind == "compare" or not draft.looks <= self._uses.keys()
+        return (is_new or not self._only_new) and self._endings[draft.ending] < (1 if draft.is_weak else MAX_PER_ENDING)
+
+    def _appeal(self, draft: Draft) -> float:
+        return draft.appeal / (1 + sum(map(self._uses.__getitem__, draft.looks))) ** 2
+
+
 def _best_of(drafts: list[Draft]) -> list[Draft]:
     """Leaves out the routes that boxes or a coin would answer, or that look once, unless the world has no others."""
-    drafts = [draft for draft in drafts if sum(one.op == "follow" for one in draft.program) <= MAX_CLAUSES]
-    drafts = [draft for draft in drafts if draft.by_pixels] or drafts
-    drafts = [draft for draft in drafts if draft.choices > 2 or draft.program[-2] == RESOLVE] or drafts
-    return [draft for draft in drafts if len(draft.looks) > 1] or drafts
+    drafts = [draft for draft in drafts if draft.clauses <= MAX_CLAUSES]
+    for is_good in (
+        lambda draft: draft.by_pixels,
+        lambda draft: draft.choices > 2 or draft.program[-2] == RESOLVE or draft.kind == "compare",
+        lambda draft: len(draft.looks) > 1,
+    ):
+        good = list(filter(is_good, drafts))
+        drafts = good if any(draft.kind != "compare" for draft in good) else drafts
+    return drafts
