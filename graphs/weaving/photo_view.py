@@ -24,6 +24,10 @@ class PhotoView(View):
     def is_plain(self, thing: Node) -> bool:
         return super().is_plain(thing) and not self._is_doubtful(thing)
 
+    def worth_asking(self, thing: Node, kind: str, value: str) -> bool:
+        """What an annotator calls grey, a reader may call black, white or silver. It still rules out other colours."""
+        return value != "grey" and super().worth_asking(thing, kind, value)
+
     @cached_property
     def nameable(self) -> dict[str, Node]:
         """A face or a shirt that belongs to nobody shows that the annotation leaves out a person."""

@@ -62,7 +62,7 @@ def statements(photo: Photo, nodes: Mapping[str, Node], view: View) -> list[Stat
     tops = (
         Statement(nodes[thing.worn_by].id, "wearing", nodes[thing.id].id, is_measured=True)
         for thing in photo.things
-        if thing.worn_by in nodes
+        if thing.worn_by and thing.worn_by in nodes
     )
     found = (*_attributes(photo, nodes, links, view), *_places(view), *relations, *tops)
     return list(dict.fromkeys(found))

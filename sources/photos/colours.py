@@ -137,7 +137,8 @@ def _painted(patch: Patch, thing: Thing, colour: str) -> Weights:
         return patch.distinct
     unpainted = [COLOURS.index(one) for one in (("black",) if colour in _NEUTRALS else ("black", "grey"))]
     weights: Weights = patch.distinct * np.where(may_be_called(patch.pixels)[:, unpainted].any(axis=1), 0.25, 1)
-    return weights / weights.sum()
+    weights /= weights.sum()
+    return weights
 
 
 def _can_be_measured(thing: Thing, size: Size, mask: Weights | None) -> bool:

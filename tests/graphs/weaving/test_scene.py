@@ -58,7 +58,7 @@ def test_clothes_need_exactly_one_wearer():
 
 
 def test_synonyms_are_one_value_and_two_colours_are_none():
-    assert answers("color", ("bench", LEFT, "gray", "grey"), ("bus", RIGHT, "red", "white")) == ["grey"]
+    assert answers("color", ("bench", LEFT, "navy", "blue"), ("bus", RIGHT, "red", "white")) == ["blue"]
 
 
 def test_what_goes_without_saying_is_not_asked():
@@ -108,6 +108,11 @@ def test_what_a_reader_would_guess_is_left_out():
     assert stated("material", ("bench", LEFT, "wooden"), ("vase", RIGHT, "metal")) == [("vase", "metal")]
     assert stated("activity", ("surfer", MAN, "surfing")) == []
     assert len(stated("material", ("bench", LEFT, "wooden", "metal"))) == 2
+
+
+def test_grey_is_known_but_not_asked():
+    assert stated("color", ("bench", LEFT, "gray")) == [("bench", "grey")]
+    assert answers("color", ("bench", LEFT, "gray")) == []
 
 
 def test_gear_that_touches_one_person_tells_the_sport():
