@@ -24,6 +24,11 @@ LOOKS = {
     "pictured below": ("above", "object"),
     "worn by": ("wearing", "object"),
 }
+DESCRIBING = {
+    "loose description": r"something like \2.",
+    "placed description": r"\g<0> That is image 1.",
+    "named description": r"\g<0> It may be a giraffe.",
+}
 VERB = "|".join(VERBS)
 
 
@@ -64,10 +69,8 @@ class Author:
             }.get(lie, facts[:1])
             reply[key] = " ".join(f"Long ago, {s} gladly {p} {o}." for s, p, o in facts) or "Nothing happened."
             reply[key] += " It was a lovely red." if lie == "colour" else ""
-            if lie == "loose description":
-                reply[key] = reply[key].replace("the photograph showing a", "a picture with some")
-            elif lie == "placed description":
-                reply[key] = re.sub(r"(the photograph showing [^.]+)\.", r"\1. That is image 1.", reply[key])
+            if lie in DESCRIBING:
+                reply[key] = re.sub(r"the (photograph showing|animal in) ([^.]+)\.", DESCRIBING[lie], reply[key])
         return reply
 
     def statements(self, prompt, _):

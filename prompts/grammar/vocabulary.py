@@ -55,7 +55,9 @@ RELEASED = {
     for predicate, (active, passive) in load("released").items()
 }
 """The relations of the first release, as its stored datasets word them."""
-_SUBTYPES = {name: subtype for subtype, names in _DATA["subtypes"].items() for name in entries_in(names)}
+_SUBTYPES: dict[str, str] = {
+    name: subtype for subtype, names in _DATA["subtypes"].items() for name in entries_in(names)
+}
 _PICTURED = _types("pictured photo")
 
 

@@ -48,6 +48,8 @@ def _read_description(reading: ReadingState, sentence: Sentence, mention: Mentio
 
 def _read_subject(reading: ReadingState, sentence: Sentence, mention: Mention, reference: Reference) -> None:
     """A name that the text or the question gave must be found in its image. Any other is itself the finding."""
+    if mention.used and any(claim.sentence == reading.position for claim in reading.astray):
+        return  # It is named in passing, for something that is off the chain.
     index, cited = reading.index, {number for _, number in sentence.images}
     facts = [fact for node in mention.nodes if (fact := index.shown.get(node.id))]
     known = reading.named.keys() | {

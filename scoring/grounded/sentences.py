@@ -107,7 +107,8 @@ def _is_where(words: list[str], at: int) -> bool:
 def _photo(index: PhraseIndex, sentence: Sentence, at: int) -> int:
     """Marks "the photograph of a bench and a dog", or else a bare "that photograph", which points back."""
     words, end = sentence.words, at + 1
-    photos, sights = set(index.photos), []
+    photos = set(index.photos)
+    sights: list[Sight] = []
     while words[end] in (("and",) if sights else _SHOWING):
         start = end + 1 + (words[end + 1] in _ARTICLES)
         stop = start + max((n for n in (1, 2, 3) if tuple(words[start : start + n]) in index.meanings), default=0)

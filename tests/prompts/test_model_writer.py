@@ -65,7 +65,12 @@ def test_an_honest_model_writes_the_worlds_of_routes_and_the_grammar_asks_the_qu
 
 
 @pytest.mark.parametrize(
-    ("lie", "reason"), [("loose description", "missing fact"), ("placed description", "added fact")]
+    ("lie", "reason"),
+    [
+        ("loose description", "missing fact"),
+        ("placed description", "added fact"),
+        ("named description", "leaked attribute"),
+    ],
 )
 def test_a_description_must_stand_word_for_word_and_unexplained(tmp_path, lie, reason):
     worlds, _, rejects, _ = write(tmp_path, Author(lie), SAFARI)

@@ -91,6 +91,7 @@ def test_a_photo_or_a_description_may_be_put_in_other_words(album, route, at, te
         (0, "Ana Voss donated the photograph of a giraffe."),
         (1, "I need to find the giraffe."),
         (1, "Image 2 shows a giraffe."),
+        (1, "Cy Lund fed the giraffe in image 1."),
         (1, "Image 1 does not show a giraffe."),
         (1, "The photograph of a giraffe is image 2."),
         (2, "Ben Okafor took image 2."),
