@@ -16,7 +16,7 @@ Triple = tuple[Hashable, str, Hashable]
 
 
 def choose_gaps(triples: Sequence[Triple], pictured: Container[Hashable], rng: Random) -> set[int]:
-    """Gives the places of the facts to leave out: one each of half of the relations that no lane lacks yet.
+    """Gives the places of the facts to leave out: one each of half of the relations that have no gap yet.
 
     No entity loses its last fact, and none loses two, so that the passages still introduce every one.
     """
@@ -26,11 +26,12 @@ def choose_gaps(triples: Sequence[Triple], pictured: Container[Hashable], rng: R
     facts = Counter(end for one, _, other in triples for end in (one, other))
     free = {end for end, count in facts.items() if count > 1 or end in pictured}
     subjects = {predicate: {triples[place][0] for place in places} for predicate, places in by_predicate.items()}
-    wide = [
-        by_predicate[predicate]
-        for predicate, own in subjects.items()
-        if len(own) >= MIN_LANES and not any(own < others for others in subjects.values())
-    ]
+
+    def has_gap(own: set[Hashable]) -> bool:
+        """Whether a lane lacks the relation already, whose entity has facts enough for a chain to come by."""
+        return any(own < others and not free.isdisjoint(others - own) for others in subjects.values())
+
+    wide = [by_predicate[name] for name, own in subjects.items() if len(own) >= MIN_LANES and not has_gap(own)]
     gaps: set[int] = set()
     for places in rng.sample(wide, -(-len(wide) // RELATIONS_PER_GAP)):
         if options := [place for place in places if triples[place][0] in free and triples[place][2] in free]:
