@@ -27,13 +27,13 @@ CHAINS = ("t2v", "t2v2t")
 """With a second mode, photos are woven as videos are, into chains whose questions a model rewords."""
 
 
-def write(out, author, photos=PHOTOS, trouble=0.0, prompts=None, modes=("t2v",), **writer):
+def write(out, author, photos=PHOTOS, trouble=0.0, prompts=None, modes=("t2v",), unanswerable=0.0, **writer):
     """The kept worlds and questions, the rejects, and the requests that were sent."""
     with ScriptedServer(author, trouble=trouble) as server:
         chosen = settings(
             out=str(out),
             prompts=prompts,
-            questions={"modes": dict.fromkeys(modes, 1)},
+            questions={"modes": dict.fromkeys(modes, 1), "unanswerable": unanswerable},
             writer={"model": "openai/author", "api_base": server.url, **writer},
             models={"timeout": 1} if trouble else {},
         )
@@ -165,3 +165,11 @@ def test_a_wrong_override_is_found_before_any_work(tmp_path, name, text, said):
     (tmp_path / name).write_text(text)
     with pytest.raises(SettingsError, match=said):
         Prompts(str(tmp_path)).check()
+
+
+def test_a_model_words_a_broken_chain_as_it_does_any_other(tmp_path):
+    worlds, questions, rejects, _ = write(tmp_path, Author(), modes=CHAINS, unanswerable=0.2)
+    result = audit(lambda: [(worlds, questions)])["natural"]
+    assert (rejects, result.failures) == ([], [])
+    assert result.unanswerable
+    assert {question.writer for question in questions} == {"openai/author"}
