@@ -7,7 +7,7 @@ from random import Random
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.routes.comparing import COMPARED, NO, YES, compared
 from hopweave.graphs.routes.index import RouteIndex
-from hopweave.graphs.routes.legs import Leg, Legs
+from hopweave.graphs.routes.legs import RESOLVE, Leg, Legs
 from hopweave.graphs.routes.offers import kind_of_reading
 from hopweave.graphs.routes.sights import needs_pixels
 from hopweave.records import Fact, KindName, Operation
@@ -29,6 +29,8 @@ class Draft:
     is_weak: bool
     """Whether it leaves a guesser few choices, stays in one image, or could be answered from boxes."""
     appeal: float
+    is_among_namesakes: bool = False
+    """Whether it has to tell two things of one name apart, which is worth an even guess."""
 
     @property
     def clauses(self) -> int:
@@ -46,7 +48,7 @@ def routes(legs: Legs, max_hops: int | None, rng: Random) -> Iterator[Draft]:
             for way_on in filter(way_in.joins, ways_on):
                 if (choices := _choices(entity, way_in, way_on)) < 2:
                     continue
-                yield _draft(
+                draft = _draft(
                     program=way_in.program + way_on.program,
                     kind=kind_of_reading(str(way_on.program[-1].attribute)),
                     hops=way_in.hops + way_on.hops,
@@ -55,6 +57,8 @@ def routes(legs: Legs, max_hops: int | None, rng: Random) -> Iterator[Draft]:
                     is_across=way_in.image not in (None, way_on.image),
                     rng=rng,
                 )
+                draft.is_among_namesakes = way_on.choices == choices
+                yield draft
 
 
 def _choices(entity: str, way_in: Leg, way_on: Leg) -> float:
@@ -110,6 +114,7 @@ def _draft(
     by_pixels = any(needs_pixels(fact.predicate) for fact in seen)
     is_weak = (choices < GOOD_ODDS and kind != "compare") or not by_pixels or not is_across
     appeal = choices * len(seen) * (4 if by_pixels else 1) * (3 if is_across else 1) * (1 + rng.random())
+    appeal *= 1 + (program[0].op == "start" and RESOLVE in program[:3])  # The passage itself points by description.
     return Draft(
         program, kind, hops, seen[-1].id, frozenset(fact.id for fact in seen), by_pixels, choices, is_weak, appeal
     )

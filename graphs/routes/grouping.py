@@ -11,7 +11,7 @@ from heapq import nsmallest
 
 from hopweave.graphs.routes.offers import Offer, kind_of_reading
 from hopweave.graphs.routes.sights import needs_pixels
-from hopweave.graphs.routes.weave import MAX_LANES
+from hopweave.graphs.routes.weave import FULL_LANES, MAX_LANES, MAX_REPEATS
 from hopweave.graphs.weaving.grouping import cut
 from hopweave.graphs.weaving.offers import Finish
 from hopweave.hashing import digest
@@ -68,6 +68,9 @@ class _Member:
         for theme in (*answers, *offer.marks):
             themes.setdefault(theme, len(themes))
         self.answers = {themes[theme]: own for theme, own in answers.items()}
+        self.things: dict[int | None, int] = {
+            themes[one]: len(offer.endings[one]) for one in answers if isinstance(one, Finish)
+        }
         self.by_pixels = {
             themes[theme]: theme for theme in answers if isinstance(theme, Finish) and needs_pixels(theme.attribute)
         }
@@ -87,6 +90,8 @@ class _Group:
         self.guests: list[Offer] = []
         self._answers: dict[int, frozenset[str]] = {}
         self._spoilt: set[int] = set()
+        self._things = 0
+        """How many things can answer the theme that is sought."""
         first = waiting.pop(0)
         self._sought = _theme_for(first, considered)
         invited = _invite(considered, self._sought, sizes)
@@ -114,6 +119,7 @@ class _Group:
     def _add(self, member: _Member, offers: list[Offer]) -> None:
         offers.append(member.offer)
         member.worlds += 1
+        self._things += member.things.get(self._sought, 0)
         self._spoilt.update(member.spoils)
         for theme, own in member.answers.items():
             self._answers[theme] = own.union(self._answers.get(theme, ()))
@@ -122,13 +128,21 @@ class _Group:
         total = 0.0
         for theme in member.spoils:
             if theme in self._answers and theme not in self._spoilt:
-                total -= _WORTH[len(self._answers[theme])]
+                total -= _WORTH[min(len(self._answers[theme]), MAX_LANES)]
         for theme, own in member.answers.items():
             known = self._answers.get(theme, frozenset())
-            if (known or theme == self._sought) and theme not in self._spoilt and len(known) < MAX_LANES:
-                worth = _SOUGHT_WORTH if theme == self._sought else _WORTH
-                total += worth[min(len(known | own), MAX_LANES)] - worth[len(known)]
+            if theme == self._sought:
+                total += _worth_of_lanes(len(known | own), self._things + member.things[theme])
+                total -= _worth_of_lanes(len(known), self._things)
+            elif known and theme not in self._spoilt and len(known) < MAX_LANES:
+                total += _WORTH[min(len(known | own), MAX_LANES)] - _WORTH[len(known)]
         return total
+
+
+def _worth_of_lanes(answers: int, things: int) -> float:
+    """A thing that repeats an answer is worth a little less than one that brings a new one."""
+    lanes = max(answers, min(things, answers + MAX_REPEATS, FULL_LANES))
+    return _SOUGHT_WORTH[min(lanes, MAX_LANES)] - (lanes - answers)
 
 
 def _charge(costs: dict[_Member, float], added: _Member, waiting: list[_Member], *, is_host: bool) -> None:
@@ -155,7 +169,7 @@ def _invite(considered: list[_Member], theme: int | None, sizes: WorldSettings) 
 
 
 def _theme_for(first: _Member, considered: list[_Member]) -> int | None:
-    """Draws one of the questions that take pixels, of those to which the guests have the most answers, up to four."""
+    """Draws one of the questions that take pixels, of those to which the guests have the most answers, up to three."""
     answers: defaultdict[int, set[str]] = defaultdict(set)
     appeal: dict[int, float] = {}
     for member in (first, *considered):
@@ -164,4 +178,4 @@ def _theme_for(first: _Member, considered: list[_Member]) -> int | None:
             # The theme of each photo has its turn, and one that takes a further look has several.
             weight = (4 if member is first else 1) * (4 if theme.look else 1)
             appeal[number] = max(appeal.get(number, 0), first.draw(member) ** (1 / weight))
-    return max(appeal, key=lambda number: (min(len(answers[number]), 4), appeal[number]), default=None)
+    return max(appeal, key=lambda number: (min(len(answers[number]), 3), appeal[number]), default=None)

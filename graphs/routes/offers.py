@@ -19,7 +19,7 @@ USUAL_KINDS: Mapping[KindName, float] = {
     "relation": 8,
     "count": 4,
     "text": 4,
-    "compare": 3,
+    "compare": 4,
     "place": 1.5,
 }
 SHOWN = {name: Operation(op="follow", predicate=SHOWS, type=name) for name in ("animal", "vehicle", "equipment")}

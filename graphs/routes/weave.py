@@ -27,6 +27,8 @@ from hopweave.graphs.weaving.weave import LayerLink, Weave, assemble
 from hopweave.records import PHOTO, Description, Node, Sight
 
 MAX_LANES = 6
+FULL_LANES = 5
+MAX_REPEATS = 2
 MIN_LANES = 3
 """Two lanes leave an even guess, which is only worth it for want of anything else."""
 _SHUFFLES = 12
@@ -168,15 +170,22 @@ def _in_image(ending: Ending) -> Description | None:
 
 
 def _distinct(options: list[Ending], used: list[Node], rng: Random) -> list[Ending]:
-    """As many endings as have different answers, spread over the images and the things that have had least."""
-    options = rng.sample(options, len(options))
+    """As many endings as have different answers, spread over the images and the things that have had least.
+
+    If that makes few lanes, some that repeat an answer fill them up. They are decoys for all the others.
+    """
+    left = rng.sample(options, len(options))
     ids, images = [node.id for node in used], [node.image for node in used]
     chosen: list[Ending] = []
-    while options and len(chosen) < MAX_LANES:
-        best = min(options, key=lambda ending: (ids.count(ending.anchor.id), images.count(ending.anchor.image)))
+    while left and len(chosen) < MAX_LANES:
+        best = min(left, key=lambda ending: (ids.count(ending.anchor.id), images.count(ending.anchor.image)))
         chosen.append(best)
         images.append(best.anchor.image)
-        options = [e for e in options if e.anchor is not best.anchor and not lexicon.alike(e.answer, best.answer)]
+        left = [e for e in left if e.anchor is not best.anchor and not lexicon.alike(e.answer, best.answer)]
+    answers = {ending.answer for ending in chosen}
+    for ending in options if len(chosen) > 1 else ():
+        if len(chosen) < min(len(answers) + MAX_REPEATS, FULL_LANES) and ending.answer in answers:
+            chosen += [ending] * all(ending.anchor is not one.anchor for one in chosen)
     return chosen
 
 

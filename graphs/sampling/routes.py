@@ -9,7 +9,7 @@ from hopweave.graphs.graph import Graph
 from hopweave.graphs.kinds.base import Kind, kind_of
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.routes.drafts import Draft, comparisons, routes
-from hopweave.graphs.routes.legs import RESOLVE, Legs
+from hopweave.graphs.routes.legs import Legs
 from hopweave.graphs.routes.offers import weights_of
 from hopweave.graphs.sampling.base import Driver, Sampler
 from hopweave.graphs.sampling.chains import deal
@@ -96,7 +96,7 @@ def _best_of(drafts: list[Draft]) -> list[Draft]:
     drafts = [draft for draft in drafts if draft.clauses <= MAX_CLAUSES]
     for is_good in (
         lambda draft: draft.by_pixels,
-        lambda draft: draft.choices > 2 or draft.program[-2] == RESOLVE or draft.kind == "compare",
+        lambda draft: draft.choices >= 3 or draft.is_among_namesakes or draft.kind == "compare",
         lambda draft: len(draft.looks) > 1,
     ):
         good = list(filter(is_good, drafts))
