@@ -17,12 +17,12 @@ from hopweave.graphs.weaving.offers import Finish
 from hopweave.hashing import digest
 from hopweave.settings import WorldSettings
 
-BLOCK = 24
+BLOCK = 32
 MAX_CONSIDERED = 48
 """How many possible guests a world looks at to choose its theme."""
-MAX_WORLDS = 6
+MAX_WORLDS = 7
 """A photo that is in so many worlds is no longer a guest, so that one wrong label cannot spoil many questions."""
-INVITED_ANSWERS = 5
+INVITED_ANSWERS = 6
 """Guests are invited until they have so many different answers. More choice would favour the same few everywhere."""
 
 Theme = Finish | str
@@ -33,7 +33,7 @@ _WORTH = (0, 1, 3, 6, 12, 13, 13.5)
 _SOUGHT_WORTH = (0, 6, 12, 18, 24, 25.5, 26)
 """The same for the theme that a world sets out to have."""
 _GUEST_COST = 4
-_SUBJECT_WORTH = 2
+_SUBJECT_WORTH = 0.5
 
 
 def group_offers(offers: list[Offer], sizes: WorldSettings, salt: object) -> Iterator[list[Offer]]:

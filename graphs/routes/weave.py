@@ -78,7 +78,9 @@ def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: R
     known = [end.node for end in shown]
     photos = sorted((offer.sights.photo for offer in in_order), key=lambda photo: photo not in known)
     photos.sort(key=lambda photo: len(answering) > MIN_LANES and photo not in answering)
-    columns = [Column([End(photo) for photo in photos]), *named, Column(marked), Column(shown)]
+    # Two links go to every photo, so that whoever leaves one by any edge goes wrong.
+    numbered = Column([End(photo) for photo in photos])
+    columns = [numbered, *named, Column(marked), Column(shown), numbered]
     columns = [column for column in columns if len(column.ends) > 1]
 
     width = max(len(column.ends) for column in columns)
