@@ -1,7 +1,9 @@
 """This module joins the halves of routes into programs, and says what sets each apart. They are yet to be proven."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
+from math import ceil
 from random import Random
 
 from hopweave.graphs.graph import Graph
@@ -13,6 +15,9 @@ from hopweave.graphs.routes.sights import needs_pixels
 from hopweave.records import Fact, KindName, Operation
 
 GOOD_ODDS = 4
+_TRIES = 2
+_MAX_WAY_IN = 2
+"""The most hops by which a comparison comes to the entity of its second thing."""
 
 
 @dataclass(slots=True, eq=False)
@@ -68,26 +73,35 @@ def _choices(entity: str, way_in: Leg, way_on: Leg) -> float:
     return min(len(answers) / answers.count(lanes[entity]), way_on.choices or len(answers))
 
 
-def comparisons(graph: Graph, legs: Legs, most: int, rng: Random) -> list[Draft]:
-    """At most so many. For each attribute, yes is as likely to be drawn as no."""
+def comparisons(graph: Graph, legs: Legs, most: int, is_proven: Callable[[Draft], bool], rng: Random) -> list[Draft]:
+    """At most so many. They are drawn from proven pairs of a yes and a no, so that each is as likely as the other."""
     ends = [(entity, leg) for entity, own in legs.ways_to_things.items() for leg in own]
-    index, drafts = graph.index(RouteIndex), []
-    pictured = {leg.nodes[0]: (index.sights(thing := graph.nodes[leg.nodes[0]]), thing) for _, leg in ends}
-    pairs = [(one, other) for one in ends for other in ends if one[0] != other[0] and one[1].image != other[1].image]
-    rng.shuffle(pairs)
-    for attribute in COMPARED:
-        by_answer: dict[str, list[Draft]] = {YES: [], NO: []}
-        for (entity, first), (other, second) in pairs:
-            found = compared(attribute, pictured[first.nodes[0]], pictured[second.nodes[0]])
-            if found and len(by_answer[found[0]]) < most:
-                ways = [one for one in legs.ways_in[other] if one.joins(second) and entity not in one.nodes]
-                way_in = max(ways, key=lambda one: (one.nodes[0] != first.nodes[0], len(one.seen), -one.hops))
-                by_answer[found[0]].append(_comparison(entity, first, way_in, second, attribute, found[1], rng))
-            if min(map(len, by_answer.values())) == most:
-                break
-        drafts += [draft for twins in zip(*by_answer.values(), strict=False) for draft in twins]
-    rng.shuffle(drafts)
-    return sorted(drafts, key=lambda draft: not draft.by_pixels)[:most]
+    index = graph.index(RouteIndex)
+    things = {leg.nodes[0]: graph.nodes[leg.nodes[0]] for _, leg in ends}
+
+    def answered(attribute: str, answer: str) -> Iterator[Draft]:
+        for one, other in rng.sample(pairs, len(pairs)):
+            found = compared(attribute, *((index.sights(things[id]), things[id]) for id in (one, other)))
+            if found and found[0] == answer:
+                entity, first = rng.choice([end for end in ends if end[1].nodes[0] == one])
+                ways = [
+                    (way_in, second)
+                    for holder, second in ends
+                    if second.nodes[0] == other
+                    for way_in in legs.ways_in[holder]
+                    if way_in.joins(second) and {entity, one}.isdisjoint(way_in.nodes) and way_in.hops <= _MAX_WAY_IN
+                ]
+                if ways:
+                    way_in, second = max(rng.sample(ways, len(ways)), key=lambda way: len(way[0].seen))
+                    yield _comparison(entity, first, way_in, second, attribute, found[1], rng)
+
+    pairs = [(a, b) for a, one in things.items() for b, other in things.items() if one.image != other.image]
+    drafts: list[Draft] = []
+    for attribute in rng.sample(COMPARED, len(COMPARED)):
+        yes, no = (filter(is_proven, islice(answered(attribute, answer), _TRIES * most)) for answer in (YES, NO))
+        for twins in islice(zip(yes, no, strict=False), ceil((most - len(drafts)) / 2)):
+            drafts += twins
+    return rng.sample(drafts, min(most, len(drafts)))
 
 
 def _comparison(

@@ -5,7 +5,7 @@ Few photos have facts that take pixels, so a world also takes guests from other 
 from, so that a new photo disturbs only a few worlds.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from heapq import nsmallest
 
@@ -169,13 +169,15 @@ def _invite(considered: list[_Member], theme: int | None, sizes: WorldSettings) 
 
 
 def _theme_for(first: _Member, considered: list[_Member]) -> int | None:
-    """Draws one of the questions that take pixels, of those to which the guests have the most answers, up to three."""
+    """Draws one of the questions that take pixels, of those to which the guests can give four lanes, or else the most."""
     answers: defaultdict[int, set[str]] = defaultdict(set)
+    things: Counter[int] = Counter()
     appeal: dict[int, float] = {}
     for member in (first, *considered):
         for number, theme in member.by_pixels.items():
             answers[number] |= member.answers[number]
+            things[number] += member.things[number]
             # The theme of each photo has its turn, and one that takes a further look has several.
             weight = (4 if member is first else 1) * (4 if theme.look else 1)
             appeal[number] = max(appeal.get(number, 0), first.draw(member) ** (1 / weight))
-    return max(appeal, key=lambda number: (min(len(answers[number]), 3), appeal[number]), default=None)
+    return max(appeal, key=lambda one: (min(len(answers[one]) + 1, things[one], 4), appeal[one]), default=None)

@@ -72,14 +72,11 @@ def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: R
     if not named and len(asked) < 2:
         raise ItemError("no decoys", "no two things in its group of photos give different answers to one question")
 
-    # Photos that have an answer or a subject take the first lanes, as things do, so that few routes come to nothing.
-    answering = [ending.anchor for ending in asked]
     shown = _by_subject(offers, [end for column in named for end in column.ends], rng)
-    known = [end.node for end in shown]
-    photos = sorted((offer.sights.photo for offer in in_order), key=lambda photo: photo not in known)
-    photos.sort(key=lambda photo: len(answering) > MIN_LANES and photo not in answering)
-    # Two links go to every photo, so that whoever leaves one by any edge goes wrong.
-    numbered = Column([End(photo) for photo in photos])
+    numbered = _photos(in_order, [ending.anchor for ending in asked])
+    if named and len(numbered.ends) <= max(len(column.ends) for column in named):
+        named = [column for column in named if column.shift < 0.5]  # Two links reach every lane already.
+    # Two links go to the photos, so that whoever leaves one by any edge goes wrong.
     columns = [numbered, *named, Column(marked), Column(shown), numbered]
     columns = [column for column in columns if len(column.ends) > 1]
 
@@ -96,6 +93,14 @@ def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: R
     for laid in woven.links:
         laid.things[:] = map(replace, laid.things)
     return woven
+
+
+def _photos(offers: list[Offer], answering: list[Node]) -> Column:
+    """Those with an answer take the first lanes. One that offers no route would be no decoy, and is left out."""
+    with_routes = [offer for offer in offers if offer.sights.subjects or offer.sights.photo in answering]
+    photos = [offer.sights.photo for offer in (with_routes if len(with_routes) > MIN_LANES else offers)]
+    photos.sort(key=lambda photo: len(answering) > MIN_LANES and photo not in answering)
+    return Column([End(photo) for photo in photos])
 
 
 def _ask_of_photos(endings: dict[Finish, list[Ending]], rng: Random) -> list[Ending]:

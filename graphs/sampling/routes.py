@@ -8,6 +8,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.kinds.base import Kind, kind_of
 from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.proof.prove import guess_rate
 from hopweave.graphs.routes.drafts import Draft, comparisons, routes
 from hopweave.graphs.routes.legs import Legs
 from hopweave.graphs.routes.offers import weights_of
@@ -34,7 +35,8 @@ class RouteSampler(Sampler[Kind]):
         weights, legs = weights_of(wanted.kinds), Legs(self.graph)
         drafts = [one for one in routes(legs, wanted.max_hops * wanted.has_own_hops, rng) if one.kind in weights]
         if "compare" in weights:
-            drafts += comparisons(self.graph, legs, self.quota if wanted.kinds else _USUAL_COMPARISONS, rng)
+            most = self.quota if wanted.kinds else _USUAL_COMPARISONS
+            drafts += comparisons(self.graph, legs, most, self._is_proven, rng)
         pile = _Pile(drafts if is_mixed else _best_of(drafts), weights, self.quota, rng.random(), only_new=not is_mixed)
         for hops in deal(wanted.hops, self.quota, rng) if wanted.has_own_hops else [None] * self.quota:
             while draft := pile.take(hops):
@@ -44,6 +46,15 @@ class RouteSampler(Sampler[Kind]):
                     break
             if not draft and hops is None:
                 break
+
+    def _is_proven(self, draft: Draft) -> bool:
+        try:
+            kind, trace = kind_of(self.graph.features, draft.program), Trace(self.graph, draft.program)
+            kind.check_evidence(trace)
+            guess_rate(kind, trace)
+        except ItemError:
+            return False
+        return True
 
     @classmethod
     def ways_in(cls, graph: Graph) -> Iterator[tuple[tuple[Operation, ...], Node]]:

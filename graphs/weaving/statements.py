@@ -38,6 +38,8 @@ _WIELDED = {
     "bat": "playing baseball",
     "baseball bat": "playing baseball",
 }
+SPORTS = frozenset((*_SPORTS.values(), *_WIELDED.values()))
+"""The activities that their gear gives away."""
 _MOVES = frozenset(("walking", "running", "jumping"))
 
 _Link = tuple[Node, str, Node]

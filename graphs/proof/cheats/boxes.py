@@ -14,6 +14,7 @@ from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.proof.cheats.guessing import Weighted, as_values, candidates_of
 from hopweave.graphs.proof.cheats.typical import Typical
 from hopweave.graphs.view import box_of
+from hopweave.graphs.weaving.statements import SPORTS
 from hopweave.records import Node, Sight
 
 PLAIN_OVERLAP = 0.5
@@ -46,6 +47,8 @@ class BoxReader:
         if link := seen_link(trace, index):
             return self._guess_target(trace, index, link)
         if _IN_PIXELS.isdisjoint(fact.predicate for fact in result.facts if fact.seen_in == "image"):
+            return None
+        if any(fact.predicate == "activity" and fact.value in SPORTS for fact in result.facts):
             return None
         if result.items:
             return as_values(trace.operators[index].expected(trace, index, self._likely_answers))
