@@ -29,10 +29,12 @@ class Draft:
     """The id of the visual fact that it ends on."""
     looks: frozenset[str]
     """The ids of all its visual facts."""
+    images: frozenset[int | None]
+    """Where it looks."""
     by_pixels: bool
     choices: float
     is_weak: bool
-    """Whether it leaves a guesser few choices, stays in one image, or could be answered from boxes."""
+    """Whether it leaves a guesser few choices, or stays in one image."""
     appeal: float
     is_among_namesakes: bool = False
     """Whether it has to tell two things of one name apart, which is worth an even guess."""
@@ -59,7 +61,7 @@ def routes(legs: Legs, max_hops: int | None, rng: Random) -> Iterator[Draft]:
                     hops=way_in.hops + way_on.hops,
                     seen=way_in.seen + way_on.seen,
                     choices=choices,
-                    is_across=way_in.image not in (None, way_on.image),
+                    images=(way_in.image, way_on.image),
                     rng=rng,
                 )
                 draft.is_among_namesakes = way_on.choices == choices
@@ -111,7 +113,13 @@ def _comparison(
     match = Operation(op="match", attribute=attribute, inputs=(1, len(program) - 1))
     seen = facts[0], *way_in.seen, facts[1]
     return _draft(
-        program=(*program, match), kind="compare", hops=way_in.hops + 2, seen=seen, choices=2, is_across=True, rng=rng
+        program=(*program, match),
+        kind="compare",
+        hops=way_in.hops + 2,
+        seen=seen,
+        choices=2,
+        images=(first.image, way_in.image, second.image),
+        rng=rng,
     )
 
 
@@ -122,13 +130,24 @@ def _draft(
     hops: int,
     seen: tuple[Fact, ...],
     choices: float,
-    is_across: bool,
+    images: tuple[int | None, ...],
     rng: Random,
 ) -> Draft:
+    looked_at = frozenset(filter(None, images))
+    is_across = len(looked_at) > 1
     by_pixels = any(needs_pixels(fact.predicate) for fact in seen)
-    is_weak = (choices < GOOD_ODDS and kind != "compare") or not by_pixels or not is_across
+    is_weak = choices < GOOD_ODDS or not is_across
     appeal = choices * len(seen) * (4 if by_pixels else 1) * (3 if is_across else 1) * (1 + rng.random())
     appeal *= 1 + (program[0].op == "start" and RESOLVE in program[:3])  # The passage itself points by description.
     return Draft(
-        program, kind, hops, seen[-1].id, frozenset(fact.id for fact in seen), by_pixels, choices, is_weak, appeal
+        program,
+        kind,
+        hops,
+        seen[-1].id,
+        frozenset(fact.id for fact in seen),
+        looked_at,
+        by_pixels,
+        choices,
+        is_weak,
+        appeal,
     )

@@ -20,7 +20,7 @@ from hopweave.settings import WorldSettings
 BLOCK = 32
 MAX_CONSIDERED = 48
 """How many possible guests a world looks at to choose its theme."""
-MAX_WORLDS = 7
+MAX_WORLDS = 8
 """A photo that is in so many worlds is no longer a guest, so that one wrong label cannot spoil many questions."""
 INVITED_ANSWERS = 6
 """Guests are invited until they have so many different answers. More choice would favour the same few everywhere."""
@@ -169,7 +169,7 @@ def _invite(considered: list[_Member], theme: int | None, sizes: WorldSettings) 
 
 
 def _theme_for(first: _Member, considered: list[_Member]) -> int | None:
-    """Draws one of the questions that take pixels, of those to which the guests can give four lanes, or else the most."""
+    """Draws a question that takes pixels, of those to which the guests can give four lanes, or else the most."""
     answers: defaultdict[int, set[str]] = defaultdict(set)
     things: Counter[int] = Counter()
     appeal: dict[int, float] = {}
@@ -178,6 +178,6 @@ def _theme_for(first: _Member, considered: list[_Member]) -> int | None:
             answers[number] |= member.answers[number]
             things[number] += member.things[number]
             # The theme of each photo has its turn, and one that takes a further look has several.
-            weight = (4 if member is first else 1) * (4 if theme.look else 1)
+            weight = (4 if member is first else 1) * (8 if theme.look else 1)
             appeal[number] = max(appeal.get(number, 0), first.draw(member) ** (1 / weight))
     return max(appeal, key=lambda one: (min(len(answers[one]) + 1, things[one], 4), appeal[one]), default=None)

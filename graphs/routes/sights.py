@@ -214,5 +214,5 @@ def photo_node(view: View) -> Node:
 
 
 def needs_pixels(predicate: str) -> bool:
-    """Whether a detector's boxes and class names would leave a seen fact with this predicate open."""
-    return predicate in lexicon.VALUES or predicate == lexicon.TEXT
+    """Whether a detector's boxes and class names would leave such a fact open. Most activities show in their gear."""
+    return (predicate in lexicon.VALUES and predicate != "activity") or predicate == lexicon.TEXT

@@ -74,6 +74,7 @@ class _Pile:
         self._asked: Counter[str] = Counter()
         self._uses: Counter[str] = Counter()
         self._endings: Counter[str] = Counter()
+        self._images: set[int | None] = set()
 
     def take(self, hops: int | None) -> Draft | None:
         """The best draft of that length, of the kind that is furthest behind its share."""
@@ -87,6 +88,7 @@ class _Pile:
         self._asked[asked.kind] += 1
         self._uses.update(asked.looks)
         self._endings[asked.ending] += 1
+        self._images |= asked.images
         self._drafts = [draft for draft in self._drafts if draft.looks != asked.looks and self._is_wanted(draft)]
 
     def _has_room(self, kind: KindName) -> bool:
@@ -95,11 +97,16 @@ class _Pile:
         return self._asked[kind] < self._shares[kind] * self._quota
 
     def _is_wanted(self, draft: Draft) -> bool:
-        is_new = draft.kind == "compare" or not draft.looks <= self._uses.keys()
-        return (is_new or not self._only_new) and self._endings[draft.ending] < (1 if draft.is_weak else MAX_PER_ENDING)
+        if draft.kind == "compare":
+            return True
+        # A weak route is worth asking only for the sake of a photo that no question has looked at.
+        is_new = not (draft.images <= self._images if draft.is_weak else draft.looks <= self._uses.keys())
+        return (is_new or not self._only_new) and self._endings[draft.ending] < MAX_PER_ENDING
 
     def _appeal(self, draft: Draft) -> float:
-        return draft.appeal / (1 + sum(map(self._uses.__getitem__, draft.looks))) ** 2
+        """Comparisons keep the order in which they were drawn. New facts would favour a yes."""
+        repeats = sum(map(self._uses.__getitem__, draft.looks))
+        return 0 if draft.kind == "compare" else draft.appeal / (1 + repeats) ** 2
 
 
 def _best_of(drafts: list[Draft]) -> list[Draft]:
