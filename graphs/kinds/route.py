@@ -12,7 +12,7 @@ from hopweave.graphs.programs.trace import NAME, Program, Trace
 from hopweave.graphs.routes.index import RouteIndex
 from hopweave.graphs.routes.sights import COUNT_OF
 from hopweave.graphs.sampling.routes import RouteSampler
-from hopweave.graphs.words import plural, term, words
+from hopweave.graphs.words import indefinite, plural, term, words
 from hopweave.records import PHOTO, Description, Fact, Node
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six")
@@ -74,8 +74,11 @@ class RouteKind(Kind):
         if self.name(trace) == "count":
             return [word for number, word in enumerate(_NUMBERS, 1) if str(number) == trace.answer]
         aliases = super().aliases(trace)
-        # A photo's subject may be several of a kind.
-        return sorted({*aliases, plural(trace.answer)} - {trace.answer}) if trace.program[-1] == NAME else aliases
+        if trace.program[-1] != NAME:
+            return aliases
+        # A photo's subject may be several of a kind, and an option is offered with its article.
+        forms = {trace.answer, lexicon.phrase(trace.answer), *aliases}
+        return sorted({*forms, *map(indefinite, forms), plural(trace.answer)} - {trace.answer})
 
     def topic(self, trace: Trace) -> str:
         return "count" if self.name(trace) == "count" else self.asks_for(trace)

@@ -4,7 +4,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs.graph import back, way_of
 from hopweave.graphs.operations.pick import Pick
 from hopweave.graphs.programs.operator import Result
-from hopweave.graphs.programs.trace import Trace
+from hopweave.graphs.programs.trace import NAME, Trace
 from hopweave.graphs.routes.index import RouteIndex
 from hopweave.graphs.routes.pointing import Pointed
 from hopweave.records import Description, Node, Sight
@@ -32,6 +32,8 @@ class Resolve(Pick):
     def pointed(self, trace: Trace, index: int) -> Pointed:
         if (description := _description(trace, index, trace.results[index].node)) is None:
             raise ItemError("broken program", "there is no description to resolve")
+        if not description.look and trace.program[index + 1] != NAME:
+            raise ItemError("broken program", "the text leaves open only what the thing is, and that is not asked")
         return trace.graph.index(RouteIndex).described(description)
 
 

@@ -36,14 +36,40 @@ Tally = tuple[dict[Answer, int], int, dict[Answer, int], int]
 
 def rerun(trace: Trace, guesses: Iterable[Swaps]) -> float:
     """The share of the guesses that would be graded right, among those that come to any answer."""
-    found = [answer for swaps in guesses if (answer := trace.answer_with(swaps)) is not None]
+    is_route = Feature.ROUTES in trace.graph.features
+    run = partial(_along_route, trace) if is_route and not trace.operators[-1].is_binary else trace.answer_with
+    found = [answer for swaps in guesses if (answer := run(swaps)) is not None]
     trace.guessed.append(list(zip(found)))
     if trace.operators[-1].is_binary:
         return 1 / len(set(found))
-    if Feature.ROUTES in trace.graph.features:
+    if is_route:
         return sum(lexicon.alike(trace.answer, answer) for answer in found) / len(found)
     answers = list(map(identity, found))
     return answers.count(identity(trace.answer)) / len(answers)
+
+
+def _along_route(trace: Trace, swaps: Swaps) -> str | None:
+    """Each operation of a route takes one node. A world's routes share their ends, so each is run once from a node."""
+    ((index, result),) = swaps.items()
+    known, passed = trace.graph.index(_route_ends), []
+    answer: str | None = None
+    with suppress(ItemError):
+        for place in range(index + 1, len(trace.program)):
+            # A `resolve` goes by the hop before it.
+            key = result.node.id, trace.program[place - (trace.program[place].op == "resolve") :]
+            if key in known:
+                answer = known[key]
+                break
+            passed.append(key)
+            result = trace.operators[place].run(trace, place, result)
+        else:
+            answer = result.value
+    known.update(dict.fromkeys(passed, answer))
+    return answer
+
+
+def _route_ends(graph: Graph) -> dict[tuple[str, Ending], str | None]:
+    return {}
 
 
 def in_place_of(node: Node, pool: Sequence[Node], trace: Trace, index: int) -> Iterator[Swaps]:

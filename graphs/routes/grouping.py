@@ -9,19 +9,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from heapq import nsmallest
 
+from hopweave.graphs.routes.drafts import GOOD_ODDS
 from hopweave.graphs.routes.offers import Offer, kind_of_reading
 from hopweave.graphs.routes.sights import needs_pixels
 from hopweave.graphs.routes.weave import FULL_LANES, MAX_LANES, MAX_REPEATS
 from hopweave.graphs.weaving.grouping import cut
 from hopweave.graphs.weaving.offers import Finish
-from hopweave.hashing import digest
+from hopweave.hashing import digest, seeded
 from hopweave.settings import WorldSettings
 
-BLOCK = 32
+BLOCK = 24
 MAX_CONSIDERED = 48
 """How many possible guests a world looks at to choose its theme."""
-MAX_WORLDS = 8
-"""A photo that is in so many worlds is no longer a guest, so that one wrong label cannot spoil many questions."""
+MAX_VISITS_TO_A_BLOCK, MAX_VISITS = 2, 8
+"""So that one wrong label cannot spoil many worlds. Where there are few blocks, they share the larger number."""
 INVITED_ANSWERS = 6
 """Guests are invited until they have so many different answers. More choice would favour the same few everywhere."""
 
@@ -45,11 +46,16 @@ def group_offers(offers: list[Offer], sizes: WorldSettings, salt: object) -> Ite
     for members in by_split.values():
         guests = [member for member in members if member.by_pixels] or members
         marks = [digest(salt, "cut", member.offer.scene.photo.id) for member in members]
-        for waiting in cut(members, marks, BLOCK // 3, BLOCK):
+        blocks = list(cut(members, marks, BLOCK // 3, BLOCK))
+        most = max(MAX_VISITS_TO_A_BLOCK, MAX_VISITS // len(blocks))
+        for waiting in blocks:
+            # Visits are counted within a block, so that a change in one cannot run on into the next.
+            visits: Counter[_Member] = Counter()
             while waiting:
-                free = (guest for guest in guests if guest.worlds < MAX_WORLDS)
+                free = (guest for guest in guests if visits[guest] < most)
                 group = _Group(waiting, nsmallest(MAX_CONSIDERED, free, key=waiting[0].draw), sizes)
-                yield [*group.hosts, *group.guests]
+                visits.update(group.guests)
+                yield [member.offer for member in (*group.hosts, *group.guests)]
 
 
 class _Member:
@@ -74,7 +80,6 @@ class _Member:
         self.by_pixels = {
             themes[theme]: theme for theme in answers if isinstance(theme, Finish) and needs_pixels(theme.attribute)
         }
-        self.worlds = 0
         self.spoils = [themes[name] for name, mark in offer.marks.items() if not mark]
 
     def draw(self, other: "_Member") -> float:
@@ -86,8 +91,8 @@ class _Group:
     """Takes the first photo that waits, and then the photo that is worth most, until it is full."""
 
     def __init__(self, waiting: list[_Member], considered: list[_Member], sizes: WorldSettings) -> None:
-        self.hosts: list[Offer] = []
-        self.guests: list[Offer] = []
+        self.hosts: list[_Member] = []
+        self.guests: list[_Member] = []
         self._answers: dict[int, frozenset[str]] = {}
         self._spoilt: set[int] = set()
         self._things = 0
@@ -111,14 +116,13 @@ class _Group:
                 costs = {member: cost for member, cost in costs.items() if member in waiting}
                 continue
             del costs[best]
-            _charge(costs, best, waiting, is_host=best.offer in self.hosts)
+            _charge(costs, best, waiting, is_host=best in self.hosts)
 
     def __len__(self) -> int:
         return len(self.hosts) + len(self.guests)
 
-    def _add(self, member: _Member, offers: list[Offer]) -> None:
-        offers.append(member.offer)
-        member.worlds += 1
+    def _add(self, member: _Member, members: list[_Member]) -> None:
+        members.append(member)
         self._things += member.things.get(self._sought, 0)
         self._spoilt.update(member.spoils)
         for theme, own in member.answers.items():
@@ -172,12 +176,18 @@ def _theme_for(first: _Member, considered: list[_Member]) -> int | None:
     """Draws a question that takes pixels, of those to which the guests can give four lanes, or else the most."""
     answers: defaultdict[int, set[str]] = defaultdict(set)
     things: Counter[int] = Counter()
-    appeal: dict[int, float] = {}
+    themes: dict[int, Finish] = {}
     for member in (first, *considered):
-        for number, theme in member.by_pixels.items():
+        themes |= member.by_pixels
+        for number in member.by_pixels:
             answers[number] |= member.answers[number]
             things[number] += member.things[number]
-            # The theme of each photo has its turn, and one that takes a further look has several.
-            weight = (4 if member is first else 1) * (8 if theme.look else 1)
-            appeal[number] = max(appeal.get(number, 0), first.draw(member) ** (1 / weight))
-    return max(appeal, key=lambda one: (min(len(answers[one]) + 1, things[one], 4), appeal[one]), default=None)
+
+    def appeal(number: int) -> tuple[int, float]:
+        look, attribute = themes[number]
+        # Colours are plentiful, a further look makes a longer route, and the first photo's own theme has its turn.
+        weight = (4 if attribute == "color" else 1) * (2 if look else 1) * (4 if number in first.by_pixels else 1)
+        luck = seeded(first.key[0], attribute, look and look.type).random()
+        return min(len(answers[number]) + 1, things[number], GOOD_ODDS), luck ** (1 / weight)
+
+    return max(themes, key=appeal, default=None)

@@ -17,11 +17,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
-from hopweave.graphs import lexicon
+from hopweave.graphs import geometry, lexicon
 from hopweave.graphs.routes.index import is_among, names_told
 from hopweave.graphs.routes.offers import NAMING, TOLD_APART, Ending, Offer, kind_of_reading
 from hopweave.graphs.routes.pointing import point
 from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS, needs_pixels
+from hopweave.graphs.view import box_of
 from hopweave.graphs.weaving.offers import Finish
 from hopweave.graphs.weaving.weave import LayerLink, Weave, assemble
 from hopweave.records import PHOTO, Description, Node, Sight
@@ -31,6 +32,7 @@ FULL_LANES = 5
 MAX_REPEATS = 2
 MIN_LANES = 3
 """Two lanes leave an even guess, which is only worth it for want of anything else."""
+_MAX_OVERLAP = 0.3
 _SHUFFLES = 12
 _CROSSINGS = 3
 """How many links lead to the first set of things. Each takes other lanes, so that an entity has two of them."""
@@ -188,12 +190,18 @@ def _distinct(options: list[Ending], used: list[Node], rng: Random) -> list[Endi
         best = min(left, key=lambda ending: (ids.count(ending.anchor.id), images.count(ending.anchor.image)))
         chosen.append(best)
         images.append(best.anchor.image)
-        left = [e for e in left if e.anchor is not best.anchor and not lexicon.alike(e.answer, best.answer)]
+        left = [one for one in left if _are_apart(one, best) and not lexicon.alike(one.answer, best.answer)]
     answers = {ending.answer for ending in chosen}
     for ending in options if len(chosen) > 1 else ():
         if len(chosen) < min(len(answers) + MAX_REPEATS, FULL_LANES) and ending.answer in answers:
-            chosen += [ending] * all(ending.anchor is not one.anchor for one in chosen)
+            chosen += [ending] * all(_are_apart(ending, one) for one in chosen)
     return chosen
+
+
+def _are_apart(one: Ending, other: Ending) -> bool:
+    """Of two things that overlap, such as a shirt and a backpack, each may seem to have some of the other's colour."""
+    a, b = box_of(one.anchor), box_of(other.anchor)
+    return one.anchor.image != other.anchor.image or max(geometry.inside(a, b), geometry.inside(b, a)) < _MAX_OVERLAP
 
 
 def _by_subject(offers: list[Offer], told: list[End], rng: Random) -> list[End]:

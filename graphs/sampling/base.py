@@ -21,8 +21,8 @@ Drawn = TypeVar("Drawn", bound="Kind")
 class Driver(Protocol):
     """What proves, words and keeps the drafts of every sampler."""
 
-    def ask(self, kind: "Kind", trace: Trace, rng: Random) -> None:
-        """Makes a question of a draft, or raises ItemError. `rng` chooses its words."""
+    def ask(self, kind: "Kind", trace: Trace, rng: Random, most: float = 1) -> None:
+        """Makes a question of a draft whose guess rate is at most `most`, or raises ItemError. `rng` words it."""
 
     def give_up(self, id: str, error: ItemError) -> None:
         """Notes that no draft for some question passed."""

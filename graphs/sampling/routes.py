@@ -9,7 +9,7 @@ from hopweave.graphs.graph import Graph
 from hopweave.graphs.kinds.base import Kind, kind_of
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.proof.prove import guess_rate
-from hopweave.graphs.routes.drafts import Draft, comparisons, routes
+from hopweave.graphs.routes.drafts import GOOD_ODDS, Draft, comparisons, routes
 from hopweave.graphs.routes.legs import Legs
 from hopweave.graphs.routes.offers import weights_of
 from hopweave.graphs.sampling.base import Driver, Sampler
@@ -41,7 +41,9 @@ class RouteSampler(Sampler[Kind]):
         for hops in deal(wanted.hops, self.quota, rng) if wanted.has_own_hops else [None] * self.quota:
             while draft := pile.take(hops):
                 with suppress(ItemError):
-                    driver.ask(kind_of(self.graph.features, draft.program), Trace(self.graph, draft.program), rng)
+                    kind, trace = kind_of(self.graph.features, draft.program), Trace(self.graph, draft.program)
+                    # The lanes can overstate the choices, and a draft was chosen for those.
+                    driver.ask(kind, trace, rng, 1 if is_mixed else 1 / min(draft.choices, GOOD_ODDS - 1))
                     pile.count(draft)
                     break
             if not draft and hops is None:

@@ -9,6 +9,8 @@ from hopweave.records import Node
 MIN_AREA = 0.012
 MIN_SURFACE_HEIGHT = 0.2
 _PETS = ("dog", "cat", "bird", "rabbit")
+_COMPANY = {"ball": "person", "bat": "person", "mouse": "device", "computer mouse": "device"}
+_OUTDOORS = frozenset(("grass", "ground", "dirt", "field", "rock", "rocks", "tree", "trees", "log", "snow", "water"))
 _OF_PEOPLE = ("face", "hair")
 
 
@@ -41,7 +43,7 @@ class PhotoView(View):
         if thing.type in lexicon.WORN_TYPES:
             # It is a zebra's coat or the cap of a hydrant, or only its collar shows under a jacket.
             return not self._lies_on(thing, "person") or (thing.type == "top" and self._lies_on(thing, "top"))
-        if (thing.type == "animal" and self._may_be_a_toy(thing)) or (thing.name == "ball" and not self._has("person")):
+        if self._may_be_misread(thing):
             return True
         if thing.type == lexicon.SURFACE:
             return box[3] < MIN_SURFACE_HEIGHT * self.image.height
@@ -52,10 +54,26 @@ class PhotoView(View):
         least = lexicon.LEAST_AREA.get(thing.name, 0 if thing.type == "equipment" else MIN_AREA)
         return self._area(thing) < least or geometry.is_scrap(box, self.image)
 
+    def _may_be_misread(self, thing: Node) -> bool:
+        """Whether its name may have another sense here, or may fit a second thing that nobody marked."""
+        if thing.type == "animal":
+            return self._may_be_a_toy(thing)
+        sense = lexicon.sense(thing.name)
+        others = [other for other in self.things if not lexicon.confusable(sense, lexicon.sense(other.name))]
+        if company := _COMPANY.get(sense.lemma):
+            return all(other.type != company for other in others)
+        if sense.lemma == "keyboard":
+            return any(other.name == "laptop" for other in others)
+        # Of cutlery that lies in a heap, the one on top hides the rest.
+        in_heap = (one.type == "utensil" and geometry.overlap(box_of(one), box_of(thing)) > 0.3 for one in others)
+        return thing.type == "utensil" and any(in_heap)
+
     def _may_be_a_toy(self, animal: Node) -> bool:
         """Whether it is no pet, and is indoors, is dressed, or is small enough for somebody to hold."""
         if not lexicon.sense(animal.name).confusable.isdisjoint(_PETS):
             return False
+        if animal.name == "bear" and not self.image.complete and _OUTDOORS.isdisjoint(one.name for one in self.things):
+            return True
         is_dressed = self._has(*lexicon.WORN_TYPES) and not self._has("person")
         return is_dressed or self._has("device", "appliance", "tableware") or self._lies_on(animal, "person")
 

@@ -22,7 +22,7 @@ _DATA = load("questions")
 _READS = {attribute: pools(templates) for attribute, templates in _DATA["reads"].items()}
 _LEADS: dict[str, dict[Split, list[str]]] = {kind: pools(templates) for kind, templates in _DATA["leads"].items()}
 _NOUNS = lexicon.TYPE_NOUNS | ENTITY_NOUNS
-_PASSIVE = re.compile(r"(?:was|is) (\w+ (?:for |after )?by \{\})")
+_PASSIVE = re.compile(r"(?:was|is) (\w+ (?:for |after |out )?by \{\})")
 
 
 def word_question(trace: Trace, split: Split, rng: Random) -> str:

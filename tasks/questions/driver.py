@@ -80,16 +80,20 @@ class QuestionDriver:
         self._graph.drop_indexes()
         return self._worded
 
-    def ask(self, kind: Kind, trace: Trace, rng: Random) -> None:
+    def ask(self, kind: Kind, trace: Trace, rng: Random, most: float = 1) -> None:
         if self._names and kind.name(trace) not in self._names:
             raise ItemError("kind not wanted", f"questions.kinds gives {kind.name(trace)} no weight")
         if self._limit and self._seen:
             self._limit.check(self._seen.ending_of_run(trace), self._graph.world.split)
         if kind.sampler.retries:
             check_evidence(kind, trace)
-            self._worded.append(self._word(Proof(kind, trace, guess_rate(kind, trace)), rng))
+        proof = Proof(kind, trace, guess_rate(kind, trace))
+        if proof.guess_rate > most:
+            raise ItemError("hop can be skipped", f"{proof.guess_rate:.0%} of guesses are right")
+        if kind.sampler.retries:
+            self._worded.append(self._word(proof, rng))
         else:
-            self._unworded.append((Proof(kind, trace, guess_rate(kind, trace)), rng))
+            self._unworded.append((proof, rng))
 
     def give_up(self, id: str, error: ItemError) -> None:
         self._log.reject("question", f"{self._context.id}-{id}" if self._context else id, error)

@@ -13,7 +13,8 @@ def related(world, node, predicate, inverse=False):
 def fits(world, node, sight):
     things = related(world, node, sight.relation, sight.inverse) if sight.relation else [node]
     return any(
-        sight.name in (None, thing.name) and (not sight.value or sight.value in read(world, thing, sight.attribute))
+        sight.name in (None, thing.name, thing.type)
+        and (not sight.value or sight.value in read(world, thing, sight.attribute))
         for thing in things
     )
 
@@ -36,7 +37,8 @@ def walk(world, node, program):
     path = [node]
     for before, operation in zip([None, *program], program, strict=False):
         if operation.op == "follow":
-            reached = step(world, path[-1], operation)
+            options = [sight.name for sight in operation.look]
+            reached = [one for one in step(world, path[-1], operation) if not options or one.name in options]
         elif before is None:
             reached = path[-1:]
         else:

@@ -51,6 +51,10 @@ def reason(world, question):
     return caught.value.reason
 
 
+def is_alone(hop, program):
+    return [one.predicate for one in program].count(hop.predicate) == 1
+
+
 def with_facts(world, change):
     return replace(world, facts=[changed for fact in world.facts if (changed := change(fact))])
 
@@ -86,12 +90,13 @@ def test_a_description_in_a_passage_has_a_step_for_each_of_its_facts():
         if fact.id == question.steps[0].fact_id and fact.description and fact.description.noun == "person"
     )
     told, wearing, colour = (next(f for f in world.facts if f.id == step.fact_id) for step in question.steps[:3])
-    assert f"the person in the {colour.value} coat" in world.passages[told.passage].text[slice(*told.span)].lower()
+    garment = next(node.name for node in world.nodes if node.id == wearing.object)
+    assert f"the person in the {colour.value} {garment}" in world.passages[told.passage].text[slice(*told.span)].lower()
     assert (wearing.subject, wearing.predicate, wearing.object) == (told.object, "wearing", colour.subject)
 
 
 def test_a_described_fact_cannot_be_followed_without_its_look():
-    world, question = first("start follow resolve follow")
+    world, question = first("start follow resolve follow follow")
     program = [one for one in question.program if one.op != "resolve"]
     hops = sum(one.op == "follow" for one in program)
     skipping = replace(question, program=program, hops=hops, unique_by="facts")
@@ -99,7 +104,7 @@ def test_a_described_fact_cannot_be_followed_without_its_look():
 
 
 def test_a_passage_must_hold_the_description():
-    world, question = first("start follow resolve follow")
+    world, question = first("start follow resolve follow follow")
     told = next(fact for fact in world.facts if fact.id == question.steps[0].fact_id)
     word = told.description.look[0].name
     passages = [replace(one, text=one.text.replace(word, "x" * len(word))) for one in world.passages]
@@ -146,7 +151,7 @@ def test_a_comparison_is_yes_about_as_often_as_no_and_is_rare_by_default():
 
 
 def test_a_comparison_with_one_side_settled_for_every_decoy_is_refused():
-    world, question = next((w, q) for w, q in built() if q.kind == "compare" and q.program[-1].attribute == "color")
+    world, question = next((w, q) for w, q in built() if q.kind == "compare" and is_alone(q.program[1], q.program))
     kept = {step.fact_id for step in question.steps}
     alone = with_facts(
         world, lambda fact: (fact.predicate != question.program[1].predicate or fact.id in kept) and fact

@@ -119,14 +119,14 @@ def test_each_part_leaves_its_own_rivals_when_forgotten():
 @pytest.mark.parametrize(
     ("attribute", "other", "expected"),
     [
-        ("color", ("bench", LEFT, "grey"), "yes"),
-        ("color", ("bench", LEFT, "red"), "no"),
-        ("color", ("bench", LEFT, "silver"), None),
+        ("color", ("bench", LEFT, "red"), "yes"),
+        ("color", ("bench", LEFT, "blue"), "no"),
+        ("color", ("bench", LEFT, "maroon"), None),
         ("color", ("bench", LEFT), None),
         ("area", ("vase", (20, 140, 60, 60)), "yes"),
         ("area", ("bench", (20, 60, 200, 150)), None),
     ],
 )
 def test_two_things_are_compared_only_where_anyone_would_agree(attribute, other, expected):
-    pictured = [(one, one.view.things[0]) for one in album(photo(1, ("bus", BIG, "grey")), photo(2, other))]
+    pictured = [(one, one.view.things[0]) for one in album(photo(1, ("bus", BIG, "red")), photo(2, other))]
     assert (compared(attribute, *pictured) or [None])[0] == expected

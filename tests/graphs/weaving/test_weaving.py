@@ -19,11 +19,12 @@ def test_the_order_of_the_photos_makes_no_difference_but_seed_and_round_do():
     assert not ids[0] & ids[2]
 
 
-def test_each_photo_is_in_one_world_of_its_split_or_in_one_reject():
+def test_each_photo_is_in_worlds_of_its_split_or_in_one_reject():
     photos = [*PHOTOS, photo("barren", ("sky", LEFT))]
     worlds, rejects = build_worlds(photos, settings(), 0)
     placed = [(image.source, world.split) for world in worlds for image in world.images]
-    assert sorted([id for id, _ in placed] + [reject.id for reject in rejects]) == sorted(p.id for p in photos)
+    assert sorted([*{id for id, _ in placed}] + [reject.id for reject in rejects]) == sorted(p.id for p in photos)
+    assert max(Counter(placed).values()) <= 12
     assert set(placed) <= {(p.id, p.split) for p in photos}
     assert ("barren", "nothing to ask") in [(reject.id, reject.reason) for reject in rejects]
 
@@ -55,4 +56,4 @@ def test_a_new_photo_disturbs_few_worlds():
         len(before - {w.id for w in build_worlds([*photos, random_photo(f"new{n}")], settings(), 0)[0]})
         for n in range(8)
     ]
-    assert sum(lost) / len(lost) < 0.06 * len(before)
+    assert sum(lost) / len(lost) < 0.1 * len(before)
