@@ -45,14 +45,15 @@ class Draft:
         return sum(operation.op == "follow" for operation in self.program) - (self.kind == "compare")
 
 
-def routes(legs: Legs, max_hops: int | None, rng: Random) -> Iterator[Draft]:
+def routes(graph: Graph, legs: Legs, max_hops: int | None, rng: Random) -> Iterator[Draft]:
     """Every way in with every way on. Given `max_hops`, they are also begun earlier in the text, up to that length."""
     for entity, ways_on in legs.ways_on.items():
         ways_in = list(legs.ways_in[entity])
         for way_in in ways_in:
             if max_hops and way_in.hops + 1 < max_hops:
                 ways_in += legs.lead_ins(way_in)  # The loop comes to these in their turn.
-            for way_on in filter(way_in.joins, ways_on):
+            found = {graph.nodes[fact.object].name for fact in way_in.seen if fact.object}
+            for way_on in (leg.without_options(found) for leg in ways_on if way_in.joins(leg)):
                 if (choices := _choices(entity, way_in, way_on)) < 2:
                     continue
                 draft = _draft(
@@ -71,6 +72,8 @@ def routes(legs: Legs, max_hops: int | None, rng: Random) -> Iterator[Draft]:
 def _choices(entity: str, way_in: Leg, way_on: Leg) -> float:
     """One in how many guesses the proof will find to be right, as far as the lanes tell."""
     lanes = way_on.lanes or {}
+    if entity not in lanes:
+        return 0
     answers = [answer for id, answer in lanes.items() if way_in.lanes is None or id in way_in.lanes]
     return min(len(answers) / answers.count(lanes[entity]), way_on.choices or len(answers))
 

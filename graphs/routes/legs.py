@@ -1,6 +1,6 @@
 """This module lists the halves of the routes that a world allows: the ways to each entity, and the ways on from it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
 
 from msgspec import Struct
@@ -39,6 +39,15 @@ class Leg(Struct, frozen=True):
     def hops(self) -> int:
         return sum(operation.op not in ("start", "read") for operation in self.program)
 
+    def without_options(self, names: Set[str]) -> "Leg":
+        """The same way on, less the options that the way in has already found in another photo."""
+        look, read = self.program[-2:]
+        if names.isdisjoint(sight.name for sight in look.look):
+            return self
+        options = tuple(sight for sight in look.look if sight.name not in names)
+        lanes = {id: answer for id, answer in (self.lanes or {}).items() if answer not in names}
+        return replace(self, program=(*self.program[:-2], replace(look, look=options), read), lanes=lanes)
+
     def joins(self, onward: "Leg") -> bool:
         return set(self.nodes).isdisjoint(onward.nodes) and set(self.predicates).isdisjoint(onward.predicates)
 
@@ -75,10 +84,9 @@ class Legs:
         rivals = dict.fromkeys(frozenset(link.source.id for link in links) for links in of_things)
         for links in columns.values():
             self._add_endings(links)
-            for entities in (
-                (rivals or [None]) if links[0].target.type == PHOTO and not links[0].fact.description else ()
-            ):
-                self._add_choices([link for link in links if entities is None or link.source.id in entities])
+            if links[0].target.type == PHOTO and not links[0].fact.description:
+                for entities in rivals | {frozenset(link.source.id for link in links): None}:
+                    self._add_choices([link for link in links if link.source.id in entities])
 
     def lead_ins(self, leg: Leg) -> Iterator[Leg]:
         """The same way, begun one hop earlier at another entity."""

@@ -71,7 +71,7 @@ def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: R
     asked = _ask_of_photos(endings, rng)
     marked = _marked(offers)
     named = _columns_of_things(endings, [end.node for end in marked], asked, rng)
-    if not named and len(asked) < 2:
+    if not named and len(asked) < 2 and sum(bool(offer.sights.subjects) for offer in offers) <= MIN_LANES:
         raise ItemError("no decoys", "no two things in its group of photos give different answers to one question")
 
     shown = _by_subject(offers, [end for column in named for end in column.ends], rng)

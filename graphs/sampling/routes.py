@@ -24,6 +24,8 @@ MAX_PER_ENDING = 4
 _PLENTIFUL = ("compare", "place")
 """These never run out, and a guess does well on them. So they get a share of what is asked, and not of the quota."""
 _USUAL_COMPARISONS = 2
+_BY_BOXES = 0.2
+"""The share of a world's questions that need no pixels, if it has others. They must bring only new facts."""
 
 
 class RouteSampler(Sampler[Kind]):
@@ -33,7 +35,8 @@ class RouteSampler(Sampler[Kind]):
         wanted, rng = self.wanted, seeded(self.graph.world.id, "sample")
         is_mixed = wanted.has_own_hops or bool(wanted.kinds)
         weights, legs = weights_of(wanted.kinds), Legs(self.graph)
-        drafts = [one for one in routes(legs, wanted.max_hops * wanted.has_own_hops, rng) if one.kind in weights]
+        max_hops = wanted.max_hops if wanted.has_own_hops else None
+        drafts = [one for one in routes(self.graph, legs, max_hops, rng) if one.kind in weights]
         if "compare" in weights:
             most = self.quota if wanted.kinds else _USUAL_COMPARISONS
             drafts += comparisons(self.graph, legs, most, self._is_proven, rng)
@@ -73,6 +76,8 @@ class _Pile:
         self._drafts, self._quota, self._luck, self._only_new = drafts, quota, luck, only_new
         offered = {draft.kind: weights[draft.kind] for draft in drafts}
         self._shares = {kind: weight / sum(offered.values()) for kind, weight in offered.items()}
+        self._prefers_pixels = only_new and any(one.by_pixels and one.kind != "compare" for one in drafts)
+        self._by_boxes = 0
         self._asked: Counter[str] = Counter()
         self._uses: Counter[str] = Counter()
         self._endings: Counter[str] = Counter()
@@ -80,14 +85,17 @@ class _Pile:
 
     def take(self, hops: int | None) -> Draft | None:
         """The best draft of that length, of the kind that is furthest behind its share."""
+        any_will_do = not self._prefers_pixels or self._by_boxes + self._luck < _BY_BOXES * self._asked.total()
+        fitting = [one for one in self._drafts if hops in (None, one.hops) and (any_will_do or one.by_pixels)]
         for kind in sorted(filter(self._has_room, self._shares), key=lambda one: self._asked[one] / self._shares[one]):
-            if drafts := [one for one in self._drafts if one.kind == kind and hops in (None, one.hops)]:
+            if drafts := [one for one in fitting if one.kind == kind]:
                 self._drafts.remove(best := max(drafts, key=self._appeal))
                 return best
         return None
 
     def count(self, asked: Draft) -> None:
         self._asked[asked.kind] += 1
+        self._by_boxes += not asked.by_pixels
         self._uses.update(asked.looks)
         self._endings[asked.ending] += 1
         self._images |= asked.images
@@ -99,6 +107,8 @@ class _Pile:
         return self._asked[kind] < self._shares[kind] * self._quota
 
     def _is_wanted(self, draft: Draft) -> bool:
+        if self._prefers_pixels and not draft.by_pixels:
+            return not draft.is_weak and draft.looks.isdisjoint(self._uses)
         if draft.kind == "compare":
             return True
         # A weak route is worth asking only for the sake of a photo that no question has looked at.
@@ -112,10 +122,9 @@ class _Pile:
 
 
 def _best_of(drafts: list[Draft]) -> list[Draft]:
-    """Leaves out the routes that boxes or a coin would answer, or that look once, unless the world has no others."""
+    """Leaves out the routes that a coin would answer, or that look once, unless the world has no others."""
     drafts = [draft for draft in drafts if draft.clauses <= MAX_CLAUSES]
     for is_good in (
-        lambda draft: draft.by_pixels,
         lambda draft: draft.choices >= 3 or draft.is_among_namesakes or draft.kind == "compare",
         lambda draft: len(draft.looks) > 1,
     ):
