@@ -12,6 +12,8 @@ from hopweave.graphs.encyclopedia.names import bare, key, tidy
 
 _DATA = tomllib.loads(files(__package__).joinpath("fields.toml").read_text(encoding="utf-8"))
 RELATIONS: dict[str, dict[str, Any]] = _DATA["relations"]
+ASKED_RELATIONS = {field: relation for field, relation in RELATIONS.items() if relation.get("asked", True)}
+"""A model looks for these in prose. Its request lists them, so after a change every article is paid for again."""
 _FIELDS: dict[str, str] = {
     **{field: name for name, relation in RELATIONS.items() for field in (name, *relation.get("fields", ()))},
     **{field: name for name, fields in _DATA["attributes"].items() for field in (name, *fields)},

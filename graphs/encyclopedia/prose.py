@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hopweave.articles import Article
-from hopweave.graphs.encyclopedia.fields import RELATIONS, FieldStatement, mention
+from hopweave.graphs.encyclopedia.fields import ASKED_RELATIONS, RELATIONS, FieldStatement, mention
 from hopweave.graphs.encyclopedia.names import bare
 from hopweave.graphs.words import sentences, term, words
 from hopweave.records import Origin
@@ -46,7 +46,7 @@ def linked(article: Article) -> Iterator[ProseStatement]:
 
 def verified(article: Article, field: str, name: str, quote: str) -> ProseStatement | None:
     """Accepts a model's fact if its quote is in just one sentence, which plainly names subject and object."""
-    if field not in RELATIONS or not term(name).strip() or not quote or term(name) in words(article.title):
+    if field not in ASKED_RELATIONS or not term(name).strip() or not quote or term(name) in words(article.title):
         return None
     texts = (paragraph.text for paragraph in article.paragraphs if quote in paragraph.text)
     holding = [text[start:end] for text in texts for start, end in sentences(text) if quote in text[start:end]]

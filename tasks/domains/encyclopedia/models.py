@@ -9,7 +9,7 @@ from functools import partial
 from hopweave.articles import Article
 from hopweave.graphs.encyclopedia.depictions import Depiction, Depictions, doubts
 from hopweave.graphs.encyclopedia.directory import Directory
-from hopweave.graphs.encyclopedia.fields import RELATIONS
+from hopweave.graphs.encyclopedia.fields import ASKED_RELATIONS
 from hopweave.graphs.encyclopedia.prose import ProseStatement, verified
 from hopweave.graphs.encyclopedia.subjects import EVERYDAY, all_subjects, phrase
 from hopweave.prompts.encyclopedia.replies import Presence, ProseFacts, Subjects
@@ -52,7 +52,7 @@ def look(directory: Directory, sights: Depictions, settings: Settings, models: M
 
 def facts_request(article: Article, settings: Settings) -> Request:
     text = "\n".join(paragraph.text for paragraph in article.paragraphs)[: settings.encyclopedia.max_characters]
-    values = {"title": article.title, "fields": RELATIONS, "paragraphs": text.splitlines()}
+    values = {"title": article.title, "fields": ASKED_RELATIONS, "paragraphs": text.splitlines()}
     prompt = Prompts(settings.prompts).render(FACTS_PROMPT, **values)
     return _request(settings.encyclopedia.model, settings, 2048, prompt)
 
