@@ -1,10 +1,11 @@
 """The quality gate holds back a domain whose questions collapsed or are easy to cheat on, or whose judges failed."""
 
+from itertools import takewhile
+
 from hopweave.manifest import DomainTables
 from hopweave.settings import Settings
 from hopweave.tasks.judging.judge import Judge
 from hopweave.tasks.publishing.cheat_gate import easy_to_cheat
-from hopweave.tasks.questions.fact_limit import USED_UP
 
 
 def objection(name: str, before: DomainTables | None, now: DomainTables, settings: Settings) -> str | None:
@@ -40,9 +41,9 @@ def collapse(name: str, before: DomainTables, now: DomainTables, settings: Setti
     wanted, expected, found = settings.questions, float(before.question_count), now.question_count
     if before.max_per_fact:
         expected *= min(1, wanted.max_per_fact / before.max_per_fact)
-    elif used_up := sum(tally.rejected.get(USED_UP, 0) for tally in now.funnel):
-        # The first release had no limit, so its further rounds are no measure of the sources.
-        expected, found = expected / before.rounds, found + used_up
+    elif found and _sources_held(before, now, settings.gate.max_drop):
+        # The first release asked many more questions of each picture, so their number is no measure of the sources.
+        return None
     if wanted.count:
         unmet = sum(wanted.room(before.splits).values()) if before.splits else 0
         expected = min(expected, sum(wanted.targets.values()) - unmet)
@@ -52,3 +53,10 @@ def collapse(name: str, before: DomainTables, now: DomainTables, settings: Setti
         f"held back, because its questions fell from {before.question_count:,} to {now.question_count:,}; "
         f"mend the sources, or publish it with `hopweave backfill --accept {name}`"
     )
+
+
+def _sources_held(before: DomainTables, now: DomainTables, max_drop: float) -> bool:
+    """Says whether no stage before the graph lost more than `max_drop` of its photos, videos, papers or articles."""
+    kept = {(tally.stage, tally.unit): tally.kept for tally in now.funnel}
+    earlier = list(takewhile(lambda tally: tally.stage != "graph", before.funnel))
+    return bool(earlier) and all(kept.get((one.stage, one.unit), 0) >= one.kept * (1 - max_drop) for one in earlier)

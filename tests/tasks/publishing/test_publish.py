@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from hopweave.errors import DatasetError
-from hopweave.manifest import DomainTables
+from hopweave.manifest import DomainTables, Tally
 from hopweave.records import Question, World
 from hopweave.services import versions
 from hopweave.services.leases import safe_from_clean_up
@@ -79,6 +79,23 @@ def test_a_collapse_is_held_back_until_it_is_accepted(settings, domain, first):
     assert "fell from 10 to 4" in held.failures["video"]
     assert held.version.question_count == 15
     assert publish(settings, {"video": domain(range(4))}, {}, accept=["video"]).version.question_count == 9
+
+
+@pytest.mark.parametrize(
+    ("limit", "photos", "questions", "is_held"),
+    [(None, 20, 2, False), (None, 19, 2, True), (None, 19, 5, False), (None, 40, 0, True), (8, 40, 2, True)],
+)
+def test_fewer_questions_than_the_first_release_asked_are_a_collapse_only_if_the_sources_shrank(
+    settings, domain, limit, photos, questions, is_held
+):
+    def tables(limit, photos, questions):
+        kept = {("read", "photo"): 40, ("ingest", "photo"): photos, ("graph", "ring"): questions}
+        funnel = [Tally(stage=stage, unit=unit, kept=count, rejected={}) for (stage, unit), count in kept.items()]
+        return {"natural": msgspec.structs.replace(domain(range(questions)), funnel=funnel, max_per_fact=limit)}
+
+    publish(settings, tables(limit, 40, 10), {})
+    failures = publish(settings, tables(8, photos, questions), {}).failures
+    assert ("fell from 10" in failures.get("natural", "")) == is_held
 
 
 def test_a_lower_count_is_no_collapse(store, domain, first):
