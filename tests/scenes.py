@@ -11,6 +11,8 @@ from tests.stages import build_worlds, filter_questions, sample_questions, write
 NAMES = ["bench", "bus", "vase", "dog", "cat", "laptop", "backpack", "kite", "fork", "clock", "truck", "sofa", "pizza"]
 COLOURS = ["red", "green", "blue", "yellow", "purple", "black"]
 LEFT, MIDDLE, RIGHT = (20, 140, 100, 100), (200, 140, 100, 100), (380, 140, 100, 100)
+CHAINS = {"modes": {"t2v": 1, "v2t": 1}}
+"""With these settings for questions, photos are woven into plain chains, whose text names each thing."""
 
 
 def photo(id, *things, relations=(), split="train"):

@@ -37,8 +37,12 @@ def _on_grid(id, thing):
 
 
 def _truth(prompt, things):
-    if asked := re.search(r'could be called "(\w+)"', prompt):
-        return int(asked[1] in things)
+    if asked := re.search(r'could be called "(.+?)"', prompt):
+        return sum(asked[1] in (name, _noun(name)) for name in things)
+    if "What percentage" in prompt:
+        return 5
+    if asked := re.search(r"Name the (.+) that the photograph shows", prompt):
+        return ", ".join(name for name in things if _noun(name) == asked[1])
     if asked := re.search(r"color of the (\w+)", prompt):
         return things[asked[1]]["attributes"][0]
     if asked := re.search(r"side to side, .* is the (\w+)", prompt):
@@ -52,4 +56,8 @@ def _truth(prompt, things):
     beside = (
         other for other in things if other != name and (things[other]["x"] < things[name]["x"]) == (side == "left")
     )
-    return ", ".join(other for other in beside if lexicon.TYPE_NOUNS.get(lexicon.sense(other).type) == noun)
+    return ", ".join(other for other in beside if _noun(other) == noun)
+
+
+def _noun(name):
+    return lexicon.TYPE_NOUNS.get(lexicon.sense(name).type)

@@ -8,7 +8,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph, Link, Picture, Way, back, way_of
 from hopweave.graphs.programs.guesses import Guesses, in_place_of, named_by, rerun
 from hopweave.graphs.programs.operator import Doubt, Operator, Result, Swaps
-from hopweave.graphs.programs.probes import Confirmation, Probe, is_alone, is_found, is_there
+from hopweave.graphs.programs.probes import Confirmation, Probe, has_count, is_alone, is_found, is_there
 from hopweave.graphs.programs.trace import NAME, Trace
 from hopweave.graphs.routes.index import RouteIndex, takes_a_look
 from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS
@@ -104,13 +104,18 @@ class Follow(Operator):
             if look is None:
                 is_named = link in trace.links and not takes_a_look(link.fact)
                 yield from (is_alone(node) for node in link[:2] if is_named and trace.graph.is_thing(node.id))
+                if is_named and link.fact.description:
+                    yield has_count(trace.graph.nodes[str(link.fact.object)], link.fact.description.noun, 1)
             elif hop.mentioned:
                 yield is_alone(look.target)
         if look and hop.mentioned and hop.predicate in _SIDES:
             yield _is_beside(look, hop)
-        elif look and hop.predicate == SHOWS:
+        elif look and hop.look:
             yield is_there(look.target)
+            yield from (has_count(look.source, str(one.name), 0) for one in hop.look if one.name != look.target.name)
         elif look:
+            if hop.predicate == SHOWS and trace.program[index + 1] != NAME:
+                yield is_alone(look.target)
             yield is_found(look.source, hop, look.target, exactly=trace.program[index + 1] == NAME)
 
     def relates(self, trace: Trace, index: int) -> bool:

@@ -4,10 +4,11 @@ from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Picture
 from hopweave.graphs.programs.operator import Likely, Operator, Result
-from hopweave.graphs.programs.probes import Confirmation, has_value
+from hopweave.graphs.programs.probes import Confirmation, has_area, has_value
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.routes.comparing import NO, YES, compared
 from hopweave.graphs.routes.index import RouteIndex
+from hopweave.graphs.routes.sights import AREA
 
 
 class Match(Operator):
@@ -33,7 +34,8 @@ class Match(Operator):
 
     def confirmations(self, trace: Trace, index: int) -> list[Confirmation]:
         facts = trace.results[index].facts
-        return [has_value(trace.graph.nodes[fact.subject], fact) for fact in facts if fact.predicate in lexicon.VALUES]
+        confirm = has_area if trace.program[index].attribute == AREA else has_value
+        return [confirm(trace.graph.nodes[fact.subject], fact) for fact in facts]
 
     def expected(self, trace: Trace, index: int, likely: Likely) -> dict[str, float] | None:
         """Yes is about as common as no. So a cheat says yes if these two are likelier to agree than any two things."""

@@ -11,8 +11,9 @@ from hopweave.graphs.graph import Graph, Picture
 from hopweave.graphs.operations.follow import seen_link
 from hopweave.graphs.papers.tables import TableIndex
 from hopweave.graphs.programs.operator import Likely, Operator, Result, Swaps
-from hopweave.graphs.programs.probes import Confirmation, has_value
+from hopweave.graphs.programs.probes import Confirmation, has_count, has_value
 from hopweave.graphs.programs.trace import NAME, Trace
+from hopweave.graphs.routes.sights import COUNT_OF
 from hopweave.graphs.view import box_of
 from hopweave.records import Fact, Node, Operation
 
@@ -46,6 +47,8 @@ class Read(Operator):
         return [graph.picture_of[nodes[0].id]] if is_seen else []
 
     def confirmations(self, trace: Trace, index: int) -> list[Confirmation]:
+        if (attribute := str(trace.program[index].attribute)).startswith(COUNT_OF):
+            return [has_count(trace.given(index)[0], attribute.removeprefix(COUNT_OF), int(trace.results[index].value))]
         hop, look = trace.program[index - 1], seen_link(trace, index - 1)
         named = {node.id for link in trace.links if link.fact.seen_in == "text" for node in link[:2]}
         found_by = (look.source, hop) if look and not hop.mentioned and look.target.id not in named else None

@@ -29,8 +29,11 @@ class Resolve(Pick):
     def look(self, trace: Trace, index: int) -> tuple[Sight, ...]:
         return tuple(sight for sight, _ in self.pointed(trace, index).without)
 
+    def description(self, trace: Trace, index: int) -> Description | None:
+        return _description(trace, index, trace.results[index].node)
+
     def pointed(self, trace: Trace, index: int) -> Pointed:
-        if (description := _description(trace, index, trace.results[index].node)) is None:
+        if (description := self.description(trace, index)) is None:
             raise ItemError("broken program", "there is no description to resolve")
         if not description.look and trace.program[index + 1] != NAME:
             raise ItemError("broken program", "the text leaves open only what the thing is, and that is not asked")

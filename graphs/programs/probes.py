@@ -7,6 +7,8 @@ from hopweave.graphs import lexicon
 from hopweave.graphs.geometry import PLACES
 from hopweave.records import Fact, Node, Operation
 
+_SOME = tuple(map(str, range(1, 100)))
+
 
 @dataclass(frozen=True, slots=True)
 class Probe:
@@ -39,7 +41,22 @@ def is_alone(thing: Node) -> Confirmation:
 
 
 def is_there(thing: Node) -> Confirmation:
-    return Confirmation(thing, Probe("count", thing.name), tuple("123456789"), f"there is a {thing.name}")
+    return Confirmation(thing, Probe("count", thing.name), _SOME, f"there is a {thing.name}")
+
+
+def has_count(photo: Node, noun: str, number: int) -> Confirmation:
+    """`noun` is a name or a type, and `photo` is the photo's own node or any thing in it."""
+    noun = lexicon.TYPE_NOUNS.get(noun, noun)
+    claim = f"the number of things called {noun} is {number}" if number else f"there is no {noun}"
+    return Confirmation(photo, Probe("count", noun), (str(number), *["none"] * (not number)), claim)
+
+
+def has_area(thing: Node, fact: Fact) -> Confirmation:
+    """Areas are compared only if one is four times the other, so estimates within a factor of two keep their order."""
+    share = int(str(fact.value).removesuffix("%"))
+    close = (f"{number}{sign}" for number in range(share // 2 + 1, min(2 * share, 101)) for sign in ("", "%"))
+    claim = f"the {thing.name} takes up {fact.value}"
+    return Confirmation(thing, Probe("read", thing.name, attribute=fact.predicate), tuple(close), claim)
 
 
 def has_value(thing: Node, fact: Fact, found_by: tuple[Node, Operation] | None = None) -> Confirmation:

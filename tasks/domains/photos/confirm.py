@@ -27,7 +27,7 @@ _Looks = list[tuple[Confirmation, Request]]
 @dataclass(frozen=True)
 class ConfirmQuestions(Sift):
     stage = "confirm"
-    version = 4
+    version = 5
 
     def depends_on(self) -> object:
         # Each image names its model, so the worlds' digest covers those.

@@ -1,20 +1,22 @@
 import pytest
 from msgspec.structs import replace
 
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.programs.trace import Trace
 from hopweave.items import Photo
 from hopweave.services.store import Store
 from hopweave.tasks.domains.photos.confirm import ConfirmQuestions
 from hopweave.tasks.domains.photos.ingest import ingest_photo
 from hopweave.tasks.domains.photos.source import ReadPhotos
 from tests.builds import settings_for, write_gallery
-from tests.proofs import chain_of
 from tests.reading import entries_of
-from tests.scenes import make, random_photo
+from tests.scenes import CHAINS, make, random_photo
 from tests.scripted import ScriptedServer, prompt_of
 from tests.seer import Seer
 from tests.sifting import sift
 
 IMAGES = {"format": "images", "path": "unused", "model": "openai/seer"}
+ROUTES = {"kinds": {"attribute": 1, "relation": 1, "compare": 1, "place": 1}}
 
 
 def by_model(photo: Photo) -> Photo:
@@ -23,7 +25,7 @@ def by_model(photo: Photo) -> Photo:
 
 @pytest.fixture
 def confirm(tmp_path):
-    """Runs the stage on painted photos. Gives the chains that went in, by their questions' ids, with what came out."""
+    """Runs the stage on painted photos. Gives the traces that went in, by their questions' ids, with what came out."""
     graphs, store = write_gallery(tmp_path / "photos", range(24)), Store(str(tmp_path / "out"))
     annotated = settings_for(store.root, {"path": str(graphs), "split": "train"})
     photos = []
@@ -34,44 +36,57 @@ def confirm(tmp_path):
         photos.append(by_model(arrival.photo))
     # Colours are asked first, so only worlds without any are sure to ask about positions.
     plain = [replace(photo, things=[replace(thing, attributes=[]) for thing in photo.things]) for photo in photos[12:]]
-    worlds, questions = (first + second for first, second in zip(make(photos[:12]), make(plain), strict=True))
-    by_id = {world.id: world for world in worlds}
-    chains = {question.id: chain_of(by_id[question.world_id], question) for question in questions}
 
-    def look_again(lie):
+    def look_again(lie, wanted):
+        made = make(photos[:12], questions=wanted), make(plain, questions=wanted)
+        worlds, questions = (first + second for first, second in zip(*made, strict=True))
+        graph_of = {world.id: Graph(world) for world in worlds}
+        questions = [question for question in questions if question.mode == "t2v"]
+        traces = {question.id: Trace(graph_of[question.world_id], question.program) for question in questions}
         with ScriptedServer(Seer(graphs, lie)) as server:
             settings = settings_for(store.root, IMAGES | {"api_base": server.url})
-            return chains, *sift(ConfirmQuestions, settings, worlds, questions), server.requests
+            return traces, *sift(ConfirmQuestions, settings, worlds, questions), server.requests
 
     return look_again
 
 
-def test_true_facts_are_confirmed_once_each_and_not_once_a_question(confirm):
-    chains, _, kept, rejects, requests = confirm(lambda _, truth: truth)
-    assert (len(kept), rejects) == (len(chains), [])
-    readings = {chain.reading.id for chain in chains.values() if chain.attribute == "position"}
+def seen(trace, *predicates):
+    return {fact.id for result in trace.results for fact in result.facts if fact.predicate in predicates}
+
+
+@pytest.mark.parametrize("wanted", [CHAINS, ROUTES])
+def test_true_facts_are_confirmed_once_each_and_not_once_a_question(confirm, wanted):
+    traces, _, kept, rejects, requests = confirm(lambda _, truth: truth, wanted)
+    assert (len(kept), rejects) == (len(traces), [])
+    readings = {id for trace in traces.values() for id in seen(trace, "position")}
     assert sum("side to side" in prompt_of(body) for body in requests) == len(readings) > 0
 
 
 @pytest.mark.parametrize(
-    ("asked", "answer", "rests_on_it"),
+    ("wanted", "asked", "answer", "rests_on_it"),
     [
-        ("What is the color", "teal", lambda chain: chain.attribute == "color"),
-        ("side to side", None, lambda chain: chain.attribute == "position"),
-        ("in relation to", "behind", lambda chain: any(hop.mentioned for hop in chain.hops)),
+        (CHAINS, "What is the color", "teal", lambda trace: seen(trace, "color")),
+        (CHAINS, "side to side", None, lambda trace: seen(trace, "position")),
+        (CHAINS, "in relation to", "behind", lambda trace: any(hop.mentioned for hop in trace.program)),
+        (ROUTES, "What is the color", "teal", lambda trace: seen(trace, "color")),
+        (ROUTES, "side to side", None, lambda trace: seen(trace, "position")),
     ],
 )
-def test_just_the_questions_that_rest_on_a_doubted_fact_are_rejected(confirm, asked, answer, rests_on_it):
-    chains, _, _, rejects, _ = confirm(lambda prompt, truth: answer if asked in prompt else truth)
+def test_just_the_questions_that_rest_on_a_doubted_fact_are_rejected(confirm, wanted, asked, answer, rests_on_it):
+    traces, _, _, rejects, _ = confirm(lambda prompt, truth: answer if asked in prompt else truth, wanted)
     rejected = {reject.id: reject.reason for reject in rejects if reject.unit == "question"}
-    assert rejected == {id: "unconfirmed fact" for id, chain in chains.items() if rests_on_it(chain)} != {}
+    assert rejected == {id: "unconfirmed fact" for id, trace in traces.items() if rests_on_it(trace)} != {}
 
 
-def test_a_model_that_sees_two_of_everything_leaves_no_world(confirm):
-    chains, worlds, kept, rejects, _ = confirm(lambda prompt, truth: 2 if "How many" in prompt else truth)
+@pytest.mark.parametrize("wanted", [CHAINS, ROUTES, {}])
+def test_a_model_that_sees_two_of_everything_leaves_no_world(confirm, wanted):
+    def doubled(prompt, truth):
+        return 2 if "How many" in prompt else f"{truth}, giraffe" if "name them all" in prompt else truth
+
+    traces, worlds, kept, rejects, _ = confirm(doubled, wanted)
     assert worlds == kept == []
-    assert sum(reject.reason == "unconfirmed thing" for reject in rejects) == len(chains)
-    assert "but a second look gave '2'" in rejects[0].detail
+    assert sum(reject.unit == "question" for reject in rejects) == len(traces) > 0
+    assert any(reject.reason == "unconfirmed thing" and "a second look gave '2'" in reject.detail for reject in rejects)
 
 
 def test_only_the_photos_that_a_model_annotated_are_looked_at_again():

@@ -99,7 +99,7 @@ def test_a_folder_of_photos_becomes_proven_questions_and_a_copy_is_not_paid_for(
     assert audit_dataset(hopweave.open_dataset(report.out)).passed
     seen = [fact for world in worlds for fact in world["facts"] if fact["seen_in"] == "image"]
     assert {fact["origin"] for fact in seen} == {"model"}
-    assert "left of" in {fact["predicate"] for fact in seen}
+    assert {"color", "position", "shows"} <= {fact["predicate"] for fact in seen}
     assert {reject["reason"] for reject in rejects if reject["stage"] == "confirm"} == {"unconfirmed thing"}
     funnel = {(tally.stage, tally.unit): tally for tally in report.version.domains["natural"].funnel}
     assert funnel["dedupe", "photo"].kept == funnel["extract", "photo"].entered == 16
