@@ -143,7 +143,7 @@ def _marks(link: FollowedFact, step: int, decoy: bool) -> Iterator[Highlight]:
     if fact.passage is not None and fact.span is not None:
         yield Highlight(step=step, decoy=decoy, passage=fact.passage, span=fact.span)
     ends = (link.target, link.source) if fact.seen_in == "image" else (link.target,)
-    for end in ends:
+    for end in link.shown or ends:
         if isinstance(end, Node) and end.image is not None:
             label = "" if fact.box else end.name
             yield Highlight(step=step, decoy=decoy, image=end.image, box=fact.box or end.box, label=label)

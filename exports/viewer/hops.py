@@ -1,12 +1,17 @@
 """This module turns a question's steps into hops, each with its decoys: other ends of the same relation.
 
-They are worked out from the steps and their facts, so they need no knowledge of the program's operations.
+They are worked out from the steps and their facts, so they need no knowledge of the program's operations. A description
+is a stop of its own: the text leads to its words, and a look leads from those to the thing.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from hopweave.records import Fact, Node, Question, World
+from msgspec import structs
+
+from hopweave.exports.viewer.descriptions import Look, looks_of, stop_of
+from hopweave.graphs.routes.sights import SHOWS
+from hopweave.records import PHOTO, Fact, Node, Question, World
 
 End = Node | str
 """A node, or an attribute's value."""
@@ -20,6 +25,8 @@ class FollowedFact:
     source: End
     target: End
     inverse: bool
+    shown: tuple[Node, ...] = ()
+    """What to mark in the images, if not its two ends."""
 
 
 @dataclass
@@ -45,6 +52,8 @@ def hops_of(world: World, question: Question) -> list[Hop]:
     }
     starts = {key_of(node) for node in _starts(nodes, question)}
     used = {step.fact_id for step in question.steps}
+    has_lanes = any(node.type == PHOTO for node in world.nodes)
+    looks = looks_of(question.steps, facts, nodes) if has_lanes else {}
     hops: list[Hop] = []
     reached: list[set[str]] = []
     for index, step in enumerate(question.steps):
@@ -52,8 +61,13 @@ def hops_of(world: World, question: Question) -> list[Hop]:
         known = {key for earlier in after for key in reached[earlier]}
         fact = facts.get(step.fact_id or "")
         if fact is None:
-            hops.append(Hop(after, None, []))
+            is_last = index == len(question.steps) - 1
+            hops.append((is_last and _dead_end(question, hops, after, facts, nodes)) or Hop(after, None, []))
             reached.append(known)
+            continue
+        if look := looks.get(index):
+            hops.append(_look(look, fact, after, nodes))
+            reached.append({look.thing.id})
             continue
         forward = _link(fact, nodes, inverse=False)
         inverse = key_of(forward.source) not in (known or starts) and (
@@ -62,12 +76,56 @@ def hops_of(world: World, question: Question) -> list[Hop]:
         link = _link(fact, nodes, inverse)
         rivals = (other for other in facts.values() if other.id not in used and _alike(fact, other, nodes))
         decoys = [decoy for other in rivals if (decoy := _link(other, nodes, inverse)).target != link.target]
+        if index + 1 in looks and fact.description:
+            link, *decoys = (replace(one, target=stop_of(one.fact, nodes)) for one in (link, *decoys))
+        elif has_lanes and fact.seen_in == "image" and after:
+            lanes = {key_of(decoy.target) for decoy in hops[after[0]].decoys}
+            decoys = [one for one in decoys if key_of(one.source) in lanes and _could_answer(one, link, question)]
         feeding = [earlier for earlier in after if key_of(link.source) in reached[earlier]]
         hops.append(Hop(feeding or after, link, decoys))
         # Reading a value does not leave its row, which a later step may go on from.
         reached.append({key_of(link.target), *([key_of(link.source)] if isinstance(link.target, str) else [])})
     _rank_decoys(hops)
     return hops
+
+
+def _look(look: Look, fact: Fact, after: list[int], nodes: Mapping[str, Node]) -> Hop:
+    shown = tuple(nodes[id] for id in (fact.object, fact.subject) if id)
+    link = FollowedFact(fact, look.source, look.thing, fact.object != look.thing.id, shown)
+    return Hop(
+        after, link, [replace(link, source=source, target=rival, shown=(rival,)) for source, rival in look.rivals]
+    )
+
+
+def _dead_end(
+    question: Question, hops: Sequence[Hop], after: list[int], facts: Mapping[str, Fact], nodes: Mapping[str, Node]
+) -> Hop | None:
+    """The hop at which an unanswerable question stops short. Its decoys are those of whom the text does say it."""
+    if not question.broken_at or question.broken_at >= len(question.program):
+        return None
+    before, hop = question.program[question.broken_at - 1 : question.broken_at + 1]
+    told = [
+        fact
+        for fact in facts.values()
+        if (fact.predicate, fact.seen_in, fact.negated) == (hop.predicate, "text", False)
+    ]
+    last = hops[after[-1]].link if after and not before.node else None
+    source = last.target if last else nodes.get(before.node or "")
+    if source is None or not told:
+        return None
+    nowhere = Node(id="", name=question.answer, type="not in the text")
+    link = FollowedFact(structs.replace(told[0], passage=None, span=None), source, nowhere, hop.inverse)
+    return Hop(after[-1:] if last else [], link, [_link(fact, nodes, hop.inverse) for fact in told])
+
+
+def _could_answer(decoy: FollowedFact, link: FollowedFact, question: Question) -> bool:
+    """A photo shows many things. Its decoy is the one that the question offers, or else one of the same type."""
+    if isinstance(decoy.target, str) or isinstance(link.target, str):
+        return True
+    offered = {sight.name for operation in question.program if operation.op == "follow" for sight in operation.look}
+    if offered:
+        return decoy.target.name in offered
+    return link.fact.predicate not in (SHOWS, "wearing") or decoy.target.type == link.target.type
 
 
 def _starts(nodes: Mapping[str, Node], question: Question) -> list[Node]:

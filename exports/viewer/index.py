@@ -15,7 +15,7 @@ from hopweave.services.dataset import Dataset
 from hopweave.services.tables import read_table, read_verified, to_current_frame, to_parquet
 
 PAGE = 50
-FACETS = ("domain", "split", "mode", "hops")
+FACETS = ("domain", "split", "mode", "kind", "hops")
 _LISTED = ("id", *FACETS, "question", "verified")
 _COLUMNS = (*_LISTED, "world_id", "answer")
 _DOWNLOADS_AT_ONCE = 8
@@ -40,6 +40,7 @@ class Search(Struct, kw_only=True):
 class QuestionSearch(Search, kw_only=True, forbid_unknown_fields=True):
     split: str | None = None
     mode: str | None = None
+    kind: str | None = None
     hops: Annotated[int, Meta(ge=0, lt=2**31)] | None = None
     verified: bool | None = None
 
@@ -62,7 +63,7 @@ class DatasetIndex:
 
     def facets(self) -> dict[str, list[Any]]:
         """The values that each filter can take."""
-        return {name: self._questions[name].unique().sort().to_list() for name in FACETS}
+        return {name: self._questions[name].drop_nulls().unique().sort().to_list() for name in FACETS}
 
     def questions(self, search: QuestionSearch) -> dict[str, Any]:
         """One page of the matches, without their answers."""

@@ -38,7 +38,10 @@ function strongest(marks) {
 function paragraph(passage, position, marks) {
   // Spans count code points, and JavaScript's strings do not.
   const characters = Array.from(passage.text);
-  const cuts = [...new Set([0, characters.length, ...marks.flatMap((mark) => mark.span)])].sort((a, b) => a - b);
+  // A decoy may lie within a real span, where two facts share a verb, and must not cut it in two.
+  const isInside = (cut) => marks.some((mark) => !mark.decoy && mark.span[0] < cut && cut < mark.span[1]);
+  const ends = marks.flatMap((mark) => mark.span.filter((cut) => !mark.decoy || !isInside(cut)));
+  const cuts = [...new Set([0, characters.length, ...ends])].sort((a, b) => a - b);
   const pieces = cuts.slice(1).map((end, index) => {
     const start = cuts[index];
     const text = characters.slice(start, end).join("");
@@ -108,7 +111,8 @@ function box(image, marks) {
   const steps = stepsOf(marks);
   const names = [...new Set(marks.map((mark) => mark.label))].join(", ");
   const label = `${steps.map((step) => step + 1).join(", ")} ${names}`.trim();
-  const sides = [!names && "cell", y < 0.1 * image.height && "high", x > 0.6 * image.width && "far"];
+  const isWhole = place && width === image.width && height === image.height;
+  const sides = isWhole ? ["whole"] : [!names && "cell", y < 0.1 * image.height && "high", x > 0.6 * image.width && "far"];
   return h(
     "span",
     { class: classes("box", decoy && "decoy", ...sides), style, "data-steps": steps.join(" ") },

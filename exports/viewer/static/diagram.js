@@ -64,13 +64,15 @@ export function diagram({ stops, moves }) {
 /** The arrow points from the fact's subject to its object. */
 const relation = ({ predicate, inverse }) => (!predicate ? "so" : inverse ? `← ${predicate}` : `${predicate} →`);
 
-/** Each stop takes the first free row from that of the stop that leads to it. Decoys have rows of their own. */
+/** Each stop takes the first free row from that of the stop that leads to it. Starts and decoys have their own. */
 function rowsOf(stops) {
   const taken = new Set();
   const rows = [];
+  let starts = 0;
   for (const stop of stops) {
     const earlier = stop.after.find((index) => stops[index].decoy === stop.decoy);
-    let row = earlier === undefined ? 0 : rows[earlier];
+    const isStart = !stop.decoy && stop.step === null;
+    let row = isStart ? starts++ : earlier === undefined ? 0 : rows[earlier];
     while (taken.has(`${stop.decoy} ${stop.column} ${row}`)) row += 1;
     taken.add(`${stop.decoy} ${stop.column} ${row}`);
     rows.push(row);

@@ -23,7 +23,9 @@ export function questions(dataset) {
       h(
         "small",
         {},
-        [question.domain, question.split, question.hops && counted(question.hops, "hop")].filter(Boolean).join(" · "),
+        [question.domain, question.split, question.kind, question.hops && counted(question.hops, "hop")]
+          .filter(Boolean)
+          .join(" · "),
         question.verified && tag("verified", "good"),
       ),
     );

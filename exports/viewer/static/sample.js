@@ -26,7 +26,7 @@ export function sample(shown, evidence, { action, panel } = {}) {
         { class: "tags" },
         tag(shown.domain),
         tag(shown.split),
-        evidence?.hops > 0 && [tag(evidence.mode), tag(counted(evidence.hops, "hop"))],
+        evidence?.hops > 0 && [tag(evidence.mode), evidence.kind && tag(evidence.kind), tag(counted(evidence.hops, "hop"))],
         h("code", {}, shown.id),
         action,
       ),

@@ -79,7 +79,7 @@ def odd():
 
 @pytest.fixture(scope="session")
 def shards(odd):
-    worlds, questions = make([random_photo(number, "test") for number in range(16)])
+    worlds, questions = make([random_photo(number, "test") for number in range(40)])
     world, question = odd
     stray = replace(world, id="stray", images=[replace(world.images[0], path="secret.png")])
     variants = [

@@ -28,6 +28,9 @@ def test_filters_and_words_narrow_the_list_and_pages_cover_it(client, shards):
     assert [id for offset in range(0, len(wanted), 50) for id in ids(domain="natural", offset=offset)] == wanted
     assert ids(split="test", hops=2) == [question.id for question in shards["natural"][1] if question.hops == 2][:50]
     assert ids(text="SCORES? <script>", mode="image_set") == ["odd", "corrected", "broken", "stray"]
+    kind = shards["natural"][1][0].kind
+    assert ids(kind=kind) == [question.id for question in shards["natural"][1] if question.kind == kind][:50]
+    assert ids(kind="table") == []
     assert ids(verified=True) == ["corrected"]
     assert ids(text=".*") == []
 
