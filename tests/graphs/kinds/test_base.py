@@ -4,6 +4,7 @@ import pytest
 
 from hopweave.domains import CAPABILITIES
 from hopweave.errors import ItemError
+from hopweave.graphs.graph import Graph
 from hopweave.graphs.kinds.base import all_kinds, kind_of, kinds_for
 from hopweave.graphs.programs.operator import Operator, operator_of
 from hopweave.graphs.programs.trace import NAME
@@ -11,11 +12,13 @@ from hopweave.prompts.kinds import phrasing_of
 from hopweave.records import Mode, Operation
 from hopweave.settings import MODES, QuestionSettings
 from tests.galleries import find, follow
+from tests.scenes import make, random_photo
 
 
 def test_every_mode_has_a_kind_and_every_kind_its_words_and_a_domain():
     assert {kind.mode for kind in all_kinds()} == set(get_args(Mode))
     offers = [features for domain in CAPABILITIES.values() for features in (domain.world, domain.corpus)]
+    offers += [Graph(world).features for world in make([random_photo(number) for number in range(6)])[0]]
     for kind in all_kinds():
         assert {"word_question", "word_steps"} <= set(dir(phrasing_of(kind)))
         assert any(kind.needs <= features for features in offers)

@@ -12,7 +12,7 @@ from hopweave.scoring.answers import Key, is_right
 from hopweave.tasks.review.apply import corrected
 from tests.articles import random_paper, woven
 from tests.proofs import prove_in
-from tests.scenes import make, random_photo, settings
+from tests.scenes import crowded_photo, make, random_photo, settings
 from tests.stages import ask, weave_corpus
 
 PHOTOS = [random_photo(number) for number in range(40)]
@@ -53,9 +53,10 @@ def test_a_cells_distractors_are_other_cells_of_its_column_or_row(made):
         assert set(question.distractors) <= cells
 
 
-def test_a_proper_names_distractors_are_other_ends_of_its_relation(made):
-    graph = Graph(weave_corpus(PHOTOS, settings(questions={"open_domain": True}))[0])
-    named = [question for _, question in made["corpus"] if question.mode == "v2t"]
+def test_a_proper_names_distractors_are_other_ends_of_its_relation():
+    wanted = settings(questions={"open_domain": True, "modes": {"v2t": 1}})
+    entries = weave_corpus([crowded_photo(number) for number in range(30)], wanted)[0]
+    graph, named = Graph(entries), ask(entries, wanted)[1]
     assert named
     for question in named:
         hop = question.program[-2]

@@ -12,7 +12,7 @@ from hopweave.manifest import TableFile
 from hopweave.requests import RequestImage
 from hopweave.tasks.judging.judge import Judge
 from tests.builds import rows, settings_for
-from tests.scenes import make, random_photo, settings
+from tests.scenes import CHAINS, make, random_photo, settings
 from tests.scripted import ScriptedServer, prompt_of
 from tests.sifting import judge_requests, sift
 
@@ -140,10 +140,11 @@ def test_each_view_holds_its_own_evidence_and_no_other(sample):
 
 
 @pytest.mark.parametrize(("domain", "views"), [("natural", 2), ("video", 3), ("paper", 3)])
-def test_an_open_domain_build_still_tries_videos_and_papers_from_the_images_alone(sample, domain, views):
-    world, questions = sample
+def test_an_open_domain_build_still_tries_videos_and_papers_from_the_images_alone(domain, views):
+    (world, *_), questions = make([random_photo(id) for id in range(12)], questions=CHAINS)
+    question = next(one for one in questions if one.world_id == world.id)
     chosen = settings(judges={"models": ["a"]}, questions={"open_domain": True})
-    assert len(judge_requests(world, [structs.replace(questions[0], domain=domain)], chosen)) == views
+    assert len(judge_requests(world, [structs.replace(question, domain=domain)], chosen)) == views
 
 
 def test_the_key_covers_the_vote_and_the_prompts_but_not_the_endpoint(tmp_path):
@@ -176,7 +177,7 @@ def test_a_build_makes_up_for_what_the_judges_reject_and_loses_nothing(prefect_s
     wanted = {"per_world": 4}
     hopweave.build(settings_for(tmp_path, gallery, questions=wanted))
     _, unjudged, _ = rows(tmp_path)
-    solvable = {row["question"]: row["answer"] for row in unjudged if row["hops"] == 2}
+    solvable = {row["question"]: row["answer"] for row in unjudged[::4]}
 
     def solve(body):
         prompt = prompt_of(body)
@@ -191,4 +192,4 @@ def test_a_build_makes_up_for_what_the_judges_reject_and_loses_nothing(prefect_s
     assert [len(question["votes"]) for question in questions] == [3] * len(unjudged)
     assert all(funnel["filter", unit].kept == funnel["judge", unit].entered for unit in ("question", "world"))
     solved = {reject["id"] for reject in rejects if reject["reason"] == "solvable from the images"}
-    assert solved == {row["id"] for row in unjudged if row["hops"] == 2} != set()
+    assert solved == {row["id"] for row in unjudged if row["question"] in solvable} != set()

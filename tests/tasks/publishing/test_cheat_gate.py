@@ -11,9 +11,9 @@ from tests.scenes import COLOURS, NAMES, make, random_photo
 
 
 def typecast(photo):
-    """The same photo, but that each thing has the one colour that things of its name always have."""
+    """The same photo, but that each thing has the one colour that things of its name always have, or none."""
     colours = dict(zip(NAMES, COLOURS * 3, strict=False))
-    things = [replace(one, attributes=[colours[one.name]]) if one.name in colours else one for one in photo.things]
+    things = [replace(one, attributes=[colours[one.name]] if one.name in colours else []) for one in photo.things]
     return replace(photo, things=things)
 
 
