@@ -71,14 +71,16 @@ def show(columns: list[str], rows: dict[str, list[float]]) -> None:
 
 
 def measure(selection: Selection, folder: Path, methods: list[str], cache: VectorCache) -> None:
+    """Fusion uses only the methods that are measured, so SigLIP can be left out."""
     scored, gaps = {}, []
+    using = tuple(method for method in Baseline.using if method in methods) or Baseline.using
     folder.mkdir(parents=True, exist_ok=True)
     for method in "random", *methods:
         file = folder / f"{method}.run"
         if method == "random":
             write_random(selection, file)
         else:
-            retrieve(selection, Baseline(method=method, cache=cache), file)
+            retrieve(selection, Baseline(method=method, using=using, cache=cache), file)
         scored[method] = score_run(file, selection)
         gaps.append(gap_to_trec_eval(selection, file, scored[method]))
     dataset, modes = selection.dataset, scored["random"].by_mode

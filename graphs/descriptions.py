@@ -8,6 +8,7 @@ from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
 from hopweave.graphs.encyclopedia import subjects
 from hopweave.graphs.graph import Graph, Picture
+from hopweave.graphs.routes.sights import SHOWS
 from hopweave.graphs.view import box_of
 from hopweave.graphs.words import words
 from hopweave.records import Fact, Node, Operation, Sight
@@ -64,6 +65,13 @@ class DescriptionIndex:
                 if (fact := self.verdict(thing, sight)) and affirms(fact, sight):
                     return thing, fact
         return None
+
+    def fact_for(self, picture: Picture, sight: Sight) -> Fact | None:
+        """The fact that bears a sight out. For a name alone it is that the photo shows the thing, if recorded."""
+        if (borne := self.bearer(picture, sight)) is None:
+            return None
+        thing, fact = borne
+        return fact or next((link.fact for link in self._graph.links(thing.id, (SHOWS, True)).values()), None)
 
     def fits(self, thing: Node, sight: Sight) -> bool | None:
         """None if it is not known."""

@@ -40,7 +40,8 @@ def subjects_in(caption: str) -> Iterator[str]:
 
 
 def all_subjects(tags: Iterable[str]) -> list[str]:
-    return sorted({subject for tag in tags for subject in subjects_of(tag)})
+    """Gives the subjects in the order of their tags, since a record lists the main ones first."""
+    return list(dict.fromkeys(subject for tag in tags for subject in subjects_of(tag)))
 
 
 def all_lacking(tags: Iterable[str]) -> list[str]:
@@ -59,7 +60,8 @@ def hints_at(title: str, subject: str) -> bool:
     """Whether a word of a title suggests the subject without naming it, as "Milkmaid" does milk, and "Barge" a ship."""
     for word in words(title).split():
         is_part = len(subject) > 3 and (word.startswith(subject) or word.endswith(subject))
-        if is_part or subject in _DATA["suggests"].get(singular(word), ()):
+        cues = (cue for cue, suggested in _DATA["suggests"].items() if subject in suggested)
+        if is_part or any(form.endswith(cue) for cue in cues for form in (word, singular(word))):
             return True
     return False
 

@@ -5,21 +5,23 @@ A look that used the documents' words could be followed without seeing the photo
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from msgspec.structs import replace
 
 from hopweave.graphs import geometry
 from hopweave.graphs.graph import Graph, Picture
 from hopweave.graphs.photos.pointers import Album, Pointer, scene_of
-from hopweave.graphs.routes.sights import PHOTOGRAPH, photo_node
-from hopweave.graphs.sampling.describing import PLAIN_KINDS, describe
+from hopweave.graphs.photos.rivals import RivalIndex
+from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS, photo_node
+from hopweave.graphs.sampling.describing import PLAIN_KINDS, descriptions_by_rank
 from hopweave.graphs.view import box_of
 from hopweave.graphs.weaving.scene import Scene
-from hopweave.records import Node, Split, World
+from hopweave.records import Fact, Node, Origin, Split, World
 
 MOST_MEMBERS = 2
 """Of one photo's things."""
-_LOOKS_TRIED = 8
+_LOOKS_TRIED = 24
 _LEAST_AREA = 0.02
 """The share of its photo that a thing must fill if its attribute is to be the answer."""
 _NO_NOUN = frozenset(("person", "food", "structure", "headwear", "footwear", "legwear"))
@@ -47,7 +49,16 @@ class Member:
 def bare_entry(scene: Scene, domain: str) -> World:
     """A photo with all of its things, and no text."""
     image = scene.view.image
-    things = [replace(thing, image=1) for thing in (*scene.view.things, _whole(scene))]
+    whole = _whole(scene)
+    things = [replace(thing, image=1) for thing in (*scene.view.things, whole)]
+    origin: Origin = "model" if image.annotator else "source"
+    shows = [
+        Fact(
+            id=f"{thing.id}-{SHOWS}", subject=whole.id, predicate=SHOWS, object=thing.id, seen_in="image", origin=origin
+        )
+        for thing in scene.view.things
+        if scene.view.visible(thing)
+    ]
     return World(
         id=image.id,
         domain=domain,
@@ -55,7 +66,7 @@ def bare_entry(scene: Scene, domain: str) -> World:
         images=[image],
         passages=[],
         nodes=things,
-        facts=scene.facts,
+        facts=[*scene.facts, *shows],
     )
 
 
@@ -63,6 +74,7 @@ def choose_members(scenes: Sequence[Scene], domain: str, seed: int) -> Iterator[
     """Each photo that a document can point at, and those of its things that have an attribute to ask for."""
     album, graph = Album(scene.view for scene in scenes), Graph(bare_entry(scene, domain) for scene in scenes)
     pictures = {picture.image.id: picture for picture in graph.pictures}
+    rivals = RivalIndex(graph, (pictures[one.photo.image_id] for one in scenes if album.point(one, _whole(one))))
     for scene in scenes:
         id, split, whole = scene.photo.image_id, scene.photo.split, _whole(scene)
         shows = {id: _shown(scene, thing) for id, thing in scene.view.nameable.items()}
@@ -70,8 +82,8 @@ def choose_members(scenes: Sequence[Scene], domain: str, seed: int) -> Iterator[
         spared = next(
             (
                 names
-                for thing in things or [whole]
-                for names in _looks_beside(thing, pictures[id], graph, seed)
+                for thing in [*things, whole]
+                for names in _looks_beside(thing, pictures[id], graph, rivals, seed)
                 if album.point(scene, thing, names) and album.point(scene, whole, names)
             ),
             [],
@@ -88,10 +100,11 @@ def _whole(scene: Scene) -> Node:
     return replace(photo_node(scene.view), type=PHOTOGRAPH)
 
 
-def _looks_beside(thing: Node, picture: Picture, graph: Graph, seed: int) -> Iterator[list[str]]:
+def _looks_beside(thing: Node, picture: Picture, graph: Graph, rivals: RivalIndex, seed: int) -> Iterator[list[str]]:
     """The names in each look that finds the photo without the thing."""
     rest = Picture(picture.image, picture.entry, [other for other in picture.things if other.id != thing.id])
-    return ([str(sight.name) for sight in look] for look in describe(graph, rest, seed, _LOOKS_TRIED))
+    looks = islice(chain.from_iterable(descriptions_by_rank(graph, rest, seed, rivals)), _LOOKS_TRIED)
+    return ([str(sight.name) for sight in look] for look in looks)
 
 
 def _shown(scene: Scene, thing: Node) -> frozenset[str]:

@@ -26,6 +26,8 @@ _DATA = tomllib.loads(files("hopweave.graphs.photos").joinpath("landmarks.toml")
 
 
 SCENERY = {name: phrase for phrase, (sure, _) in _DATA["scenery"].items() for name in entries_in(sure)}
+UNSURE = frozenset(entries_in(_DATA["unsure"]))
+_TOGETHER = [frozenset(entries_in(text)) for text in _DATA["found_together"]]
 _SCENES: dict[str, frozenset[str]] = {scene: frozenset(entries_in(text)) for scene, text in _DATA["scenes"].items()}
 _TELLS = {value: frozenset(entries_in(text)) for value, text in _DATA["tells"].items()}
 
@@ -57,6 +59,7 @@ class Album:
         if not (is_named or thing.type == PHOTOGRAPH):
             return None
         options = [name for name in _landmarks(scene, thing) if _may_say(name, spared)]
+        options = [name for name in options if not any(suggests(name, other) for other in spared)]
         chosen: list[str] = []
         fitting = self.fitting(Pointer(thing, ()))
         least = LEAST_LANDMARKS + (thing.type == PHOTOGRAPH)
@@ -87,6 +90,11 @@ def scene_of(things: Iterable[Node]) -> str:
     """The sort of scene that the most of a photo's names suggest, such as "kitchen"."""
     names = {thing.name for thing in things}
     return max(_SCENES, key=lambda scene: len(_SCENES[scene] & names))
+
+
+def suggests(name: str, other: str) -> bool:
+    """Whether a reader who is told of one thing expects the other, as a remote control suggests a television."""
+    return any(all(one in group or lexicon.sense(one).type in group for one in (name, other)) for group in _TOGETHER)
 
 
 def _landmarks(scene: Scene, thing: Node) -> list[str]:

@@ -18,7 +18,9 @@ def evidence_of(trace: Trace, id: str, domain: str) -> World:
         for sight in branch.head.look:
             if branch.picture and (borne := graph.index(DescriptionIndex).bearer(branch.picture, sight)):
                 nodes[borne[0].id] = borne[0]
-                facts |= {fact.id: fact for fact in borne[1:] if fact}
+                if fact := graph.index(DescriptionIndex).fact_for(branch.picture, sight):
+                    nodes.setdefault(fact.subject, graph.nodes[fact.subject])
+                    facts[fact.id] = fact
     for source, target, fact in trace.links:
         entry = graph.entry_of(fact)
         passage = entry.passages[fact.passage or 0]

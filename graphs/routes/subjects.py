@@ -40,7 +40,7 @@ def contents_of(view: View) -> set[str]:
 
 def lacks(contents: Set[str], name: str, *, is_complete: bool) -> bool:
     """Whether a photo with these contents surely shows nothing of a name. An annotation's silence alone is no proof."""
-    own, company = _signs_of(name)
+    own, company = signs_of(name)
     return contents.isdisjoint(own) and (is_complete or contents.isdisjoint(company))
 
 
@@ -66,8 +66,8 @@ def _words_for(name: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1 << 12)
-def _signs_of(name: str) -> tuple[frozenset[str], frozenset[str]]:
-    """What might be the thing itself, and what it is found with."""
+def signs_of(name: str) -> tuple[frozenset[str], frozenset[str]]:
+    """What might be the thing itself, and what it is found with. A photo with neither `lacks` it."""
     if name in _SETTINGS:
         return frozenset(_SETTINGS[name]), frozenset()
     sense = lexicon.sense(lexicon.sense(name).lemma)

@@ -6,38 +6,50 @@ from itertools import combinations, islice, permutations
 from hopweave.domains import Feature
 from hopweave.graphs import geometry, lexicon
 from hopweave.graphs.descriptions import DEPICTS, DescriptionIndex, could_mean, gives_away
-from hopweave.graphs.encyclopedia.subjects import SLIGHT, hints_at, implies
+from hopweave.graphs.encyclopedia.emblems import FIGURES, Emblems
+from hopweave.graphs.encyclopedia.subjects import SLIGHT, implies
 from hopweave.graphs.graph import Graph, Picture
-from hopweave.graphs.photos.pointers import SCENERY, Album, landmark_phrase
+from hopweave.graphs.photos.pointers import SCENERY, UNSURE, Album, landmark_phrase, suggests
+from hopweave.graphs.photos.rivals import RivalIndex
 from hopweave.graphs.routes.sights import PHOTOGRAPH
 from hopweave.graphs.view import View, box_of
+from hopweave.graphs.words import term
 from hopweave.hashing import seeded
 from hopweave.records import Node, Sight
 
 Description = tuple[Sight, ...]
 PLAIN_KINDS = ("color", "material", "pattern")
 """The attributes of a thing that any two readers would give alike."""
-_FAINT = ("man", "woman", "child")
-"""Tags that so many pictures could bear that they are used last, as are names, which a reader may not know by sight."""
-_LEAST_AREA, _LEAST_AREA_IF_PARTIAL = 0.05, 0.08
+_LEAST_AREA, _LEAST_AREA_IF_PARTIAL = 0.02, 0.08
 """The share of its photo that a thing must fill if the photo is to be found by it, and if it is far off or cut off."""
 _LEAST_AREA_OF_SUBJECT = 0.25
 """A thing that the frame cuts off is what its photo is of only if it fills so much."""
-_MOST_SIGHTS = 7
+_MOST_SIGHTS = 9
 
 
 def describe(graph: Graph, picture: Picture, seed: int, most: int = 3) -> list[Description]:
-    """A few descriptions. Two sights are better than one, since it is less likely that a rival's labels miss both."""
+    """A few descriptions, of the best sort that the picture has."""
+    return next(filter(None, (list(islice(looks, most)) for looks in descriptions_by_rank(graph, picture, seed))), [])
+
+
+def descriptions_by_rank(
+    graph: Graph, picture: Picture, seed: int, rivals: RivalIndex | None = None
+) -> Iterator[Iterator[Description]]:
+    """Two sights are better than one, since it is less likely that a rival's labels miss both."""
     index, is_corpus = graph.index(DescriptionIndex), Feature.CORPUS in graph.features
     told = index.told(picture)
     sights = [sight for sight in dict.fromkeys(_sights(graph, picture)) if index.bearer(picture, sight)]
+    if is_corpus and not picture.is_whole:
+        landmarks = [thing.name for thing in picture.things if term(thing.name) in told]
+        sights = [sight for sight in sights if not any(suggests(name, str(sight.name)) for name in landmarks)]
     sights = [sight for sight in sights if sight.attribute is None or not gives_away(told, str(sight.value))]
     seeded(seed, picture.image.id).shuffle(sights)
     named = {sight for sight in sights if sight.name and _is_told(told, sight.name)}
     areas = {thing.name: geometry.area_share(box_of(thing), picture.image) for thing in picture.things}
     # The larger a thing, the less likely its label is to be wrong.
     sights.sort(key=lambda sight: -areas.get(str(sight.name), 0))
-    sights.sort(key=lambda s: (s in named, s.attribute is None, s.value in _FAINT or str(s.value).istitle()))
+    # Many pictures could bear a figure's tag, and a reader may not know a named person by sight.
+    sights.sort(key=lambda s: (s in named, s.attribute is None, s.value in FIGURES or str(s.value).istitle()))
     untold = [sight for sight in sights if sight not in named]
     # Within one world, a name that the text uses may stand in a look, though it seldom leaves the look needed.
     last = [] if is_corpus else sights
@@ -48,9 +60,18 @@ def describe(graph: Graph, picture: Picture, seed: int, most: int = 3) -> list[D
             looks = (look for look in combinations(pool[:_MOST_SIGHTS], size) if not _repeats(look))
             looks = (look for look in looks if by_names or any(sight.attribute for sight in look))
             looks = (look for look in looks if not subjects.isdisjoint(sight.name for sight in look))
-            if unique := list(islice((look for look in looks if _is_unique(graph, look)), most)):
-                return unique
-    return []
+            looks = (look for look in looks if _is_unique(graph, look))
+            if is_corpus and not picture.is_whole:
+                sure = [look for look in looks if (rivals or graph.index(RivalIndex)).is_alone(picture, look)]
+                yield iter([look for look in sure if not _names_suffice(index, look)])
+                yield iter([look for look in sure if _names_suffice(index, look)])
+            else:
+                yield looks
+
+
+def _names_suffice(index: DescriptionIndex, look: Description) -> bool:
+    """Whether a reader who had every photo's labels, and no pixels, could follow it."""
+    return len(index.possible([Sight(name=sight.name) for sight in look])) == 1
 
 
 def _is_told(told: str, name: str) -> bool:
@@ -74,11 +95,14 @@ def _sights(graph: Graph, picture: Picture) -> Iterator[Sight]:
     for thing in picture.things:
         known = [(fact.predicate, str(fact.value)) for fact in graph.seen.get(thing.id, ()) if not fact.negated]
         if picture.is_whole:
+            given = graph.index(Emblems).of(thing)
             yield from (
                 Sight(attribute=kind, value=value)
                 for kind, value in known
-                if value not in SLIGHT and not hints_at(thing.name, value)
+                if value not in SLIGHT and value not in given
             )
+        elif thing.name in UNSURE and Feature.CORPUS in graph.features:
+            continue
         elif thing.name in SCENERY:
             if view.visible(thing) and geometry.area_share(box_of(thing), view.image) >= _LEAST_AREA_IF_PARTIAL:
                 yield Sight(name=thing.name)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from hopweave.graphs import lexicon
 from hopweave.graphs.descriptions import DEPICTS, subjects_of
-from hopweave.graphs.encyclopedia.subjects import hints_at, is_plainly_named, kind_of
+from hopweave.graphs.encyclopedia.emblems import Emblems
+from hopweave.graphs.encyclopedia.subjects import is_plainly_named, kind_of
 from hopweave.graphs.graph import Graph, Way, back
 from hopweave.graphs.operations.filter import MAX_SET
 from hopweave.graphs.operations.follow import MAX_BREADTH
@@ -166,7 +167,7 @@ class Walker:
     def _asks(self, thing: Node, fact: Fact) -> bool:
         if self.graph.is_thing(thing.id):
             return fact.predicate in PLAIN_KINDS
-        return not hints_at(thing.name, str(fact.value))
+        return fact.value not in self.graph.index(Emblems).of(thing)
 
     def reads(self, thing: Node) -> list[Operation]:
         reads = dict.fromkeys(

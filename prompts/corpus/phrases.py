@@ -60,7 +60,8 @@ class Clause:
 
     def sharing(self, noun: str) -> "Clause":
         """This hop to the other one and the hop before it as one, as in "is held by the same museum as {}"."""
-        return replace(self, text=self.phrase(f"the same {noun} as {{}}"), naming="")
+        text = DATA["sharing"].get(self.phrase(self.naming + "{}")) or self.phrase(f"the same {noun} as {{}}")
+        return replace(self, text=text, naming="")
 
     def relative(self, source: str, *, alone: bool = True) -> str:
         """One that stands `alone` may be cut down, as in "the painting by X"."""
@@ -71,6 +72,8 @@ class Clause:
             return f"of {source}"
         if alone and not self.is_person and (passive := _PASSIVE.fullmatch(self.text)):
             return passive[1].replace("{}", source)
+        if alone and self.text in DATA["sharing"].values():
+            return text.removeprefix("is ")
         if self.direct:
             return f"{'who' if self.is_person else 'that'} {text}"
         if self.text == _OF:

@@ -11,7 +11,7 @@ from random import Random
 
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Link
-from hopweave.graphs.programs.trace import Branch, Trace
+from hopweave.graphs.programs.trace import NAME, Branch, Trace
 from hopweave.graphs.routes.sights import PHOTOGRAPH
 from hopweave.graphs.sampling.standards import MOST_CLAUSES, clauses_in, goes_back
 from hopweave.graphs.words import indefinite, plural
@@ -26,6 +26,7 @@ POOLS = {
     for name, templates in table.items()
 }
 _OBJECT = "object"
+_WIDER_NOUNS = {"top": "garment", "museum": "institution"}
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have"}
 
 
@@ -85,7 +86,8 @@ class QuestionDraft:
             if is_return and clause.direct and clause.is_open:
                 clause = clause.sharing(_noun(hops[place - 1], path[place - 1]))
                 clauses.pop()
-                self._is_scoped |= not is_invented(link.fact)
+                # The records do not say what is seen in a picture.
+                self._is_scoped |= not is_invented(link.fact) and self._trace.program[-1] == NAME
             clauses.append(clause)
         return clauses
 
@@ -220,6 +222,6 @@ def _noun(hop: Operation, link: Link) -> str:
     """What to call a hop's result, without saying more than the hop's type does."""
     if hop.type is None:
         return _OBJECT if hop.op == "find" or link.target.box else "item"
-    if hop.type == "top":
-        return "garment"
+    if hop.type in _WIDER_NOUNS:
+        return _WIDER_NOUNS[hop.type]
     return ENTITY_NOUNS.get(hop.type, hop.type) if is_invented(link.fact) else hop.type

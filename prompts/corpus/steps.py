@@ -50,14 +50,16 @@ class _StepWriter:
         return [len(self.steps) - 1]
 
     def find(self, branch: Branch) -> list[int]:
-        """One step for the whole look. It bears the first of the look's facts."""
+        """One step for each part of the look, with the fact that bears it out."""
         if (picture := branch.picture) is None:
             return []
-        borne = (self._graph.index(DescriptionIndex).bearer(picture, sight) for sight in branch.head.look)
-        fact = next((one[1] for one in borne if one and one[1]), None)
         what = f"the picture of “{picture.image.label}”" if picture.is_whole else "the photo"
         number = self._numbers[picture.image.id]
-        return self.add(f"From image {number}, {what} shows {shown(branch.head.look)}.", fact, [])
+        places: list[int] = []
+        for sight in branch.head.look:
+            fact = self._graph.index(DescriptionIndex).fact_for(picture, sight)
+            places += self.add(f"From image {number}, {what} shows {shown([sight])}.", fact, [])
+        return places
 
     def follow(self, link: Link, after: Sequence[int]) -> list[int]:
         """The members of a set share the way to it, which is said once."""

@@ -84,16 +84,25 @@ class _NoteWriter:
         ]
 
     def _state(self, note: Note, topic: Node, opened: int) -> None:
-        """Adds one sentence with all that is said of the topic."""
+        """Adds all that is said of the topic, its making first. A list of names has a sentence of its own."""
         by_predicate: defaultdict[str, list[Fact]] = defaultdict(list)
         for fact in self._rng.sample(self.about[topic.id], len(self.about[topic.id])):
             by_predicate[fact.predicate].append(fact)
-        # A list of names stands last, where it cannot run into the next clause.
-        groups = sorted(by_predicate.values(), key=len)
+        groups = sorted(
+            by_predicate.values(), key=lambda facts: (len(facts), facts[0].predicate not in WORDS["making"])
+        )
+        if topic.box is None:
+            self._add_sentence(note, topic, introduction(topic), groups, opened)
+            return
+        noun = lexicon.phrase(topic.name)
+        self._add_sentence(note, topic, f"this {noun}", groups[:2], opened)
+        if groups[2:]:
+            self._add_sentence(note, topic, f"the same {noun}", groups[2:], len(note.text))
+
+    def _add_sentence(self, note: Note, topic: Node, name: str, groups: Sequence[list[Fact]], opened: int) -> None:
         clauses = [self._clause(topic, facts) for facts in groups]
         if all(clause.startswith("was ") for clause in clauses):
             clauses[1:] = [clause.removeprefix("was ") for clause in clauses[1:]]
-        name = introduction(topic) if topic.box is None else f"this {lexicon.phrase(topic.name)}"
         note.text += capitalised(name) + " "
         for number, (facts, clause) in enumerate(zip(groups, clauses, strict=True)):
             note.text += "" if not number else ", " if number < len(groups) - 1 else ", and " if number > 1 else " and "

@@ -34,14 +34,20 @@ class Look:
 
 
 def looks_of(index: PhraseIndex, question: Question) -> Iterator[tuple[int, Look]]:
-    """Each `find` has a step that waits for no other and cites an image, and they come in the same order."""
+    """Each part of a `find` has a step that waits for no other and cites an image, and they come in the same order.
+
+    A stored dataset may have one such step for a whole `find`.
+    """
     finds = [operation.look for operation in question.program if operator_of(operation.op).describes and operation.look]
+    images: dict[int, int] = {}
     for place, step in enumerate(question.steps if finds else ()):
         if step.depends_on or (step.fact_id and index.facts[step.fact_id].seen_in == "text"):
             continue
-        cited = [number for sentence in sentences(index, 0, step.text) for _, number in sentence.images]
-        if finds and cited:
-            yield place, _look(index, cited[0], finds.pop(0))
+        if cited := [number for sentence in sentences(index, 0, step.text) for _, number in sentence.images]:
+            images[place] = cited[0]
+    parts = [(sight,) for look in finds for sight in look]
+    for (place, image), sights in zip(images.items(), parts if len(parts) == len(images) else finds, strict=False):
+        yield place, _look(index, image, sights)
 
 
 def _look(index: PhraseIndex, image: int, sights: tuple[Sight, ...]) -> Look:

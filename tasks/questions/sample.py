@@ -12,7 +12,7 @@ from hopweave.tasks.questions.fact_limit import FactLimit
 from hopweave.tasks.questions.writing import writer_for
 from hopweave.tasks.stage_log import StageLog
 
-VERSION = 11
+VERSION = 12
 
 
 def sample_questions(

@@ -27,17 +27,17 @@ PAINTER = find("dog"), follow(BY, type="artist")
     [
         (
             (*PAINTER, follow("was born in", type="town"), NAME),
-            "What is the birthplace of the artist of the picture that depicts a dog?",
+            "What is the birthplace of the artist of the picture depicting a dog?",
         ),
         (
             (*PAINTER, follow("was taught by", type="artist"), follow("died in", type="town"), NAME),
-            "Pin down the artist who taught the artist of the picture that depicts a dog. "
+            "Pin down the artist who taught the artist of the picture depicting a dog. "
             "What is the place of death of the artist you just found?",
         ),
         (
             (*PAINTER, follow(f"~{BY}", type="painting", other=True), NAME),
-            "According to the catalogue, which other painting was painted by the same artist as the picture that "
-            "depicts a dog?",
+            "According to the catalogue, which other painting was painted by the same artist as the picture "
+            "depicting a dog?",
         ),
         (
             (start("School1"), follow(f"~{FAMILY}", type="painting"), keep("depicts", "dog"), COUNT),

@@ -37,7 +37,7 @@ class CorpusBuilder:
         subject = self._directory.subject(article.title)
         entry = EntryBuilder(subject, arrival.split, article.licence)
         for picture in article.pictures:
-            entry.show(picture, article.id, sorted(self._sights[title].items()))
+            entry.show(picture, article.id, self._sights[title].items())
         stated = [one for one in self._directory.listings[title].stated if one.about is None]
         stated += self._directory.told.get(subject.id, ())
         prose = list(self._prose(article))

@@ -46,7 +46,7 @@ def shows_anything(entries: Iterable[World]) -> bool:
 class BuildEntries(CorpusJob):
     """Writes one table of entries per shard, and one for the entities that have no article."""
 
-    version = 6
+    version = 7
 
     @property
     def uses_models(self) -> bool:

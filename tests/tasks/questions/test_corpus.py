@@ -43,7 +43,7 @@ class Gallery(EncyclopediaPipeline):
 
 @pytest.fixture
 def dataset(tmp_path):
-    chosen = settings().model_copy(update={"out": str(tmp_path), "shard_size": 8})
+    chosen = settings().model_copy(update={"out": str(tmp_path), "shard_size": 3})
     pipeline = Gallery(chosen, "encyclopedia", lambda jobs: [job.run(job.key()) for job in jobs])
     domains = {"encyclopedia": pipeline.build()}
     manifest = Manifest(number=1, id="0", created=datetime.now(UTC), release="0", settings={}, domains=domains)

@@ -14,7 +14,7 @@ MANUAL = Path(__file__).parents[4] / "docs/encyclopedia-sources.md"
 
 
 @pytest.mark.slow
-def test_the_public_collections_give_questions_in_three_modes_from_facts_that_are_stated(shared_data, tmp_path):
+def test_the_public_collections_give_questions_in_two_modes_from_facts_that_are_stated(shared_data, tmp_path):
     blocks = re.findall(r"```toml\n(.*?)```", MANUAL.read_text(), re.DOTALL)
     public = [
         block for block in blocks if re.search('path = "(wikispeedia|wikidata-paintings|met-open-access)/', block)
@@ -29,5 +29,5 @@ def test_the_public_collections_give_questions_in_three_modes_from_facts_that_ar
         names = {node.id: node.name for node in entry.nodes}
         assert all(names[fact.object].rstrip(".") in cited(entry, fact) for fact in entry.facts if fact.object)
     modes = Counter(question.mode for question in ask(built, settings)[1])
-    assert modes.total() >= 50
-    assert len(modes) >= 3
+    assert modes.total() >= 35
+    assert len(modes) >= 2

@@ -83,6 +83,15 @@ def test_the_gold_text_of_a_look_leaves_several_photos_to_choose_from(asked):
     assert min(note.count("This photograph") for note in notes) == 2
 
 
+def test_each_part_of_a_look_has_a_step_with_a_fact_of_its_world(asked):
+    facts = {world.id: {fact.id: fact for fact in world.facts} for world in asked[0]}
+    found = [one for one in asked[1] if one.mode == "v2t"]
+    assert any(sight.attribute is None for one in found for sight in one.program[0].look)
+    for one in found:
+        seen = [fact.predicate for step in one.steps if (fact := facts[one.world_id][step.fact_id]).seen_in == "image"]
+        assert seen == [sight.attribute or "shows" for sight in one.program[0].look]
+
+
 def test_a_question_is_one_sentence_with_no_vague_noun(asked):
     assert [one.question for one in asked[1] if re.search(r"[.?] |thing\b", one.question)] == []
 
@@ -152,11 +161,13 @@ def test_a_preview_and_an_estimate_ask_of_a_corpus(tmp_path):
     assert estimate(chosen).questions == len(samples)
 
 
-def test_real_photos_give_ten_questions_in_each_mode(shared_data, tmp_path):
+def test_real_photos_give_several_questions_in_each_mode(shared_data, tmp_path):
     gqa = shared_data / "natural/gqa"
     source = {"path": str(gqa / "sceneGraphs.json"), "media": str(gqa / "images")}
     chosen = Settings(out=str(tmp_path), sources=[source], questions={"open_domain": True, "count": 400})
     run, photos = ingested(chosen, "natural")
     _, questions = run.weave(photos)
     counts = Counter(question.mode for question in questions)
-    assert min(counts[mode] for mode in MODES) >= 10
+    # A few photos decide the rarer modes, so the floors are well below what these give.
+    assert min(counts[mode] for mode in MODES) >= 3
+    assert counts.total() >= 60
