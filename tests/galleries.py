@@ -98,7 +98,8 @@ def random_gallery(seed, size=30, split="train"):
     ]
     for n in range(size):
         animal = rng.choice(ANIMALS)
-        shows = [animal, *(f"no {other}" for other in ANIMALS[:3] if other != animal), one("tag", size), one("sign", 5)]
+        tag, sign = one("tag", size), one("sign", 5)
+        shows = [sign, animal, tag, *(f"no {other}" for other in ANIMALS[:3] if other != animal)]
         links = [("was painted by", one("Artist", size // 2)), ("is held by", one("Museum", size // 4))]
         entries.append(painting(f"Painting{n}", shows, *links, ("was given by", one("Donor", size)), split=split))
     return entries

@@ -10,7 +10,10 @@ from hopweave.records import Node
 FIGURES = ("man", "woman", "child")
 """So many pictures show these that none is known by them."""
 _RANKED_RECORD, _LONG_RECORD = 3, 5
-"""With so many subjects, a record is taken to list the main ones first, and to go beyond them."""
+"""With so many subjects, a record is taken to list the main ones first, and to go beyond them.
+
+A shorter one leaves no choice, and is seldom that of a famous work.
+"""
 
 
 class Emblems:
@@ -24,6 +27,6 @@ class Emblems:
         """What the title hints at, the first half of a record, and whatever in a short one no other work has."""
         subjects = list(self._graph.values(work.id, DEPICTS))
         main = set(subjects[: len(subjects) // 2] if len(subjects) >= _RANKED_RECORD else ())
-        if len(subjects) < _LONG_RECORD:
+        if _RANKED_RECORD <= len(subjects) < _LONG_RECORD:
             main |= {subject for subject in subjects if self._uses[subject] == 1}
         return main.difference(FIGURES) | {subject for subject in subjects if hints_at(work.name, subject)}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hopweave.graphs import lexicon
 from hopweave.graphs.descriptions import DEPICTS, subjects_of
 from hopweave.graphs.encyclopedia.emblems import Emblems
-from hopweave.graphs.encyclopedia.subjects import is_plainly_named, kind_of
+from hopweave.graphs.encyclopedia.subjects import hints_at, is_plainly_named, kind_of
 from hopweave.graphs.graph import Graph, Way, back
 from hopweave.graphs.operations.filter import MAX_SET
 from hopweave.graphs.operations.follow import MAX_BREADTH
@@ -167,14 +167,17 @@ class Walker:
     def _asks(self, thing: Node, fact: Fact) -> bool:
         if self.graph.is_thing(thing.id):
             return fact.predicate in PLAIN_KINDS
-        return fact.value not in self.graph.index(Emblems).of(thing)
+        return not hints_at(thing.name, str(fact.value))
+
+    def _may_be_answer(self, work: Node, subject: str) -> bool:
+        return is_plainly_named(subject) and subject not in self.graph.index(Emblems).of(work)
 
     def reads(self, thing: Node) -> list[Operation]:
         reads = dict.fromkeys(
             Operation(op="read", attribute=fact.predicate, type=kind)
             for fact in self.graph.seen.get(thing.id, ())
             for kind in [kind_of(str(fact.value)) if fact.predicate == DEPICTS else None]
-            if self._asks(thing, fact) and (fact.predicate != DEPICTS or is_plainly_named(str(fact.value)))
+            if self._asks(thing, fact) and (fact.predicate != DEPICTS or self._may_be_answer(thing, str(fact.value)))
         )
         return [read for read in reads if len(subjects_of(self.graph.values(thing.id, read.attribute), read)) == 1]
 

@@ -9,7 +9,8 @@ from tests.encyclopedia import entries, painting
     ("title", "tags", "emblems"),
     [
         ("Opus", ["woman", "lion", "tent", "basket", "candle", "globe"], {"lion", "tent"}),
-        ("Opus", ["skull", "dog"], {"skull"}),
+        ("Opus", ["dog", "apron", "skull"], {"dog", "skull"}),
+        ("Opus", ["skull", "dog"], set()),
         ("The Dairymaid", ["dog", "apron"], {"apron"}),
     ],
 )

@@ -70,10 +70,10 @@ def test_modes_and_hops_choose_what_is_asked():
 
 def test_the_test_split_has_phrasings_of_its_own(asked):
     def looks(questions):
-        return {found for one in questions for found in re.findall(r"that shows|showing|that depicts", one.question)}
+        return {found for one in questions for found in re.findall(r"that shows|showing|depicting", one.question)}
 
     _, held_out, _ = ask(random_gallery(0, 24, "test"), settings(modes={"v2t": 1}))
-    assert (looks(held_out), looks(asked[1])) == ({"that depicts"}, {"that shows", "showing"})
+    assert (looks(held_out), looks(asked[1])) == ({"depicting"}, {"that shows", "showing"})
 
 
 def test_the_viewer_proves_a_question_over_the_corpus(asked):
