@@ -40,11 +40,13 @@ def demo_settings(out: str) -> Iterator[Settings]:
 
 
 def demo_samples(out: str) -> list[tuple[World, Question]]:
-    """Returns a question of each domain that shows the idea briefly: near three hops, in the shortest text."""
+    """Returns a question of each domain that shows the idea briefly. Where it can, a look decides its route."""
 
-    def length(sample: tuple[World, Question]) -> tuple[int, int]:
+    def length(sample: tuple[World, Question]) -> tuple[bool, bool, int, int]:
         world, question = sample
-        return abs(question.hops - 3), sum(len(passage.text) for passage in world.passages)
+        is_routed = any(operation.op in ("pick", "resolve") for operation in question.program)
+        text = sum(len(passage.text) for passage in world.passages)
+        return not is_routed, question.kind != "attribute", abs(question.hops - 3), text
 
     shortest: dict[str, tuple[World, Question]] = {}
     for world, question in sorted(open_dataset(out).samples(), key=length):

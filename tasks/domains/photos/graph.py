@@ -54,15 +54,18 @@ def build_worlds(
 
 def weave_photos(photos: list[Photo], settings: Settings, round: int, faults: Faults) -> list[tuple[Weave, Random]]:
     """Returns the shapes of the worlds, which are the same for every writer, each with its generator."""
-    wanted, scenes = settings.questions, [build_scene(photo) for photo in photos]
-    if set(wanted.mode_weights) == {"t2v"}:
+    wanted, weaves = settings.questions, []
+    if "t2v" in wanted.mode_weights:
         kinds, lead_ins = route_offers.weights_of(wanted.kinds), min(2, wanted.max_hops - 1) * wanted.has_own_hops
-        routes = [route_offers.survey(scene, kinds) for scene in scenes]
+        routes = [route_offers.survey(build_scene(photo), kinds) for photo in photos]
         lay_routes = partial(route_weave.weave, lead_ins=lead_ins)
-        return _weave(routes, route_grouping.group_offers, lay_routes, settings, round, faults)
+        weaves += _weave(routes, route_grouping.group_offers, lay_routes, settings, (round, "routes"), faults)
     # The other modes describe whole images in their questions, and walk over text that names each thing.
-    lay_chains = partial(weave, max_hops=wanted.max_hops, sets=needs_sets(settings))
-    return _weave([survey(scene) for scene in scenes], group_offers, lay_chains, settings, round, faults)
+    if wanted.mode_weights.keys() - {"t2v"}:
+        chains = [survey(build_scene(photo)) for photo in photos]
+        lay_chains = partial(weave, max_hops=wanted.max_hops, sets=needs_sets(settings))
+        weaves += _weave(chains, group_offers, lay_chains, settings, round, faults)
+    return weaves
 
 
 def _weave(
@@ -70,15 +73,15 @@ def _weave(
     grouped: Callable[[list[AnyOffer], WorldSettings, object], Iterable[list[AnyOffer]]],
     lay: Callable[..., Weave],
     settings: Settings,
-    round: int,
+    salt: object,
     faults: Faults,
 ) -> list[tuple[Weave, Random]]:
     barren = ItemError("nothing to ask", "no thing can be named beyond doubt and has something certain to read")
     _blame((offer.scene.view.image for offer in offers if not offer), barren, faults)
     weaves = []
-    for group in grouped(list(filter(None, offers)), settings.worlds, (settings.seed, round)):
+    for group in grouped(list(filter(None, offers)), settings.worlds, (settings.seed, salt)):
         images = [offer.scene.view.image for offer in group]
-        world_id = digest(settings.seed, round, [image.id for image in images])[:16]
+        world_id = digest(settings.seed, salt, [image.id for image in images])[:16]
         rng = seeded(world_id, "graph")
         try:
             if len(group) < settings.worlds.min_images:
