@@ -54,9 +54,10 @@ def _least_area(name: str) -> float | None:
         return None
     if not sense.confusable.isdisjoint(_DATA["everywhere"]) and sense.lemma != "stop sign":
         return None
-    if sense.type in ("animal", "equipment"):
+    if sense.type == "equipment":
         return 0
-    return MIN_AREA if sense.tier == "single" and sense.type != "vehicle" else MIN_COMMON_AREA
+    is_distinct = sense.type == "animal" or (sense.tier == "single" and sense.type != "vehicle")
+    return MIN_AREA if is_distinct else MIN_COMMON_AREA
 
 
 @lru_cache(maxsize=1 << 14)

@@ -183,6 +183,9 @@ def _distinct(options: list[Ending], used: list[Node], rng: Random) -> list[Endi
 
     If that makes few lanes, some that repeat an answer fill them up. They are decoys for all the others.
     """
+    # A question needs one noun for all the lanes, and "person or thing" is a poor one.
+    things = [ending for ending in options if ending.anchor.type != "person"]
+    options = max(things, [ending for ending in options if ending.anchor.type == "person"], key=len)
     left = rng.sample(options, len(options))
     ids, images = [node.id for node in used], [node.image for node in used]
     chosen: list[Ending] = []

@@ -81,7 +81,7 @@ def _noun(graph: Graph, hop: Operation) -> str:
     types = {link.target.type for links in graph.edges[way_of(hop)].values() for link in links.values()}
     if "person" in types:
         return "person or animal" if types == {"person", "animal"} else "person or thing"
-    return "piece of clothing" if types <= lexicon.WORN_TYPES else "thing"
+    return "piece of clothing" if types <= {"top", "legwear", "garment"} else "thing"
 
 
 def word_steps(trace: Trace, world: World) -> list[Step]:

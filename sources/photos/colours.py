@@ -127,6 +127,8 @@ def _borne_out(colour: str, patch: Patch, thing: Thing) -> bool:
     share = weights @ agrees
     # A rival counts only where the stated word does not fit too, so that grey is no rival to silver.
     rival = ((weights * ~agrees) @ called).max()
+    if colour == "purple" and weights @ is_surely(patch.pixels)[:, PLAIN_COLOURS.index(colour)] < share / 4:
+        return False  # It is magenta, which some call pink.
     min_share, max_rival = _NEUTRAL_BAR if colour in _NEUTRALS else _HUE_BAR
     return bool(patch.plain @ agrees >= _MIN_STATED_SHARE and share >= min_share and rival <= max_rival * share)
 
