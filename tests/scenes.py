@@ -11,8 +11,6 @@ from tests.stages import build_worlds, filter_questions, sample_questions, write
 NAMES = ["bench", "bus", "vase", "dog", "cat", "laptop", "backpack", "kite", "fork", "clock", "truck", "sofa", "pizza"]
 COLOURS = ["red", "green", "blue", "yellow", "purple", "black"]
 LEFT, MIDDLE, RIGHT = (20, 140, 100, 100), (200, 140, 100, 100), (380, 140, 100, 100)
-CHAINS = {"modes": {"t2v": 1, "v2t": 1}}
-"""With these settings for questions, photos are woven into plain chains, whose text names each thing."""
 
 
 def photo(id, *things, relations=(), split="train"):
@@ -56,8 +54,13 @@ def settings(**given):
     return Settings(sources=[{"path": "unused"}], **given)
 
 
-def make(photos, round=0, **given):
+def for_chains(chosen):
+    """Settings with which photos are woven into plain chains alone, whose text names each thing."""
+    return chosen.model_copy(update={"questions": chosen.questions.model_copy(update={"modes": {"v2t": 1}})})
+
+
+def make(photos, round=0, *, chains=False, **given):
     """The kept worlds and questions."""
     chosen = settings(**given)
-    worlds, _ = write_text(build_worlds(photos, chosen, round)[0], chosen)
+    worlds, _ = write_text(build_worlds(photos, for_chains(chosen) if chains else chosen, round)[0], chosen)
     return filter_questions(worlds, sample_questions(worlds, chosen)[0], chosen)[:2]

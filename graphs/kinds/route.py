@@ -80,6 +80,10 @@ class RouteKind(Kind):
         forms = {trace.answer, lexicon.phrase(trace.answer), *aliases}
         return sorted({*forms, *map(indefinite, forms), plural(trace.answer)} - {trace.answer})
 
+    def could_answer(self, trace: Trace, answer: str) -> bool:
+        options = trace.program[-2].look
+        return not options or any(sight.name == answer for sight in options)
+
     def topic(self, trace: Trace) -> str:
         return "count" if self.name(trace) == "count" else self.asks_for(trace)
 

@@ -11,7 +11,7 @@ from hopweave.prompts.templates import Prompts
 from hopweave.services.gateway import Gateway
 from hopweave.tasks.upkeep.audit import audit
 from tests.authors import Author
-from tests.scenes import COLOURS, LEFT, RIGHT, photo, random_photo, settings
+from tests.scenes import COLOURS, LEFT, RIGHT, for_chains, photo, random_photo, settings
 from tests.scripted import ScriptedServer, prompt_of
 from tests.stages import build_worlds, filter_questions, sample_questions, write_text
 
@@ -23,29 +23,27 @@ SAFARI = [
     )
 ]
 """Each of these is known by its animal."""
-CHAINS = ("t2v", "t2v2t")
-"""With a second mode, photos are woven as videos are, into chains whose questions a model rewords."""
 
 
-def write(out, author, photos=PHOTOS, trouble=0.0, prompts=None, modes=("t2v",), unanswerable=0.0, **writer):
+def write(out, author, photos=PHOTOS, trouble=0.0, prompts=None, chains=False, unanswerable=0.0, **writer):
     """The kept worlds and questions, the rejects, and the requests that were sent."""
     with ScriptedServer(author, trouble=trouble) as server:
         chosen = settings(
             out=str(out),
             prompts=prompts,
-            questions={"modes": dict.fromkeys(modes, 1), "unanswerable": unanswerable},
+            questions={"unanswerable": unanswerable},
             writer={"model": "openai/author", "api_base": server.url, **writer},
             models={"timeout": 1} if trouble else {},
         )
         with Gateway(chosen.out, chosen) as models:
-            worlds, unwoven = build_worlds(photos, chosen, 0, models)
+            worlds, unwoven = build_worlds(photos, for_chains(chosen) if chains else chosen, 0, models)
             worlds, unwritten = write_text(worlds, chosen, models)
             questions, unworded = sample_questions(worlds, chosen, models)
         worlds, questions, _ = filter_questions(worlds, questions, chosen)
         return (
             worlds,
-            [question for question in questions if question.mode == "t2v"],
-            [r for r in unwoven + unwritten + unworded if r.reason != "nothing to ask" and "t2v2t" not in r.id],
+            questions,
+            [r for r in unwoven + unwritten + unworded if r.reason != "nothing to ask"],
             server.requests,
         )
 
@@ -78,7 +76,7 @@ def test_a_description_must_stand_word_for_word_and_unexplained(tmp_path, lie, r
 
 
 def test_an_honest_model_writes_everything_of_chains_in_few_requests(tmp_path):
-    worlds, questions, rejects, requests = write(tmp_path, Author(), modes=CHAINS)
+    worlds, questions, rejects, requests = write(tmp_path, Author(), chains=True)
     assert rejects == []
     assert {question.hops for question in questions} == {1, 2, 3, 4, 5}
     assert all(q.writer == "openai/author" and q.question.startswith("Tell me this.") for q in questions)
@@ -110,7 +108,7 @@ LIES = {
 
 @pytest.mark.parametrize(("lie", "reason"), LIES.items())
 def test_a_lying_model_gets_nothing_published(tmp_path, lie, reason):
-    _, questions, rejects, requests = write(tmp_path, Author(lie), modes=CHAINS)
+    _, questions, rejects, requests = write(tmp_path, Author(lie), chains=True)
     assert questions == []
     assert reason in {reject.reason for reject in rejects}
     assert any("had this fault" in prompt_of(body) for body in requests)
@@ -118,14 +116,14 @@ def test_a_lying_model_gets_nothing_published(tmp_path, lie, reason):
 
 @pytest.mark.parametrize("lie", ["one relation", "reversed", "changed hop"])
 def test_a_fault_that_is_named_can_be_mended(tmp_path, lie):
-    _, questions, rejects, _ = write(tmp_path, Author(lie, once=True), modes=CHAINS)
+    _, questions, rejects, _ = write(tmp_path, Author(lie, once=True), chains=True)
     assert questions
     assert rejects == []
 
 
 @pytest.mark.parametrize("lie", ["missing", "changed hop"])
 def test_the_grammar_stands_in_when_asked_and_the_row_says_so(tmp_path, lie):
-    worlds, questions, rejects, _ = write(tmp_path, Author(lie), modes=CHAINS, fallback=True)
+    worlds, questions, rejects, _ = write(tmp_path, Author(lie), chains=True, fallback=True)
     assert rejects == []
     assert {question.writer for question in questions} == {"openai/author+builtin"}
     assert audit(lambda: [(worlds, questions)])["natural"].failures == []
@@ -168,7 +166,7 @@ def test_a_wrong_override_is_found_before_any_work(tmp_path, name, text, said):
 
 
 def test_a_model_words_a_broken_chain_as_it_does_any_other(tmp_path):
-    worlds, questions, rejects, _ = write(tmp_path, Author(), modes=CHAINS, unanswerable=0.2)
+    worlds, questions, rejects, _ = write(tmp_path, Author(), chains=True, unanswerable=0.2)
     result = audit(lambda: [(worlds, questions)])["natural"]
     assert (rejects, result.failures) == ([], [])
     assert result.unanswerable

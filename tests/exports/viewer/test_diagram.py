@@ -9,12 +9,11 @@ from hopweave.records import Operation, Sight, Step
 from tests import lanes
 from tests.lanes import COLOUR, RESOLVE, back, follow, pick_photo, start
 from tests.proofs import chain_of
-from tests.scenes import CHAINS, make, random_photo
+from tests.scenes import make, random_photo
 
 
 def test_the_stops_are_the_nodes_that_the_program_passes_even_when_it_is_left_out():
-    worlds, questions = make([random_photo(number) for number in range(16)], questions=CHAINS)
-    questions = [question for question in questions if question.mode == "t2v"]
+    worlds, questions = make([random_photo(number) for number in range(16)], chains=True)
     by_id = {world.id: world for world in worlds}
     assert any(operation.inverse for question in questions for operation in question.program)
     for question in questions:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from hopweave.errors import ItemError
 from hopweave.records import Node
 from tests.proofs import chain_of, prove_in
-from tests.scenes import CHAINS, LEFT, MIDDLE, RIGHT, make, photo
+from tests.scenes import LEFT, MIDDLE, RIGHT, make, photo
 
 
 @pytest.fixture
@@ -20,9 +20,9 @@ def built():
         ("kite", "pink"),
     ]
     boxed = [(name, box, colour) for (name, colour), box in zip(things, [LEFT, MIDDLE, RIGHT] * 2, strict=True)]
-    wanted = CHAINS | {"per_world": 100, "hops": {1: 1, 2: 1}}
-    (world,), questions = make([photo(1, *boxed[:3]), photo(2, *boxed[3:])], questions=wanted)
-    return world, [question for question in questions if question.mode == "t2v"]
+    wanted = {"per_world": 100, "hops": {1: 1, 2: 1}}
+    (world,), questions = make([photo(1, *boxed[:3]), photo(2, *boxed[3:])], chains=True, questions=wanted)
+    return world, questions
 
 
 @pytest.fixture

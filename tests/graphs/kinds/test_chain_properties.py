@@ -8,7 +8,7 @@ from hopweave.graphs.graph import Graph
 from hopweave.records import Fact, Image, Node, Operation, World
 from tests.graphs.kinds import brute_chain as brute
 from tests.proofs import guess_rate
-from tests.scenes import CHAINS, make, random_photo
+from tests.scenes import make, random_photo
 
 
 def random_world(rng):
@@ -99,8 +99,7 @@ def test_the_proof_agrees_with_brute_force_on_random_graphs(seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_woven_questions_pass_brute_force(seed):
-    worlds, questions = make([random_photo(f"{seed}-{n}") for n in range(20)], seed=seed, questions=CHAINS)
-    questions = [question for question in questions if question.mode == "t2v"]
+    worlds, questions = make([random_photo(f"{seed}-{n}") for n in range(20)], seed=seed, chains=True)
     by_id = {world.id: world for world in worlds}
     assert len(questions) > 40
     for question in questions:

@@ -203,3 +203,11 @@ def test_a_resolve_needs_a_description():
     world, question = next((w, q) for w, q in built() if form(q) == "pick follow follow read")
     program = [*question.program[:-1], Operation(op="resolve"), question.program[-1]]
     assert reason(world, replace(question, program=program, hops=question.hops + 1)) == "broken program"
+
+
+def test_a_question_with_options_has_no_other_distractors():
+    offering = [question for _, question in built() if question.program[-2].look]
+    assert offering
+    for question in offering:
+        assert {question.answer} < {question.answer, *question.distractors}
+        assert set(question.distractors) <= {sight.name for sight in question.program[-2].look}

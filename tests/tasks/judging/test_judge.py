@@ -12,7 +12,7 @@ from hopweave.manifest import TableFile
 from hopweave.requests import RequestImage
 from hopweave.tasks.judging.judge import Judge
 from tests.builds import rows, settings_for
-from tests.scenes import CHAINS, make, random_photo, settings
+from tests.scenes import make, random_photo, settings
 from tests.scripted import ScriptedServer, prompt_of
 from tests.sifting import judge_requests, sift
 
@@ -141,7 +141,7 @@ def test_each_view_holds_its_own_evidence_and_no_other(sample):
 
 @pytest.mark.parametrize(("domain", "views"), [("natural", 2), ("video", 3), ("paper", 3)])
 def test_an_open_domain_build_still_tries_videos_and_papers_from_the_images_alone(domain, views):
-    (world, *_), questions = make([random_photo(id) for id in range(12)], questions=CHAINS)
+    (world, *_), questions = make([random_photo(id) for id in range(12)], chains=True)
     question = next(one for one in questions if one.world_id == world.id)
     chosen = settings(judges={"models": ["a"]}, questions={"open_domain": True})
     assert len(judge_requests(world, [structs.replace(question, domain=domain)], chosen)) == views

@@ -42,15 +42,21 @@ def test_chains_can_be_left_out():
     assert {question.mode for question in questions} == {"image_set"}
 
 
-def test_the_grammar_words_the_other_modes_in_a_world_that_a_model_wrote(tmp_path):
+def test_the_grammar_words_routes_and_the_other_modes_in_a_world_that_a_model_wrote(tmp_path):
     with ScriptedServer(Author()) as server:
         writer = {"model": "openai/author", "api_base": server.url}
         chosen = settings(out=str(tmp_path), writer=writer, questions=EVERY_MODE)
         with Gateway(chosen.out, chosen) as models:
             worlds, _ = write_text(build_worlds(PHOTOS[:8], chosen, 0, models)[0], chosen, models)
             asked, _ = sample_questions(worlds, chosen, models)
-    credits = {(one.mode == "t2v", one.writer) for one in filter_questions(worlds, asked, chosen)[1]}
-    assert credits == {(True, "openai/author"), (False, "openai/author+builtin")}
+    of_routes = {world.id for world in worlds if any(node.type == "photo" for node in world.nodes)}
+    kept = filter_questions(worlds, asked, chosen)[1]
+    credits = {(one.world_id in of_routes, one.mode == "t2v", one.writer) for one in kept}
+    assert credits == {
+        (False, True, "openai/author"),
+        (False, False, "openai/author+builtin"),
+        (True, True, "openai/author+builtin"),
+    }
 
 
 def test_a_video_keeps_to_chains(made):
