@@ -66,7 +66,8 @@ COLLECTIONS = [
     },
 ]
 CASES: dict[str, dict[str, Any]] = {
-    "photos": {"sources": GQA, "questions": {"count": 2000}},
+    "photos": {"sources": GQA, "questions": {}},
+    "photos-by-hops": {"sources": GQA, "questions": {"hops": {3: 1, 4: 1}}},
     "five-modes": {"sources": GQA, "questions": {"count": 800, "modes": MODES}},
     "open-domain": {"sources": GQA, "questions": {"count": 400, "open_domain": True}},
     "videos": {

@@ -1,4 +1,4 @@
-"""Proven questions per CPU-second, from graph to filter, beside a brute-force proof of the same questions.
+"""Proven questions per CPU-second, from graph to filter, beside a brute-force run of the same programs.
 
 uv run python -m benchmarks.throughput SCENE_GRAPHS.json IMAGES [--rounds N]
 """
@@ -22,7 +22,7 @@ from hopweave.tasks.questions.filter import filter_questions
 from hopweave.tasks.questions.sample import sample_questions
 from hopweave.tasks.questions.text import write_text
 from hopweave.tasks.stage_log import StageLog
-from tests.graphs.kinds import brute_chain as brute
+from tests.graphs.kinds import brute_route as brute
 
 seconds: Counter[str] = Counter()
 
@@ -78,8 +78,8 @@ def main() -> None:
 
     by_id = {world.id: world for world in worlds}
     with timed("baseline"):
-        agreed = sum(brute.guess_rate(by_id[q.world_id], q.program) == q.guess_rate for q in questions)
-    print(f"baseline, the brute-force proof alone: {len(questions) / seconds['baseline']:,.0f} per CPU-second")
+        agreed = sum(brute.answer(by_id[q.world_id], q.program) == q.answer for q in questions)
+    print(f"baseline, the brute-force answer alone: {len(questions) / seconds['baseline']:,.0f} per CPU-second")
     print(f"it agrees on {agreed} of {len(questions)}")
 
 
