@@ -1,6 +1,7 @@
 """The operator's story, on the services of docker-compose.yml and in Prefect's UI."""
 
 import json
+import re
 import subprocess
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -102,7 +103,7 @@ def check_pages(stack, page, night):
     visit(night, "Logs")
     assert night["name"].startswith("refresh 20")
     shows(night["name"])
-    shows("paper has 20 questions.")
+    shows(re.compile(r"paper has 20 questions on \d+ distinct visual facts"))
     shows("BuildError: video: s3://sources/videos")
     page.get_by_role("tab", name="Artifacts").click()
     pages = {
