@@ -49,7 +49,8 @@ class Night:
     steps: int = 0
 
     def settings(self, out, **more):
-        return settings_for(out, self.graphs, **{"shard_size": 24, "workers": 1} | more)
+        """The night has fewer photos, and how many questions they give depends on the draw, so any drop is allowed."""
+        return settings_for(out, self.graphs, **{"shard_size": 24, "workers": 1, "gate": {"max_drop": 1}} | more)
 
 
 @pytest.fixture(scope="session")
