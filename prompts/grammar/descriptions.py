@@ -72,7 +72,7 @@ def something(sight: Sight) -> str:
     if sight.name is None:
         return f"something {_ADJECTIVES.get(str(sight.value), sight.value)}"
     noun = _with_adjectives(_IN_FULL.get(sight.name) or noun_of(sight.name), [sight])
-    if not (lexicon.is_plural(sight.name) or sight.name in _MASS_NOUNS):
+    if not (lexicon.is_plural(sight.name) or (sight.name in _MASS_NOUNS and " of " not in noun)):
         noun = indefinite(noun)
     return f"{noun} {sight.value}" if sight.attribute in ("pose", "activity") else noun
 

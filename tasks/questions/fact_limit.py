@@ -22,6 +22,8 @@ from hopweave.tasks.stage_log import StageLog
 
 USED_UP = "fact used up"
 """This is the reason for which a question over the limit is rejected."""
+PASSING_PER_ENDING = 4
+"""So many times as many questions may come by a fact as may end on it. One wrong label would spoil them all."""
 
 
 class FactUse(Struct):
@@ -30,27 +32,36 @@ class FactUse(Struct):
     key: str
     split: Split
     questions: int
+    passing: int = 0
+    """Where `questions` counts those that end on it, this counts those that come by it to another."""
 
 
 class FactLimit:
-    """A limit counts the questions that end on each visual fact, from where an earlier round left off."""
+    """A limit counts the questions that end on each visual fact, or come by it, from where an earlier round left off."""
 
     def __init__(self, most: int, earlier: Iterable[FactUse] = ()) -> None:
         self._most = most
-        self._counts = Counter({(use.key, use.split): use.questions for use in earlier})
+        self._counts: Counter[tuple[str, Split]] = Counter()
+        self._passing: Counter[tuple[str, Split]] = Counter()
+        for use in earlier:
+            self._counts[use.key, use.split], self._passing[use.key, use.split] = use.questions, use.passing
 
     @property
     def endings(self) -> list[FactUse]:
-        return _uses(self._counts)
+        return [FactUse(*at, self._counts[at], self._passing[at]) for at in sorted(self._counts + self._passing)]
 
     def check(self, key: str | None, split: Split) -> None:
         """Raises ItemError if a fact has its share of questions."""
         if key and self._counts[key, split] >= self._most:
             raise ItemError(USED_UP, f"its last visual fact has the {self._most} that questions.max_per_fact allows")
 
-    def take(self, key: str | None, split: Split) -> None:
-        """Counts one more question that ends on a fact, if `check` lets it."""
+    def take(self, key: str | None, split: Split, on_the_way: Iterable[str] = ()) -> None:
+        """Counts one more question that ends on a fact and comes by others, if all of them have room."""
         self.check(key, split)
+        passed, most = [(other, split) for other in on_the_way if other != key], PASSING_PER_ENDING * self._most
+        if any(self._passing[at] >= most for at in passed):
+            raise ItemError(USED_UP, f"{most} questions come by a visual fact on its way already")
+        self._passing.update(passed)
         if key:
             self._counts[key, split] += 1
 
@@ -71,7 +82,8 @@ class FactLimit:
 
         for question in sorted(whole, key=rank):
             try:
-                self.take(facts[question.world_id].ending(question.steps, question.program), question.split)
+                ending = facts[question.world_id].ending(question.steps, question.program)
+                self.take(ending, question.split, keys[question.id])
             except ItemError as error:
                 spare.add(question.id)
                 log.reject("question", question.id, ItemError(error.reason, f"{error.detail}: {question.question}"))

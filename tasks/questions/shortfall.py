@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from hopweave.graphs.words import counted
 from hopweave.records import Split
 from hopweave.settings.questions import Splits, count_in
+from hopweave.tasks.questions.fact_limit import PASSING_PER_ENDING
 from hopweave.tasks.questions.rounds import LAST_ROUNDS, Progress
 
 
 def shortfall(progress: Progress, endings: Mapping[Split, int], unit: str) -> str | None:
     """Returns a line for each target that was missed, if any was.
 
-    `endings` counts the visual facts that questions end on, and `unit` is what one item of the sources is called.
+    `endings` counts the visual facts that questions rest on, and `unit` is what one item of the sources is called.
     """
     lines = (_line(progress, splits, count_in(endings, splits), unit) for splits in progress.short)
     return "\n".join(lines) or None
@@ -31,7 +32,7 @@ def _line(progress: Progress, splits: Splits, facts: int, unit: str) -> str:
     else:
         why, remedy = f"The rounds ended because questions.max_rounds is {wanted.max_rounds}", f"raise it, or {remedy}"
     return (
-        f"{line}: the sources gave {counted(facts, 'distinct visual fact')} to end on, and questions.max_per_fact "
-        f"allows {most:,} on each ({facts * most:,} in all). {why}. For more, {remedy}. "
+        f"{line}: the sources gave {counted(facts, 'distinct visual fact')}, and questions.max_per_fact lets "
+        f"{most:,} end on each and {PASSING_PER_ENDING * most:,} come by it. {why}. For more, {remedy}. "
         "A higher max_per_fact only asks about the same facts again"
     )

@@ -6,6 +6,7 @@ from copy import copy
 import pytest
 from msgspec.structs import replace
 
+from hopweave.errors import ItemError
 from hopweave.graphs.proof.visual_facts import VisualFacts
 from hopweave.records import Question, Reject, World
 from hopweave.services.store import Store
@@ -13,7 +14,7 @@ from hopweave.services.tables import read_table
 from hopweave.tasks.domains.photos.pipeline import PhotoPipeline
 from hopweave.tasks.dry_run.estimate import estimate
 from hopweave.tasks.publishing.gate import collapse
-from hopweave.tasks.questions.fact_limit import USED_UP, FactUse
+from hopweave.tasks.questions.fact_limit import USED_UP, FactLimit, FactUse
 from tests.builds import settings_for, write_gallery
 
 HALVES = {"train": 0.5, "validation": 0, "test": 0.5}
@@ -62,7 +63,8 @@ def test_the_limit_holds_over_rounds_and_shards_and_the_rounds_stop_early(exhaus
     assert exhausted.domain.rounds < exhausted.settings.questions.max_rounds
     assert max(exhausted.endings.values()) == 2
     assert f"only {len(exhausted.questions)} of the 20,000" in exhausted.domain.shortfall
-    assert f"{len(exhausted.endings)} distinct visual facts" in exhausted.domain.shortfall
+    used = {key for one in exhausted.questions for key in exhausted.facts[one.world_id].keys(one)}
+    assert f"{len(used)} distinct visual facts" in exhausted.domain.shortfall
 
 
 def test_the_funnel_adds_up_and_the_manifest_counts_the_facts(exhausted):
@@ -134,3 +136,15 @@ def test_the_gate_lets_a_lower_limit_or_count_through_but_not_a_loss(exhausted, 
     assert objection(unlimited, strict) is None
     assert objection(exhausted, Build(out, gallery, count={"test": 20_000}, max_per_fact=2, per_world=20)) is None
     assert "fell from" in objection(exhausted, Build(out, gallery, max_per_fact=2, per_world=20))
+
+
+def test_only_so_many_questions_come_by_one_fact_over_all_rounds():
+    first = FactLimit(1)
+    for number in range(3):
+        first.take(f"ending {number}", "train", ["red", f"ending {number}"])
+    second = FactLimit(1, first.endings)
+    second.take("ending 3", "train", ["red"])
+    with pytest.raises(ItemError, match="4 questions come by"):
+        second.take("ending 4", "train", ["red"])
+    second.take("ending 4", "train", ["blue"])
+    second.take("red", "train", ["red"])

@@ -47,7 +47,13 @@ def test_quotas_add_up_and_fit_their_shards(sizes, data):
 
 def test_a_shortfall_says_how_many_why_and_what_would_give_more():
     why = shortfall(after(900, 20, 10, 0, count=2000), {"train": 120}, "photo")
-    for part in ("only 930 of the 2,000", "120 distinct visual facts", "8 on each (960", "added 30", "add photos"):
+    for part in (
+        "only 930 of the 2,000",
+        "120 distinct visual facts",
+        "8 end on each and 32 come by it",
+        "added 30",
+        "add photos",
+    ):
         assert part in why
     assert shortfall(after(900, count=900), {"train": 120}, "photo") is None
 
