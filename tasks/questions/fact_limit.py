@@ -37,7 +37,7 @@ class FactUse(Struct):
 
 
 class FactLimit:
-    """A limit counts the questions that end on each visual fact, or come by it, from where an earlier round left off."""
+    """A limit counts the questions that end on a visual fact or come by it, from where an earlier round left off."""
 
     def __init__(self, most: int, earlier: Iterable[FactUse] = ()) -> None:
         self._most = most
