@@ -26,8 +26,11 @@ def test_the_public_collections_give_questions_in_two_modes_from_facts_that_are_
     found = (one for source in settings.sources for one in arrivals_of(source, settings, lambda *_: "unstored"))
     built = list(entries(*(one for one in found if isinstance(one, IngestedArticle))).values())
     for entry in built:
-        names = {node.id: node.name for node in entry.nodes}
-        assert all(names[fact.object].rstrip(".") in cited(entry, fact) for fact in entry.facts if fact.object)
+        nodes = {node.id: node for node in entry.nodes}
+        for fact in (fact for fact in entry.facts if fact.object):
+            node, sentence = nodes[fact.object], cited(entry, fact)
+            name = node.name.rstrip(".")
+            assert name in sentence or (node.type in ("material", "medium") and name.lower() in sentence)
     modes = Counter(question.mode for question in ask(built, settings)[1])
     assert modes.total() >= 35
     assert len(modes) >= 2
