@@ -197,7 +197,7 @@ def difference(old: pl.DataFrame, new: pl.DataFrame) -> str | None:
         notes.append(f"the schema differs in {', '.join(changed)}")
         # A field that is new here is left out, so that the others can still be compared.
         shared = {name: kind for name, kind in old.schema.items() if name in new.schema}
-        old, new = old.select(*shared), new.select(*shared).cast(shared)
+        old, new = old.select(*shared), new.select(*shared).cast(shared, strict=False)
     before, after = (frame.write_ndjson().splitlines() for frame in (old, new))
     gone, added = (
         [json.loads(row) for row in (Counter(one) - Counter(other)).elements()]
