@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import ceil
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from hopweave.domains import Feature
 from hopweave.errors import ItemError
@@ -37,6 +37,7 @@ class WordedProof:
     world: World
     wording: Wording
     distractors: list[str]
+    unique_by: Literal["facts", "labels"]
 
 
 class QuestionDriver:
@@ -124,7 +125,7 @@ class QuestionDriver:
             program=list(trace.program),
             guess_rate=rate,
             writer=wording.writer,
-            unique_by=unique_by(trace),
+            unique_by=asked.unique_by,
         )
         return [as_unanswerable(question, trace) if isinstance(trace, BrokenTrace) else question]
 
@@ -162,4 +163,4 @@ class QuestionDriver:
         wording = Wording(question, phrasing.word_steps(trace, world), credit(world.writer, BUILTIN))
         if self._limit and not self._context:
             self._limit.take(VisualFacts(world).ending(wording.steps, trace.program), world.split)
-        return WordedProof(proof, world, wording, distractors_of(kind, trace))
+        return WordedProof(proof, world, wording, distractors_of(kind, trace), unique_by(trace))
