@@ -35,7 +35,7 @@ class Nights:
     """Builds from the same three shards, of which the last is for training. `ran` has the last build's review jobs."""
 
     def __init__(self, out, **review):
-        self.store, self.settings = Store(str(out)), settings(out=str(out), review=review)
+        self.store, self.settings = Store(str(out)), settings(out=str(out), review=review, gate={"max_drop": 1})
         self.shards = [([*worlds], [*questions]) for worlds, questions in _woven()]
         for image in (image for worlds, _ in self.shards for world in worlds for image in world.images):
             self.store.write(image.path, _picture())

@@ -81,8 +81,8 @@ def test_crits_loader_shows_the_reading_order_with_each_images_number(tmp_path, 
         for bin, count in enumerate(record["image_num_per_bin"]):
             shown += [part for _ in range(count) for part in next(images)] + record["context"][bin : bin + 1]
         assert shown == [getattr(part, "path", part) for part in context_of(world)]
-        last_look = int(question.steps[-1].text.removeprefix("From image ")[0])
-        assert world.images[last_look - 1].path in record["image_to_find"]
+        looks = [step.text.removeprefix("From image ")[0] for step in question.steps if "From image " in step.text]
+        assert set() < {world.images[int(number) - 1].path for number in looks} <= set(record["image_to_find"])
 
 
 def test_crystals_references_are_keyed_by_the_ids_of_its_prompts(small_dataset, tmp_path):

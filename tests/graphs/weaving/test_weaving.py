@@ -43,10 +43,12 @@ def test_the_hop_mix_is_followed(mix):
     assert all(abs(hops[h] / hops.total() - weight / sum(mix.values())) < 0.1 for h, weight in mix.items())
 
 
-def test_an_edited_picture_disturbs_only_its_own_world():
-    before = {world.id for world in build_worlds(PHOTOS, settings(), 0)[0]}
+def test_an_edited_picture_disturbs_only_its_own_worlds():
+    before = build_worlds(PHOTOS, settings(), 0)[0]
+    own = {world.id for world in before if any(image.source == PHOTOS[0].id for image in world.images)}
     edited = [replace(PHOTOS[0], image_id="f" * 24), *PHOTOS[1:]]
-    assert len(before - {world.id for world in build_worlds(edited, settings(), 0)[0]}) == 1
+    after = build_worlds(edited, settings(), 0)[0]
+    assert {world.id for world in before} - {world.id for world in after} == own != set()
 
 
 def test_a_new_photo_disturbs_few_worlds():

@@ -111,7 +111,8 @@ def test_the_advice_on_a_damaged_table_of_an_older_version_works(damage, way_out
     old = nights.dataset.manifest
     del nights.shards[0]
     nights.build()
-    table = old.domains["natural"].worlds[0].path
+    current = nights.dataset.manifest.domains["natural"].worlds
+    (table,) = (file.path for file in old.domains["natural"].worlds if file not in current)
     damage(tmp_path / table)
 
     (advice,) = clean(nights.store, keep=2).damage

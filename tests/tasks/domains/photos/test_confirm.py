@@ -10,13 +10,14 @@ from hopweave.tasks.domains.photos.ingest import ingest_photo
 from hopweave.tasks.domains.photos.source import ReadPhotos
 from tests.builds import settings_for, write_gallery
 from tests.reading import entries_of
-from tests.scenes import CHAINS, make, random_photo
+from tests.scenes import make, random_photo
 from tests.scripted import ScriptedServer, prompt_of
 from tests.seer import Seer
 from tests.sifting import sift
 
 IMAGES = {"format": "images", "path": "unused", "model": "openai/seer"}
-ROUTES = {"kinds": {"attribute": 1, "relation": 1, "compare": 1, "place": 1}}
+CHAINS = {"chains": True}
+ROUTES = {"questions": {"kinds": {"attribute": 1, "relation": 1, "compare": 1, "place": 1}}}
 
 
 def by_model(photo: Photo) -> Photo:
@@ -38,10 +39,9 @@ def confirm(tmp_path):
     plain = [replace(photo, things=[replace(thing, attributes=[]) for thing in photo.things]) for photo in photos[12:]]
 
     def look_again(lie, wanted):
-        made = make(photos[:12], questions=wanted), make(plain, questions=wanted)
+        made = make(photos[:12], **wanted), make(plain, **wanted)
         worlds, questions = (first + second for first, second in zip(*made, strict=True))
         graph_of = {world.id: Graph(world) for world in worlds}
-        questions = [question for question in questions if question.mode == "t2v"]
         traces = {question.id: Trace(graph_of[question.world_id], question.program) for question in questions}
         with ScriptedServer(Seer(graphs, lie)) as server:
             settings = settings_for(store.root, IMAGES | {"api_base": server.url})
