@@ -44,6 +44,8 @@ class Annotation(Struct, kw_only=True):
     origin: Origin = "source"
     complete: bool = False
     """Whether its annotators set out to mark every thing of each class that they knew, so that counts hold."""
+    classes: tuple[str, ...] = ()
+    """The classes that they knew, if the annotation is complete and its source lists them."""
 
 
 class Photo(Struct, kw_only=True):
@@ -62,3 +64,4 @@ class Photo(Struct, kw_only=True):
     annotator: str | None = None
     """The model that finds its things, if its source has none. They are empty until the extract stage."""
     complete: bool = False
+    classes: tuple[str, ...] = ()

@@ -43,6 +43,8 @@ class Image(Struct, kw_only=True):
     """The model that found its things, if its source has no annotations."""
     complete: bool = False
     """Whether its annotators set out to mark every thing of each class that they knew, so that counts hold."""
+    classes: tuple[str, ...] = ()
+    """The classes that they knew, if the annotation is complete and its source lists them."""
 
 
 class Passage(Struct, kw_only=True):

@@ -5,11 +5,12 @@ from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.kinds.base import Kind
+from hopweave.graphs.kinds.leaks import check_passages, check_question, names
 from hopweave.graphs.programs.chain import Chain, choices
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.sampling.chains import ChainSampler
 from hopweave.graphs.videos.vocabulary import MOVING, SAME_AS
-from hopweave.graphs.words import sentences, term, words
+from hopweave.graphs.words import term, words
 from hopweave.records import Fact, KindName, Node
 
 
@@ -38,24 +39,20 @@ class ChainKind(Kind):
 
     def is_stated(self, graph: Graph, fact: Fact, said: str) -> bool:
         said = words(said)
-        return _names(said, graph.nodes[fact.subject]) and _names(said, graph.nodes[str(fact.object)])
+        return names(said, graph.nodes[fact.subject]) and names(said, graph.nodes[str(fact.object)])
 
     def check_leaks(self, trace: Trace, question: str) -> None:
         chain, asked = Chain.of(trace), words(question)
-        answers = [term(answer) for answer in (chain.answer, *lexicon.aliases(chain.attribute, chain.answer))]
-        options = choices(trace.graph, chain.attribute)
-        offered = len(options) > 1 and all(term(option) in asked for option in options)
-        if not offered and any(answer in asked for answer in answers):
-            raise ItemError("leak", "the question holds its answer")
+        answers = chain.answer, *lexicon.aliases(chain.attribute, chain.answer)
+        check_question(question, answers, choices(trace.graph, chain.attribute))
         # The start may have the name of a later thing in another image: one bench can lead to another.
         beyond_start = asked.replace(term(chain.nodes[0].name), " ", 1)
         for node in chain.nodes[1:]:
             if term(node.name) in beyond_start:
                 raise ItemError("leak", f"the question names {node.name}")
         # A name that the text gives stands there among its rivals, or the look would not have been needed.
-        for sentence in trace.graph.index(_pointing_sentences) if chain.reading else ():
-            if _names(sentence, chain.nodes[-1]) and any(answer in sentence for answer in answers):
-                raise ItemError("leak", f"a sentence about the {chain.nodes[-1].name} gives the answer")
+        if chain.reading:
+            check_passages(trace.graph, chain.nodes[-1], answers)
 
 
 KINDS = [ChainKind()]
@@ -76,13 +73,3 @@ def _changes(graph: Graph, chain: Chain, index: int) -> bool:
     if there := [value for node in ends for value in _shown(graph, node, chain.attribute)]:
         return chain.answer not in there
     return chain.answer in MOVING and bool(graph.values(chain.nodes[index].id, "pose"))
-
-
-def _pointing_sentences(graph: Graph) -> list[str]:
-    """The sentences that point at an image."""
-    texts = (passage.text[start:end] for passage in graph.world.passages for start, end in sentences(passage.text))
-    return [words(text) for text in texts if "image" in text.lower()]
-
-
-def _names(text: str, node: Node) -> bool:
-    return term(node.name) in text and (node.image is None or f" image {node.image} " in text)

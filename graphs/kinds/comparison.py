@@ -1,9 +1,11 @@
 """A comparison takes two routes to things in different photos, and asks how they differ. Its answer is yes or no."""
 
 from hopweave.errors import ItemError
+from hopweave.graphs.kinds.leaks import check_passages
 from hopweave.graphs.kinds.route import RouteKind, check_route_leaks
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.routes.comparing import NO, YES
+from hopweave.graphs.routes.sights import AREA
 from hopweave.records import KindName
 
 
@@ -24,6 +26,9 @@ class Comparison(RouteKind):
 
     def check_leaks(self, trace: Trace, question: str) -> None:
         check_route_leaks(trace, question)
+        for fact in trace.results[-1].facts:
+            if fact.predicate != AREA:
+                check_passages(trace.graph, trace.graph.nodes[fact.subject], [str(fact.value)])
 
     def aliases(self, trace: Trace) -> list[str]:
         return []

@@ -7,13 +7,14 @@ from hopweave.errors import ItemError
 from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.kinds.base import Kind
+from hopweave.graphs.kinds.leaks import check_passages, check_question, names
 from hopweave.graphs.programs.chain import choices
 from hopweave.graphs.programs.trace import NAME, Program, Trace
 from hopweave.graphs.routes.index import RouteIndex
 from hopweave.graphs.routes.sights import COUNT_OF
 from hopweave.graphs.sampling.routes import RouteSampler
 from hopweave.graphs.words import indefinite, plural, term, words
-from hopweave.records import PHOTO, Description, Fact, Node
+from hopweave.records import PHOTO, Description, Fact
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six")
 
@@ -52,16 +53,17 @@ class RouteKind(Kind):
 
     def is_stated(self, graph: Graph, fact: Fact, said: str) -> bool:
         said, thing = words(said), graph.nodes[str(fact.object)]
-        points = _describes(said, fact.description) if fact.description else _names(said, thing)
-        return points and _names(said, graph.nodes[fact.subject])
+        points = _describes(said, fact.description) if fact.description else names(said, thing)
+        return points and names(said, graph.nodes[fact.subject])
 
     def check_leaks(self, trace: Trace, question: str) -> None:
         check_route_leaks(trace, question)
-        asked, options = words(question), choices(trace.graph, self.asks_for(trace))
-        options = options or [str(sight.name) for sight in trace.program[-2].look]
-        is_offered = len(options) > 1 and all(term(option) in asked for option in options)
-        if not is_offered and any(term(answer) in asked for answer in (trace.answer, *self.aliases(trace))):
-            raise ItemError("leak", "the question holds its answer")
+        answers, last = (trace.answer, *self.aliases(trace)), trace.results[-2].node
+        options = choices(trace.graph, self.asks_for(trace)) or [str(sight.name) for sight in trace.program[-2].look]
+        check_question(question, answers, options)
+        # Each sentence about a photo has its number, which may be the count by chance.
+        if self.name(trace) != "count":
+            check_passages(trace.graph, last, answers)
         looks = (link.fact.description.look for link in trace.links if link.fact.description)
         told = (word for look in looks for sight in look for word in (sight.name, sight.value) if word)
         if any(lexicon.alike(word, trace.answer) for word in told):
@@ -99,11 +101,6 @@ def check_route_leaks(trace: Trace, question: str) -> None:
             raise ItemError("leak", f"the question names {node.name}")
         if node.image not in (None, *begun) and f" image {node.image} " in asked:
             raise ItemError("leak", f"the question says to look at image {node.image}")
-
-
-def _names(said: str, node: Node) -> bool:
-    is_named = node.type == PHOTO or term(node.name) in said
-    return is_named and (node.image is None or f" image {node.image} " in said)
 
 
 def _describes(said: str, description: Description) -> bool:

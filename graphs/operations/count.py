@@ -8,7 +8,7 @@ from hopweave.graphs.programs.trace import Trace
 
 class Count(Operator):
     gives_value = True
-    is_routed = True
+    is_tallied = True
     counts = True
     takes_set = True
 

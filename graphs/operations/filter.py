@@ -20,7 +20,7 @@ MAX_SET = 8
 
 class Filter(Operator):
     fields = ("look",)
-    is_routed = True
+    is_tallied = True
     counts = True
     takes_set = True
 

@@ -15,7 +15,7 @@ from hopweave.records import Node, Sight
 class Find(Operator):
     fields = ("type", "look")
     arity = 0
-    is_routed = True
+    is_tallied = True
     describes = True
 
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:

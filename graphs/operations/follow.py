@@ -31,7 +31,7 @@ class DeadEndError(ItemError):
 
 class Follow(Operator):
     fields = ("predicate", "inverse", "type", "mentioned", "other", "look")
-    is_routed = True
+    is_tallied = True
 
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
         (source,), hop, graph = inputs, trace.program[index], trace.graph
@@ -70,7 +70,7 @@ class Follow(Operator):
     def decoys(self, trace: Trace, index: int, seed: int) -> Iterator[Swaps]:
         """The ways to proper names are only counted, so other ends of the last relation stand in for them."""
         graph, hop = trace.graph, trace.program[index]
-        answer = named_by(trace) if trace.is_routed and index >= trace.ending - 1 else None
+        answer = named_by(trace) if trace.is_tallied and index >= trace.ending - 1 else None
         if answer and not graph.is_thing(answer.id) and answer.id in trace.results[index].links:
             ends = graph.index(_ends)(way_of(hop))
             for end in Random(seed).sample(ends, min(len(ends), _DRAWN_ENDS)):
@@ -122,8 +122,10 @@ class Follow(Operator):
         return seen_link(trace, index) is not None
 
     def rests_on_labels(self, trace: Trace, index: int) -> bool:
-        look = seen_link(trace, index)
-        return bool(look and trace.program[index].look and not trace.graph.picture_of[look.source.id].image.complete)
+        if not (look := seen_link(trace, index)) or not (options := trace.program[index].look):
+            return False
+        sights = trace.graph.index(RouteIndex).sights(look.source)
+        return not all(one.name == look.target.name or sights.marks_every(str(one.name)) for one in options)
 
     def clues(self, trace: Trace, index: int) -> Iterator[tuple[str, ...]]:
         hop = trace.program[index]
@@ -144,7 +146,7 @@ def seen_link(trace: Trace, index: int) -> Link | None:
 
 def forget_way(trace: Trace, index: int) -> Iterator[Doubt]:
     """The doubts of a reader who has lost the way to a result, and knows only what the question says after it."""
-    if trace.is_routed:
+    if trace.is_tallied:
         share = trace.graph.index(Guesses).share(trace, index)
         yield Doubt("hop can be skipped", f"the first {index + 1} steps", share)
         return

@@ -9,7 +9,7 @@ from hopweave.graphs.programs.trace import Trace
 
 class Intersect(Operator):
     arity = None
-    is_routed = True
+    is_tallied = True
 
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
         shared = set.intersection(*({node.id for node in result.nodes} for result in inputs))

@@ -68,11 +68,14 @@ class Pick(Operator):
         return any(fact.object and fact.predicate != SHOWS for fact in trace.results[index].facts)
 
     def rests_on_labels(self, trace: Trace, index: int) -> bool:
-        """A name is ruled out of other photos by their annotators' silence, unless those marked everything."""
-        pointed, graph = self.pointed(trace, index), trace.graph
-        by_name = any(sight.name and not sight.attribute for sight, _ in pointed.without)
-        others = {graph.picture_of[one.id] for one in pointed.candidates} - {graph.picture_of[pointed.thing.id]}
-        return by_name and not all(picture.image.complete for picture in others)
+        """A name is ruled out of other photos by their annotators' silence, unless they set out to mark it."""
+        if (description := self.description(trace, index)) is None or description.image is not None:
+            return False
+        sought = [sight.name for sight in description.look if sight.name and not sight.attribute]
+        sought += [description.noun] * (description.noun != PHOTOGRAPH)
+        own = trace.results[index].node.image
+        others = (sights for sights in trace.graph.index(RouteIndex).photos if sights.photo.image != own)
+        return not all(sights.marks_every(name) for sights in others for name in sought)
 
 
 OPERATOR = Pick()

@@ -21,7 +21,7 @@ from hopweave.records import Fact, Node, Operation
 class Read(Operator):
     fields = ("attribute", "type")
     gives_value = True
-    is_routed = True
+    is_tallied = True
 
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
         (source,), read = inputs, trace.program[index]

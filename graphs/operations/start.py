@@ -12,7 +12,7 @@ from hopweave.graphs.programs.trace import Trace
 class Start(Operator):
     fields = ("node",)
     arity = 0
-    is_routed = True
+    is_tallied = True
 
     def run(self, trace: Trace, index: int, *inputs: Result) -> Result:
         node_id = trace.program[index].node

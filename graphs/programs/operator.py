@@ -81,7 +81,7 @@ class Operator(ABC):
     """Whether a program can end on it."""
     is_binary: ClassVar[bool] = False
     """Whether its value is yes or no. Each is asked as often, so a guess is as good as a coin while both are open."""
-    is_routed: ClassVar[bool] = False
+    is_tallied: ClassVar[bool] = False
     """Whether `Guesses` can count all the ways through it at once. If not, each guess is run on its own."""
     takes_set: ClassVar[bool] = False
     """Whether it works on several nodes as a whole. A reader forgets such a set with the node that holds it."""

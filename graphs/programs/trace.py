@@ -35,7 +35,7 @@ class _Shape(NamedTuple):
     run_ends: tuple[int, ...]
     takers: tuple[str | None, ...]
     ending: int
-    is_routed: bool
+    is_tallied: bool
 
 
 class Trace:
@@ -54,7 +54,7 @@ class Trace:
         """For each operation, the name of the one that takes its result."""
         self.ending = shape.ending
         """The place of the first operation after the last branch."""
-        self.is_routed = shape.is_routed
+        self.is_tallied = shape.is_tallied
         self.guessed: list[dict[tuple[str, ...], int] | list[tuple[str, ...]]] = []
         """For each doubt that has been raised, the items of the answers that its reader could give, and how often."""
         self.results: list[Result] = []
@@ -161,7 +161,7 @@ def _shape(steps: tuple[tuple[str, tuple[int, ...]], ...]) -> _Shape:
     takers = (*(ops[index] for _, index in taken), None)
     run_ends = tuple(_run_ends(ops))
     ending = max(end for end, places in zip(run_ends, inputs, strict=True) if not places) + 1
-    return _Shape(operators, inputs, run_ends, takers, ending, all(one.is_routed for one in operators))
+    return _Shape(operators, inputs, run_ends, takers, ending, all(one.is_tallied for one in operators))
 
 
 def _run_ends(ops: Sequence[str]) -> Iterator[int]:

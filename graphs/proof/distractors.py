@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import combinations
 from zlib import crc32
 
+from hopweave.domains import Feature
 from hopweave.errors import ItemError
 from hopweave.grading import accepts, essence
 from hopweave.graphs import lexicon
@@ -72,8 +73,8 @@ def _decoy_answers(trace: Trace) -> Iterator[str]:
         answers = [(joined(items), count) for items, count in counts.items()]
         answers.sort(key=lambda one: -(_draw(one[0], salt) ** (1 / one[1])))
         yield from (answer for answer, _ in answers)
-    # Parallel chains may be few. The other things that the last look could have been at are decoys too.
-    if not trace.is_routed and trace.results[-1].facts:
+    # Lanes may be few. The other things that the last look could have been at are decoys too.
+    if trace.results[-1].facts and Feature.CORPUS not in trace.graph.features:
         values = trace.operators[-1].possible_values(trace, len(trace.program) - 1) or []
         yield from sorted(set(values), key=lambda value: _draw(value, salt))
 

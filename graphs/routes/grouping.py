@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from heapq import nsmallest
 
 from hopweave.graphs.routes.drafts import GOOD_ODDS
-from hopweave.graphs.routes.offers import Offer, kind_of_reading
+from hopweave.graphs.routes.offers import RouteOffer, kind_of_reading
 from hopweave.graphs.routes.sights import needs_pixels
 from hopweave.graphs.routes.weave import FULL_LANES, MAX_LANES, MAX_REPEATS
 from hopweave.graphs.weaving.grouping import cut
@@ -37,7 +37,7 @@ _GUEST_COST = 4
 _SUBJECT_WORTH = 0.5
 
 
-def group_offers(offers: list[Offer], sizes: WorldSettings, salt: object) -> Iterator[list[Offer]]:
+def group_offers(offers: list[RouteOffer], sizes: WorldSettings, salt: object) -> Iterator[list[RouteOffer]]:
     """Gives each offer a group of its own split, with the guests last. One is too small only if photos run out."""
     themes: dict[Theme, int] = {}
     by_split: defaultdict[str, list[_Member]] = defaultdict(list)
@@ -61,7 +61,7 @@ def group_offers(offers: list[Offer], sizes: WorldSettings, salt: object) -> Ite
 class _Member:
     """An offer, as the answers that it brings to each theme. A theme is known by its number."""
 
-    def __init__(self, offer: Offer, themes: dict[Theme, int], salt: object) -> None:
+    def __init__(self, offer: RouteOffer, themes: dict[Theme, int], salt: object) -> None:
         self.offer = offer
         self.key = digest(salt, offer.scene.photo.id), offer.scene.photo.image_id
         self._number = int(self.key[0][:12], 16)

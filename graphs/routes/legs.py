@@ -11,7 +11,7 @@ from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph, Link, Way
 from hopweave.graphs.programs.trace import NAME
 from hopweave.graphs.routes.index import RouteIndex, is_among, takes_a_look
-from hopweave.graphs.routes.offers import NAMING, Ending, endings_at, endings_of_photo, sights_of
+from hopweave.graphs.routes.offers import NAMING, RouteEnding, endings_at, endings_of_photo, sights_of
 from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS
 from hopweave.graphs.weaving.offers import Finish
 from hopweave.records import PHOTO, Fact, Node, Operation, Sight
@@ -191,10 +191,10 @@ class Legs:
                     leg = Leg(program, (photo.id,), (fact.predicate,), seen, photo.image, None, own)
                     self.ways_on.setdefault(entity.id, []).append(leg)
 
-    def _endings(self, link: Link) -> Iterator[tuple[Finish, Ending]]:
+    def _endings(self, link: Link) -> Iterator[tuple[Finish, RouteEnding]]:
         (_, thing, fact), sights = link, self._routes.sights(link.target)
         for finish, ending in endings_of_photo(sights) if thing.type == PHOTO else endings_at(sights, thing):
             if finish.attribute != "name" or not self._routes.is_told(ending.answer, thing.image):
                 yield finish, ending
         if fact.description and fact.description.image and not self._routes.is_told(thing.name, thing.image):
-            yield NAMING, Ending(thing, thing.name, ())
+            yield NAMING, RouteEnding(thing, thing.name, ())

@@ -32,7 +32,7 @@ _NAMED_BY_TYPE = ("animal", "vehicle", "appliance", "food")
 _READ = (*lexicon.VALUES, lexicon.TEXT, "position")
 
 
-class Ending(NamedTuple):
+class RouteEnding(NamedTuple):
     """An end of a route. The text points at `anchor`, by its name or else by a `description`."""
 
     anchor: Node
@@ -44,12 +44,12 @@ class Ending(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Offer:
+class RouteOffer:
     scene: Scene
     sights: Sights
-    endings: dict[Finish, list[Ending]]
+    endings: dict[Finish, list[RouteEnding]]
     marks: dict[str, tuple[Node, Sight] | None]
-    """By type: the photo's one thing of it, with what sets it apart. None if it has things that nothing would."""
+    """By type: the photo's one thing of it, with what sets it apart. None if it may have things that nothing would."""
 
     def __bool__(self) -> bool:
         return bool(self.endings or self.sights.subjects)
@@ -69,47 +69,47 @@ def weights_of(wanted: Mapping[KindName, float]) -> Mapping[KindName, float]:
     return {name: weight for name, weight in wanted.items() if weight and name in USUAL_KINDS} or USUAL_KINDS
 
 
-def survey(scene: Scene, kinds: Mapping[KindName, float]) -> Offer:
+def survey(scene: Scene, kinds: Mapping[KindName, float]) -> RouteOffer:
     """Finds what a photo offers to questions of the wanted kinds."""
     sights = Sights(scene.view, photo_node(scene.view), scene.facts)
-    endings: dict[Finish, list[Ending]] = {}
+    endings: dict[Finish, list[RouteEnding]] = {}
     for finish, ending in (*_in_things(sights), *_unnamed(sights), *endings_of_photo(sights)):
         if kind_of_reading(finish.attribute) in kinds or ("compare" in kinds and finish == Finish(None, "color")):
             endings.setdefault(finish, []).append(ending)
-    return Offer(scene, sights, endings, dict(_marks(sights)))
+    return RouteOffer(scene, sights, endings, dict(_marks(sights)))
 
 
-def endings_at(sights: Sights, thing: Node) -> Iterator[tuple[Finish, Ending]]:
+def endings_at(sights: Sights, thing: Node) -> Iterator[tuple[Finish, RouteEnding]]:
     """What can be asked once a reader knows which thing is meant."""
     for attribute in _READ:
         if fact := sights.value(thing, attribute):
-            yield Finish(None, attribute), Ending(thing, str(fact.value), (fact,))
+            yield Finish(None, attribute), RouteEnding(thing, str(fact.value), (fact,))
     for predicate in _relations():
         for target, link in sights.related(thing, predicate):
             look = look_for(sights.view, predicate, False, target)
             if look and asks_name(sights.view, look, target):
-                yield Finish(look, "name"), Ending(thing, target.name, (link,))
+                yield Finish(look, "name"), RouteEnding(thing, target.name, (link,))
             if target.type == "top" and (fact := sights.value(target, "color")):
-                yield Finish(look, "color"), Ending(thing, str(fact.value), (link, fact))
+                yield Finish(look, "color"), RouteEnding(thing, str(fact.value), (link, fact))
 
 
-def endings_of_photo(sights: Sights) -> Iterator[tuple[Finish, Ending]]:
+def endings_of_photo(sights: Sights) -> Iterator[tuple[Finish, RouteEnding]]:
     """What can be asked once a reader knows which photo is meant."""
     for type_name, look in SHOWN.items():
         if thing := sights.sole(type_name):
-            yield Finish(look, "name"), Ending(sights.photo, thing.name, (shown := sights.showing(thing),))
+            yield Finish(look, "name"), RouteEnding(sights.photo, thing.name, (shown := sights.showing(thing),))
             if thing.id in sights.view.nameable and (fact := sights.value(thing, "color")):
-                yield Finish(look, "color"), Ending(sights.photo, str(fact.value), (shown, fact))
+                yield Finish(look, "color"), RouteEnding(sights.photo, str(fact.value), (shown, fact))
     for noun in COUNTED if sights.view.image.complete else ():
         if fact := sights.count(noun):
-            yield Finish(None, fact.predicate), Ending(sights.photo, str(fact.value), (fact,))
+            yield Finish(None, fact.predicate), RouteEnding(sights.photo, str(fact.value), (fact,))
 
 
 def _relations() -> list[str]:
     return list(dict.fromkeys(lexicon.RELATIONS.values()))
 
 
-def _in_things(sights: Sights) -> Iterator[tuple[Finish, Ending]]:
+def _in_things(sights: Sights) -> Iterator[tuple[Finish, RouteEnding]]:
     view = sights.view
     for thing in view.prominent:
         if thing.id in view.nameable:
@@ -119,7 +119,7 @@ def _in_things(sights: Sights) -> Iterator[tuple[Finish, Ending]]:
             yield from _among_namesakes(sights, thing)
 
 
-def _unnamed(sights: Sights) -> Iterator[tuple[Finish, Ending]]:
+def _unnamed(sights: Sights) -> Iterator[tuple[Finish, RouteEnding]]:
     """The things that a text can point at without saying what they are, so that a question can ask."""
     view, related = sights.view, set()
     for holder in view.nameable.values():
@@ -128,17 +128,17 @@ def _unnamed(sights: Sights) -> Iterator[tuple[Finish, Ending]]:
                 if (look := look_for(view, predicate, False, thing)) and asks_name(view, look, thing):
                     related.add(thing.id)
                     sight = Sight(relation=predicate, inverse=True, name=holder.name)
-                    yield NAMING, Ending(thing, thing.name, (), Description(noun=ANYTHING, look=(sight,)))
+                    yield NAMING, RouteEnding(thing, thing.name, (), Description(noun=ANYTHING, look=(sight,)))
     for thing in sights.subjects.values():
         if (
             thing.id not in related
             and thing.type in _NAMED_BY_TYPE
             and sights.meant_by(thing.type) == [sights.sole(thing.type)]
         ):
-            yield NAMING, Ending(thing, thing.name, (), Description(noun=thing.type, look=()))
+            yield NAMING, RouteEnding(thing, thing.name, (), Description(noun=thing.type, look=()))
 
 
-def _among_namesakes(sights: Sights, thing: Node) -> Iterator[tuple[Finish, Ending]]:
+def _among_namesakes(sights: Sights, thing: Node) -> Iterator[tuple[Finish, RouteEnding]]:
     """The endings at a thing that takes a description to find, and whose namesakes give other answers."""
     if not (own := dict(endings_at(sights, thing))):
         return
@@ -178,3 +178,5 @@ def _marks(sights: Sights) -> Iterator[tuple[str, tuple[Node, Sight] | None]]:
             )
             sight = next(colours, None)
             yield type_name, (things[0], sight) if sight else None
+        elif not sights.lacks(type_name):
+            yield type_name, None

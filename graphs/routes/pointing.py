@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hopweave.errors import ItemError
-from hopweave.graphs.routes.sights import Sights, Verdict
+from hopweave.graphs.routes.sights import Fit, Sights
 from hopweave.records import Description, Fact, Node, Sight
 
 Candidate = tuple[Sights, Node, Sequence[Node]]
@@ -28,6 +28,8 @@ def point(description: Description, photos: Sequence[Sights]) -> Pointed:
     for sights in photos:
         if description.image in (None, sights.photo.image):
             peers = sights.meant_by(description.noun)
+            if not peers and description.image is None and not sights.lacks(description.noun):
+                raise ItemError("description not unique", f"a photo might show an unmarked {description.noun}")
             candidates += [(sights, thing, peers) for thing in peers]
     if not description.look and description.image is not None and len(candidates) == 1:
         ((sights, thing, _),) = candidates
@@ -51,5 +53,5 @@ def point_among(candidates: Sequence[Candidate], look: Sequence[Sight]) -> Point
     return Pointed(thing, facts, [one for one, _ in rows], without)
 
 
-def _might_fit(verdicts: list[Verdict], forgotten: int) -> bool:
+def _might_fit(verdicts: list[Fit], forgotten: int) -> bool:
     return all(verdict != () for part, verdict in enumerate(verdicts) if part != forgotten)

@@ -10,6 +10,7 @@ from hopweave.graphs.weaving.offers import look_for
 from hopweave.records import PHOTO, Fact, Node, Sight
 
 PHOTOGRAPH = "photograph"
+"""What text calls a whole photo. Its node has this as its type in a corpus, and `PHOTO` in a world of routes."""
 ANYTHING = "thing"
 AREA = "area"
 SHOWS = "shows"
@@ -22,7 +23,7 @@ RANKS = {"size": ("smaller", "larger"), "side": ("left", "right")}
 
 MIN_SIZE_RATIO = 2
 
-Verdict = tuple[Fact, ...] | None
+Fit = tuple[Fact, ...] | None
 """The facts by which a thing fits. There are none if it is known not to fit, and it is None if that is unknown."""
 
 
@@ -58,7 +59,7 @@ class Sights:
         sense = lexicon.sense(noun)
         return [thing for thing in self.view.things if lexicon.confusable(sense, lexicon.sense(thing.name))]
 
-    def verdict(self, thing: Node, sight: Sight, peers: Sequence[Node] = ()) -> Verdict:
+    def verdict(self, thing: Node, sight: Sight, peers: Sequence[Node] = ()) -> Fit:
         """`peers` are the things in this photo that the description's noun could mean."""
         if sight.relation == SHOWS:
             return self._shows(str(sight.name))
@@ -130,24 +131,32 @@ class Sights:
     def _area(self, thing: Node) -> float:
         return geometry.area_share(box_of(thing), self.view.image)
 
-    def _shows(self, name: str) -> Verdict:
+    def _shows(self, name: str) -> Fit:
         if self.lacks(name):
             return ()
         return (self.showing(self.subjects[name]),) if name in self.subjects else None
 
     def lacks(self, name: str) -> bool:
-        return lacks(self.contents, name, is_complete=self.view.image.complete)
+        return lacks(self.contents, name, is_complete=self.marks_every(name))
 
-    def _has(self, thing: Node, sight: Sight) -> Verdict:
+    def marks_every(self, name: str) -> bool:
+        """Whether the annotators set out to mark each thing of a name or a type. COCO's never mark a lamp."""
+        image = self.view.image
+        if not image.complete or not image.classes or name in lexicon.COUNTED_TYPES:
+            return image.complete
+        lemma = lexicon.sense(name).lemma
+        return any(form in image.classes for form in (lemma, *lexicon.aliases("name", lemma)))
+
+    def _has(self, thing: Node, sight: Sight) -> Fit:
         facts = self.facts(thing, str(sight.attribute)) if sight.attribute in EXCLUSIVE else ()
         if not facts or any(fact.value == "multicoloured" for fact in facts):
             return None
-        if not any(lexicon.alike(str(fact.value), str(sight.value)) for fact in facts):
+        if not any(_may_pass_for(str(fact.value), str(sight.value)) for fact in facts):
             return ()
         fact = self.value(thing, str(sight.attribute))
         return (fact,) if fact and fact.value == sight.value else None
 
-    def _wears(self, person: Node, sight: Sight) -> Verdict:
+    def _wears(self, person: Node, sight: Sight) -> Fit:
         """Somebody is known not to be in a red coat if the one top that they wear is of another colour."""
         worn = lexicon.sense(str(sight.name)).type
         for garment, fact in self.related(person, str(sight.relation)):
@@ -156,7 +165,7 @@ class Sights:
                 return colour and ((fact, *colour) if sight.name in (garment.name, worn) else None)
         return None
 
-    def _relates(self, thing: Node, sight: Sight) -> Verdict:
+    def _relates(self, thing: Node, sight: Sight) -> Fit:
         """A thing that touches nothing of the name is not holding it, whatever the annotation leaves out."""
         for target, fact in self.related(thing, str(sight.relation)):
             if target.name == sight.name:
@@ -168,13 +177,13 @@ class Sights:
         )
         return () if is_apart and lexicon.sense(str(sight.name)).tier == "single" else None
 
-    def _is_related(self, thing: Node, sight: Sight) -> Verdict:
+    def _is_related(self, thing: Node, sight: Sight) -> Fit:
         """Where a relation leads from one thing to another beyond doubt, it leads to nothing else."""
         holders = [holder for holder in self.view.nameable.values() if holder.name == sight.name]
         links = [link for holder in holders for link in self.related(holder, str(sight.relation))]
         return tuple(fact for target, fact in links if target is thing) if len(links) == 1 else None
 
-    def _ranks(self, thing: Node, sight: Sight, peers: Sequence[Node]) -> Verdict:
+    def _ranks(self, thing: Node, sight: Sight, peers: Sequence[Node]) -> Fit:
         if len(peers) != 2 or peers[0].name != peers[1].name or any(one not in self.view.prominent for one in peers):
             return None
         attribute = str(sight.attribute)
@@ -205,6 +214,11 @@ class Sights:
             seen_in="image",
             origin="model" if self.view.image.annotator else "source",
         )
+
+
+def _may_pass_for(value: str, sought: str) -> bool:
+    """What an annotator calls grey, a reader may call black or white."""
+    return lexicon.alike(value, sought) or (value == "grey" and sought in ("black", "white"))
 
 
 def photo_node(view: View) -> Node:

@@ -72,6 +72,8 @@ def signs_of(name: str) -> tuple[frozenset[str], frozenset[str]]:
     if name in _SETTINGS:
         return frozenset(_SETTINGS[name]), frozenset()
     sense = lexicon.sense(lexicon.sense(name).lemma)
+    if sense.type == "person":
+        return sense.confusable | {"any person"}, frozenset(_DATA["of_people"])
     is_conspicuous = sense.type in _DATA["conspicuous"] and (sense.type != "vehicle" or sense.tier == "single")
     company = () if is_conspicuous else _DATA["company"].get(sense.type, (sense.type,))
     return sense.confusable | {f"any {sense.type}"}, frozenset(company)

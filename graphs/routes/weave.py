@@ -19,7 +19,7 @@ from msgspec.structs import replace
 from hopweave.errors import ItemError
 from hopweave.graphs import geometry, lexicon
 from hopweave.graphs.routes.index import is_among, names_told
-from hopweave.graphs.routes.offers import NAMING, TOLD_APART, Ending, Offer, kind_of_reading
+from hopweave.graphs.routes.offers import NAMING, TOLD_APART, RouteEnding, RouteOffer, kind_of_reading
 from hopweave.graphs.routes.pointing import point
 from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS, needs_pixels
 from hopweave.graphs.view import box_of
@@ -52,7 +52,7 @@ class Column(NamedTuple):
     shift: float = 0
 
 
-def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: Random) -> Weave:
+def weave(offers: list[RouteOffer], world_id: str, domain: str, lead_ins: int, rng: Random) -> Weave:
     """Weaves a group of photos, with `lead_ins` layers of entities that only lengthen its routes.
 
     The first photos have the first claim to a lane with an answer.
@@ -64,7 +64,7 @@ def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: R
         offer.sights.photo.image = number
         world.nodes.append(offer.sights.photo)
 
-    endings: dict[Finish, list[Ending]] = {}
+    endings: dict[Finish, list[RouteEnding]] = {}
     for offer in offers:
         for finish, own in offer.endings.items():
             endings.setdefault(finish, []).extend(own)
@@ -97,7 +97,7 @@ def weave(offers: list[Offer], world_id: str, domain: str, lead_ins: int, rng: R
     return woven
 
 
-def _photos(offers: list[Offer], answering: list[Node]) -> Column:
+def _photos(offers: list[RouteOffer], answering: list[Node]) -> Column:
     """Those with an answer take the first lanes. One that offers no route would be no decoy, and is left out."""
     with_routes = [offer for offer in offers if offer.sights.subjects or offer.sights.photo in answering]
     photos = [offer.sights.photo for offer in (with_routes if len(with_routes) > MIN_LANES else offers)]
@@ -105,14 +105,14 @@ def _photos(offers: list[Offer], answering: list[Node]) -> Column:
     return Column([End(photo) for photo in photos])
 
 
-def _ask_of_photos(endings: dict[Finish, list[Ending]], rng: Random) -> list[Ending]:
+def _ask_of_photos(endings: dict[Finish, list[RouteEnding]], rng: Random) -> list[RouteEnding]:
     """The answers to the question about whole photos that has the most, if it has enough."""
     options = [_distinct(own, [], rng) for own in endings.values() if own[0].anchor.type == PHOTO]
     best = max(options, key=len, default=[])
     return best if len(best) >= 2 else []
 
 
-def _marked(offers: list[Offer]) -> list[End]:
+def _marked(offers: list[RouteOffer]) -> list[End]:
     """The things of one type that a description tells apart, with no image number."""
     photos = [offer.sights for offer in offers]
     for type_name in TOLD_APART:
@@ -127,7 +127,7 @@ def _marked(offers: list[Offer]) -> list[End]:
 
 
 def _columns_of_things(
-    endings: dict[Finish, list[Ending]], marked: list[Node], asked: list[Ending], rng: Random
+    endings: dict[Finish, list[RouteEnding]], marked: list[Node], asked: list[RouteEnding], rng: Random
 ) -> list[Column]:
     """Sets of things that give different answers to one question, each pointed at in its image."""
     options = {finish: own for finish, own in endings.items() if own[0].anchor.type != PHOTO}
@@ -139,7 +139,7 @@ def _columns_of_things(
     columns = [Column([End(thing) for thing in marked])] if marked else []
     used = list(marked)
 
-    def lay(chosen: list[Ending], shift: float = 0) -> None:
+    def lay(chosen: list[RouteEnding], shift: float = 0) -> None:
         columns.append(Column([End(one.anchor, _in_image(one) or by_type.get(one.anchor.id)) for one in chosen], shift))
         used.extend(ending.anchor for ending in chosen)
 
@@ -159,7 +159,7 @@ def _columns_of_things(
     return columns
 
 
-def _worth(finish: Finish, chosen: list[Ending], used: list[Node]) -> float:
+def _worth(finish: Finish, chosen: list[RouteEnding], used: list[Node]) -> float:
     """What a link would add: many lanes, things that have no link yet, and answers that take pixels."""
     if len(chosen) < MIN_LANES:
         return len(chosen) - 2 * MIN_LANES + needs_pixels(finish.attribute) / 2
@@ -170,15 +170,15 @@ def _worth(finish: Finish, chosen: list[Ending], used: list[Node]) -> float:
     return lanes + fresh + 6 * needs_pixels(finish.attribute)
 
 
-def _has_look(ending: Ending) -> bool:
+def _has_look(ending: RouteEnding) -> bool:
     return bool(ending.description and ending.description.look)
 
 
-def _in_image(ending: Ending) -> Description | None:
+def _in_image(ending: RouteEnding) -> Description | None:
     return replace(ending.description, image=ending.anchor.image) if ending.description else None
 
 
-def _distinct(options: list[Ending], used: list[Node], rng: Random) -> list[Ending]:
+def _distinct(options: list[RouteEnding], used: list[Node], rng: Random) -> list[RouteEnding]:
     """As many endings as have different answers, spread over the images and the things that have had least.
 
     If that makes few lanes, some that repeat an answer fill them up. They are decoys for all the others.
@@ -188,7 +188,7 @@ def _distinct(options: list[Ending], used: list[Node], rng: Random) -> list[Endi
     options = max(things, [ending for ending in options if ending.anchor.type == "person"], key=len)
     left = rng.sample(options, len(options))
     ids, images = [node.id for node in used], [node.image for node in used]
-    chosen: list[Ending] = []
+    chosen: list[RouteEnding] = []
     while left and len(chosen) < MAX_LANES:
         best = min(left, key=lambda ending: (ids.count(ending.anchor.id), images.count(ending.anchor.image)))
         chosen.append(best)
@@ -201,13 +201,13 @@ def _distinct(options: list[Ending], used: list[Node], rng: Random) -> list[Endi
     return chosen
 
 
-def _are_apart(one: Ending, other: Ending) -> bool:
+def _are_apart(one: RouteEnding, other: RouteEnding) -> bool:
     """Of two things that overlap, such as a shirt and a backpack, each may seem to have some of the other's colour."""
     a, b = box_of(one.anchor), box_of(other.anchor)
     return one.anchor.image != other.anchor.image or max(geometry.inside(a, b), geometry.inside(b, a)) < _MAX_OVERLAP
 
 
-def _by_subject(offers: list[Offer], told: list[End], rng: Random) -> list[End]:
+def _by_subject(offers: list[RouteOffer], told: list[End], rng: Random) -> list[End]:
     """The photos that can be known by what they show, and that the text does not give away."""
     photos, ends = [offer.sights for offer in offers], []
     for sights in photos:
@@ -250,7 +250,7 @@ def _places(lanes: list[int], ends: list[End]) -> list[tuple[int, int | None]]:
     return [(lane, end.node.image) for lane, end in zip(lanes, ends, strict=True)]
 
 
-def _list_derived_facts(woven: Weave, offers: list[Offer]) -> None:
+def _list_derived_facts(woven: Weave, offers: list[RouteOffer]) -> None:
     """Adds what the names and boxes bear out, where a question may use it."""
     photos = [offer.sights for offer in offers]
     described = (one for link in woven.links for one in link.descriptions if one)

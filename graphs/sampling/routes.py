@@ -11,7 +11,7 @@ from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.proof.prove import guess_rate
 from hopweave.graphs.routes.drafts import GOOD_ODDS, Draft, comparisons, routes
 from hopweave.graphs.routes.legs import Legs
-from hopweave.graphs.routes.offers import weights_of
+from hopweave.graphs.routes.offers import USUAL_KINDS, weights_of
 from hopweave.graphs.sampling.base import Driver, Sampler
 from hopweave.graphs.sampling.chains import deal
 from hopweave.hashing import seeded
@@ -33,12 +33,13 @@ class RouteSampler(Sampler[Kind]):
 
     def sample(self, driver: Driver) -> None:
         wanted, rng = self.wanted, seeded(self.graph.world.id, "sample")
-        is_mixed = wanted.has_own_hops or bool(wanted.kinds)
         weights, legs = weights_of(wanted.kinds), Legs(self.graph)
+        has_own_kinds = weights is not USUAL_KINDS
+        is_mixed = wanted.has_own_hops or has_own_kinds
         max_hops = wanted.max_hops if wanted.has_own_hops else None
         drafts = [one for one in routes(self.graph, legs, max_hops, rng) if one.kind in weights]
         if "compare" in weights:
-            most = self.quota if wanted.kinds else _USUAL_COMPARISONS
+            most = self.quota if has_own_kinds else _USUAL_COMPARISONS
             drafts += comparisons(self.graph, legs, most, self._is_proven, rng)
         pile = _Pile(drafts if is_mixed else _best_of(drafts), weights, self.quota, rng.random(), only_new=not is_mixed)
         for hops in deal(wanted.hops, self.quota, rng) if wanted.has_own_hops else [None] * self.quota:

@@ -40,6 +40,7 @@ def build_scene(photo: Photo) -> Scene:
         height=photo.height,
         annotator=photo.annotator,
         complete=photo.complete,
+        classes=photo.classes,
     )
     prefix = photo.image_id[:8]
     nodes = _merge(photo.things, prefix, are_distinct=photo.complete)

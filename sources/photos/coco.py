@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Annotated, cast
 
 import msgspec
@@ -31,7 +31,7 @@ _Coordinate = Annotated[float, msgspec.Meta(ge=-(10**6), le=10**6)]
 
 
 class CocoReader(JsonReader):
-    name, version = "coco", 2
+    name, version = "coco", 3
 
     def read(self, names: Sequence[str], files: Files) -> Iterator[Annotation | Skipped]:
         """Yields each photo of each file of instances. A file stands alone, as its ids mean nothing in another."""
@@ -63,9 +63,10 @@ def _read_file(file: SourceFile) -> Generator[Annotation | Skipped, None, bool]:
                     spool.add(fields.identifier(row.get("image_id"), "image_id"), wanted, rank=1)
             except ItemError as error:
                 yield Skipped("photo", f"{file.name} {table} entry {position}", error.reason, error.detail)
+        classes = tuple(sorted(set(_classes(lookups["categories"]))))
         for id, group in spool.groups():
             try:
-                yield _annotation(id, group, lookups["categories"], lookups["licenses"])
+                yield _annotation(id, group, lookups["categories"], lookups["licenses"], classes)
             except ItemError as error:
                 yield Skipped("photo", id, error.reason, error.detail)
     return True
@@ -84,14 +85,23 @@ def _rows(file: SourceFile) -> Iterator[tuple[str, int, object]]:
         document.finish()
 
 
-def _annotation(id: str, group: Iterator[Record], categories: RowsById, licences: RowsById) -> Annotation:
+def _classes(categories: RowsById) -> Iterator[str]:
+    """A category that has no name spoils only the photos that use it."""
+    for category in categories.values():
+        with suppress(ItemError):
+            yield fields.phrase(category.get("name"), "the name of a category")
+
+
+def _annotation(
+    id: str, group: Iterator[Record], categories: RowsById, licences: RowsById, classes: tuple[str, ...]
+) -> Annotation:
     first = next(group)
     if "image" not in first:
         raise ItemError(fields.BROKEN, "it has annotations, but is not among the images")
     image = fields.record(first["image"], "the image")
     things = (_thing(row, categories) for row in group if "image" not in row)
-    complete = not any(key in image for key in _PARTLY_MARKED)
-    return assemble(id, image, things, licence=_licence(image.get("license"), licences), complete=complete)
+    licence, is_partial = _licence(image.get("license"), licences), any(key in image for key in _PARTLY_MARKED)
+    return assemble(id, image, things, licence=licence, classes=None if is_partial else classes)
 
 
 def _outline(row: Record) -> list[list[int]]:

@@ -41,9 +41,12 @@ def assemble(
     things: Iterable[Thing],
     triples: Iterable[Triple] = (),
     licence: str | None = None,
-    complete: bool = False,
+    classes: tuple[str, ...] | None = None,
 ) -> Annotation:
-    """Makes a checked annotation, in an order that is not the file's. `photo` gives the size and the file name."""
+    """Makes a checked annotation, in an order that is not the file's. `photo` gives the size and the file name.
+
+    Given `classes`, the annotation is complete for those.
+    """
     by_id: dict[str, Thing] = {}
     for thing in things:
         if by_id.setdefault(thing.id, thing) != thing:
@@ -69,5 +72,6 @@ def assemble(
         licence=licence,
         things=[by_id[key] for key in sorted(by_id)],
         relations=relations,
-        complete=complete,
+        complete=classes is not None,
+        classes=classes or (),
     )

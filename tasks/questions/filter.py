@@ -12,7 +12,7 @@ from hopweave.records import Question, World
 from hopweave.settings import Settings
 from hopweave.tasks.stage_log import StageLog
 
-VERSION = 5
+VERSION = 6
 MAX_ANSWER_SHARE = 0.3
 """Of a world's quota of questions. Counting within a world keeps each world independent of the others."""
 

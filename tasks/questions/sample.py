@@ -12,7 +12,7 @@ from hopweave.tasks.questions.fact_limit import FactLimit
 from hopweave.tasks.questions.writing import writer_for
 from hopweave.tasks.stage_log import StageLog
 
-VERSION = 12
+VERSION = 13
 
 
 def sample_questions(

@@ -31,8 +31,11 @@ def _line(progress: Progress, splits: Splits, facts: int, unit: str) -> str:
         why = f"The last {LAST_ROUNDS} of {len(progress.yields)} rounds added {progress.last_gain(splits) or 'none'}"
     else:
         why, remedy = f"The rounds ended because questions.max_rounds is {wanted.max_rounds}", f"raise it, or {remedy}"
+    # A corpus counts only the facts that its questions end on.
+    gave = "the sources gave" if progress.has_rounds else "they end on"
+    passing = f" and {PASSING_PER_ENDING * most:,} come by it" * progress.has_rounds
     return (
-        f"{line}: the sources gave {counted(facts, 'distinct visual fact')}, and questions.max_per_fact lets "
-        f"{most:,} end on each and {PASSING_PER_ENDING * most:,} come by it. {why}. For more, {remedy}. "
+        f"{line}: {gave} {counted(facts, 'distinct visual fact')}, and questions.max_per_fact lets "
+        f"{most:,} end on each{passing}. {why}. For more, {remedy}. "
         "A higher max_per_fact only asks about the same facts again"
     )

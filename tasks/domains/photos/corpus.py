@@ -32,7 +32,7 @@ THING_TITLE, PHOTOS_TITLE = "Notes on a photo", "Notes on some photos"
 class WeaveCorpus(CorpusJob):
     """There is one job for all photos, since a description or a name has to be unique among all."""
 
-    version = 7
+    version = 8
 
     def depends_on(self) -> object:
         return [file.digest for file in self.items], self.settings.values_of("seed")

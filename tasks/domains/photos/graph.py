@@ -30,7 +30,7 @@ DOMAIN = "natural"
 
 Faults = dict[str, tuple[str, ItemError]]
 """By the id of an image: its id in its source, and why a world that it was meant for came to nothing."""
-AnyOffer = TypeVar("AnyOffer", Offer, route_offers.Offer)
+AnyOffer = TypeVar("AnyOffer", Offer, route_offers.RouteOffer)
 
 
 def build_worlds(
@@ -103,7 +103,7 @@ def _blame(images: Iterable[Image], error: ItemError, faults: Faults) -> None:
 
 @dataclass(frozen=True)
 class WeavePhotos(GraphJob, WriterJob):
-    version = 4
+    version = 5
 
     def depends_on(self) -> object:
         chosen = self.settings.values_of("seed", "worlds", "questions.hops", "questions.modes", "questions.kinds")

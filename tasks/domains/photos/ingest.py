@@ -26,7 +26,7 @@ class IngestedPhoto(Struct):
 
 @dataclass(frozen=True)
 class IngestPhotos(IngestJob):
-    version = 4
+    version = 5
 
     def depends_on(self) -> object:
         source = self.source.values_of("split", "licence", "check_colours", "complete", "model")
@@ -46,6 +46,7 @@ class IngestPhotos(IngestJob):
 def ingest_photo(entry: ListedPhoto, source: SourceSettings, splits: SplitSettings, save: Save) -> IngestedPhoto:
     annotation = entry.annotation
     loaded = load_photo(annotation, _content(entry), check_colours=source.check_colours)
+    complete = annotation.complete if source.complete is None else source.complete
     photo = Photo(
         id=annotation.id,
         image_id=digest_bytes(loaded.content),
@@ -58,7 +59,8 @@ def ingest_photo(entry: ListedPhoto, source: SourceSettings, splits: SplitSettin
         relations=loaded.relations,
         origin=annotation.origin,
         annotator=source.model,
-        complete=annotation.complete if source.complete is None else source.complete,
+        complete=complete,
+        classes=annotation.classes if complete else (),
     )
     fingerprint = None if loaded.fingerprint is None else f"{loaded.fingerprint:016x}"
     return IngestedPhoto(photo, fingerprint, pinned=source.split is not None)

@@ -184,6 +184,31 @@ def test_things_are_counted_only_where_the_annotation_is_complete(complete):
         assert reason(fewer, question) == "doubtful look"
 
 
+@pytest.mark.parametrize("kind", ["attribute", "relation", "compare"])
+def test_a_passage_that_tells_what_the_last_look_should_is_a_leak(kind):
+    def is_told(question):
+        return question.kind == kind and question.program[-1].attribute in ("color", "name")
+
+    world, question = next(sample for sample in built() if is_told(sample[1]))
+    trace = prove_in(world, question).trace
+    thing = trace.given(len(trace.program) - 1)[0]
+    value = trace.results[-1].facts[0].value if trace.results[-1].facts else "broken"
+    *others, last = world.passages
+    told = replace(last, text=f"{last.text} The {thing.name} in image {thing.image} is {value}.")
+    assert reason(replace(world, passages=[*others, told]), question) == "leak"
+
+
+def test_the_kinds_of_another_domain_leave_the_photos_their_usual_questions():
+    photos = [varied_photo(number) for number in range(24)]
+    assert make(photos, questions={"kinds": {"table": 1}})[1] == make(photos)[1] != []
+
+
+@pytest.mark.parametrize(("classes", "grounds"), [((), {"facts"}), (("vase",), {"facts", "labels"})])
+def test_a_question_is_unique_by_labels_if_it_rules_out_what_nobody_set_out_to_mark(classes, grounds):
+    photos = [replace(varied_photo(number), complete=True, classes=classes) for number in range(48)]
+    assert {question.unique_by for question in make(photos)[1]} == grounds
+
+
 def test_writing_is_asked_where_a_source_has_it():
     words = ["Elm Road", "No Parking", "Harbour", "Exit", "Bakery", "Slow"]
 

@@ -23,14 +23,14 @@ RESOLVE = Operation(op="resolve")
 class Sketch:
     """A world of photos. A thing's id is its name and its image's number, such as "bus1"."""
 
-    def __init__(self, id="asked"):
-        self.id, self.images, self.nodes, self.facts = id, [], {}, []
+    def __init__(self, id="asked", *, complete=False):
+        self.id, self.complete, self.images, self.nodes, self.facts = id, complete, [], {}, []
 
     def photo(self, *things):
         """Each thing is a name, a box and its attributes."""
         number = len(self.images) + 1
         id = f"{self.id}-{number}"
-        self.images.append(Image(id=id, path=id, source=id, width=500, height=375))
+        self.images.append(Image(id=id, path=id, source=id, width=500, height=375, complete=self.complete))
         self._add(f"photo{number}", "photograph", PHOTO, number, (0, 0, 500, 375))
         for name, box, attributes in things:
             id = f"{name}{number}" + "b" * (f"{name}{number}" in self.nodes)
@@ -172,7 +172,7 @@ def test_any_of_the_class_passes_over_a_candidate_from_which_the_text_leads_nowh
 
 
 def test_any_of_the_class_ignores_the_descriptions_of_whichever_lane_it_is_in():
-    sketch = Sketch()
+    sketch = Sketch(complete=True)
     for colour in ("red", "green"):
         sketch.photo(("bus", MIDDLE, {"color": colour}))
     for name, colour, place in [("bench", "red", "left"), ("bench", "blue", "right"), ("vase", "red", "middle")]:
@@ -199,7 +199,7 @@ def test_boxes_give_a_relation_only_where_they_overlap_plainly(umbrella, chance)
 
 @pytest.mark.parametrize(("is_crossed", "chance"), [(False, 1), (True, 0.5)])
 def test_the_closest_thing_to_what_is_picked_wins_unless_the_lanes_are_crossed(is_crossed, chance):
-    sketch = Sketch()
+    sketch = Sketch(complete=True)
     for name, colour in [("bus", "red"), ("bus", "green"), ("bench", "blue"), ("bench", "black"), ("sofa", "black")]:
         sketch.photo((name, MIDDLE, {"color": colour}))
     sketch.told("Ann", "repaired", "bus1").told("Ann", "owns", "bench3", coloured("bench", "blue"))

@@ -49,11 +49,20 @@ def dressed(id, *colours):
         (("truck", BIG, "maroon"), "description not unique"),
         (("truck", BIG, "blue", "red"), "description not unique"),
         (("cars", BIG, "blue"), "description not unique"),
+        (("firetruck", BIG, "red"), "description not unique"),
+        (("street", BIG), "description not unique"),  # Its cars may be unmarked.
         (("bench", BIG, "red"), (1, BIG, ["color"])),
     ],
 )
 def test_every_rival_of_the_class_must_be_known_to_differ(rival, expected):
     assert found([photo(1, ("bus", BIG, "red")), photo(2, rival)], "vehicle", RED) == expected
+
+
+@pytest.mark.parametrize(("colour", "is_found"), [("white", False), ("black", False), ("red", True)])
+def test_a_grey_rival_might_be_called_black_or_white(colour, is_found):
+    photos = [photo(1, ("bus", BIG, colour)), photo(2, ("truck", BIG, "grey"))]
+    expected = (1, BIG, ["color"]) if is_found else "description not unique"
+    assert found(photos, "vehicle", Sight(attribute="color", value=colour)) == expected
 
 
 def test_a_thing_that_only_might_fit_is_not_pointed_at():
@@ -63,7 +72,7 @@ def test_a_thing_that_only_might_fit_is_not_pointed_at():
 def test_clothes_tell_people_apart_only_where_everybody_s_are_known():
     coat = Sight(relation="wearing", name="coat", attribute="color", value="red")
     assert found([dressed(1, "blue"), dressed(2, "red")], "person", coat) == (2, TALL_LEFT, ["wearing", "color"])
-    for rival in dressed(1), photo(1, ("woman", TALL_LEFT)):
+    for rival in dressed(1), photo(1, ("woman", TALL_LEFT)), photo(1, ("face", LEFT), ("coat", BIG, "red")):
         assert found([rival, dressed(2, "red")], "person", coat) == "description not unique"
 
 
@@ -108,6 +117,12 @@ def test_silence_about_a_kitchen_s_microwave_proves_nothing_unless_everything_wa
     microwave, kitchen = photo(1, ("microwave", BIG)), photo(2, ("stove", BIG))
     assert found([microwave, kitchen], "photograph", shows("microwave")) == "description not unique"
     assert found([microwave, replace(kitchen, complete=True)], "photograph", shows("microwave"))[0] == 1
+
+
+@pytest.mark.parametrize(("name", "is_lacking"), [("lamp", False), ("television", True), ("laptop", True)])
+def test_an_annotation_is_complete_for_its_own_classes_alone(name, is_lacking):
+    room = replace(photo(1, ("couch", BIG)), complete=True, classes=("couch", "laptop", "tv"))
+    assert album(room)[0].lacks(name) == is_lacking
 
 
 def test_each_part_leaves_its_own_rivals_when_forgotten():

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from hopweave.errors import SourceError
 from hopweave.items import Annotation, Thing
@@ -13,9 +14,8 @@ def test_annotations_are_joined_to_their_image_category_and_licence():
         Thing(id="11", name="teddy bear", box=(1, 3, 10, 20)),
         Thing(id="13", name="teddy bear", box=(9, 9, 30, 30), crowd=True),
     ]
-    assert first == Annotation(
-        id="1", file="A.jpg", width=64, height=48, licence="CC BY 2.0", things=things, relations=[], complete=True
-    )
+    expected = Annotation(id="1", file="A.jpg", width=64, height=48, licence="CC BY 2.0", things=things, relations=[])
+    assert first == replace(expected, complete=True, classes=("teddy bear",))
     assert (second.licence, len(second.things)) == (None, 1)
 
 
@@ -89,7 +89,7 @@ def test_the_real_instances_are_read_whole(shared_data):
 def test_lvis_is_not_complete():
     instances = coco_instances()
     instances["images"][0]["not_exhaustive_category_ids"] = []
-    assert [photo.complete for photo in read(instances)] == [False, True]
+    assert [(photo.complete, bool(photo.classes)) for photo in read(instances)] == [(False, False), (True, True)]
 
 
 @pytest.mark.parametrize(
