@@ -24,7 +24,7 @@ MAX_SETTINGS_BYTES = 16 * 2**20
 # pydantic speaks of Python's types; the user wrote TOML.
 _IN_TOML_TERMS = {
     "model_type": "must be a table",
-    "dict_type": "must be a table, such as { 1 = 1, 2 = 3 }",
+    "dict_type": "must be a table, as in { key = value }",
     "tuple_type": "must be a list, in square brackets",
     "string_type": "must be text, in quotes",
     "too_short": "must not be empty",

@@ -21,8 +21,13 @@ UNANSWERABLE = "unanswerable"
 UNANSWERABLE_ALIASES = (
     "cannot be determined",
     "can't be determined",
+    "it cannot be determined",
+    "cannot be determined from the text",
+    "it cannot be determined from the text",
     "cannot be answered",
     "not answerable",
+    "not stated",
+    "the text does not say",
     "not enough information",
     "insufficient information",
 )

@@ -37,6 +37,9 @@ class RouteKind(Kind):
         sources = [link.source for link in trace.links]
         if len({node.id for node in (*sources, last)}) <= len(sources):
             raise ItemError("can stop early", "the route comes back to where it has been")
+        found = (graph.nodes[fact.object].name for one in trace.results[:-2] for fact in one.facts if fact.object)
+        if not {sight.name for sight in trace.program[-2].look}.isdisjoint(found):
+            raise ItemError("leak", "an option is what the route has already found in another photo")
         for node in sources:
             shown = [node.name] if attribute == "name" else graph.values(node.id, attribute)
             if node.image is not None and any(lexicon.alike(value, trace.answer) for value in shown):
@@ -83,8 +86,11 @@ class RouteKind(Kind):
         return sorted({*forms, *map(indefinite, forms), plural(trace.answer)} - {trace.answer})
 
     def could_answer(self, trace: Trace, answer: str) -> bool:
-        options = trace.program[-2].look
-        return not options or any(sight.name == answer for sight in options)
+        if options := trace.program[-2].look:
+            return any(sight.name == answer for sight in options)
+        hop = next(one for one in reversed(trace.program) if one.op == "follow")
+        is_typed = trace.program[-1] == NAME and hop.type in lexicon.TYPE_NOUNS
+        return not is_typed or lexicon.sense(answer).type == hop.type
 
     def topic(self, trace: Trace) -> str:
         return "count" if self.name(trace) == "count" else self.asks_for(trace)

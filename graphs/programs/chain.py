@@ -4,6 +4,8 @@ from typing import Self
 
 from msgspec import Struct
 
+from hopweave.domains import Feature
+from hopweave.graphs import lexicon
 from hopweave.graphs.geometry import PLACES
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.programs.trace import Trace
@@ -53,6 +55,9 @@ def choices(graph: Graph, attribute: str) -> list[str]:
     """The options to offer, where a question could be answered truly in many ways. No answer affects them."""
     if attribute not in _USUAL_CHOICES:
         return []
-    shown = sorted({value for values in graph.attributes.get(attribute, {}).values() for value in values})
+    seen = [(graph.nodes[id], one) for id, values in graph.attributes.get(attribute, {}).items() for one in values]
+    if Feature.ROUTES in graph.features:  # A kite may be flying, but nobody is asked what it is doing.
+        seen = [(thing, value) for thing, value in seen if lexicon.worth_asking(thing.name, attribute, value)]
+    shown = sorted({value for _, value in seen})
     filmed = attribute == "activity" and any(image.time is not None for image in graph.world.images)
     return list(dict.fromkeys((*(ANYONES_ACTIVITIES if filmed else _USUAL_CHOICES[attribute]), *shown)))

@@ -38,10 +38,9 @@ class VisualFacts:
         """Returns the key of each visual fact that a question rests on."""
         return [self.key(fact) for fact in self.of(question)]
 
-    def ending_of_run(self, trace: Trace) -> str | None:
-        """Returns the key of the last visual fact that a program's run used, before it has been worded into steps."""
-        facts = (fact for result in reversed(trace.results) for fact in reversed(result.facts))
-        return next((self.key(fact) for fact in facts if fact.id in self._seen), None)
+    def keys_of_run(self, trace: Trace) -> list[str]:
+        """Returns the keys of the visual facts that a program's run used, before it has been worded into steps."""
+        return [self.key(fact) for result in trace.results for fact in result.facts if fact.id in self._seen]
 
     def key(self, fact: Fact) -> str:
         """Names a visual fact by its image and by what it says, since its id may differ from world to world."""

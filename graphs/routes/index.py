@@ -8,6 +8,7 @@ from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph
 from hopweave.graphs.routes.pointing import Pointed, point, point_among
 from hopweave.graphs.routes.sights import ANYTHING, Sights
+from hopweave.graphs.words import term, words
 from hopweave.records import Description, Fact, Node, Operation
 
 
@@ -57,6 +58,10 @@ class RouteIndex:
         """Whether the text would lead a reader to look for it there, as "the animal in image 2" does for a giraffe."""
         return is_among(name, self._told.get(image, ()))
 
+    def is_mentioned(self, name: str) -> bool:
+        """Whether any passage has the name, whichever image it speaks of."""
+        return term(name) in self._text
+
     def check_listed(self, facts: Iterable[Fact]) -> None:
         """Raises ItemError unless the world lists what has been derived from its boxes, since a step will cite it."""
         for fact in facts:
@@ -66,6 +71,10 @@ class RouteIndex:
     def _listed(self, pointed: Pointed) -> Pointed:
         self.check_listed(pointed.facts)
         return pointed
+
+    @cached_property
+    def _text(self) -> str:
+        return words(" ".join(passage.text for passage in self._graph.world.passages))
 
     @cached_property
     def _told(self) -> dict[int | None, set[str]]:

@@ -178,18 +178,28 @@ class Legs:
         """Adds the ways to ask which of a few things a photo shows. Each of the others is the subject of a decoy."""
         photos = [(link, self._routes.sights(link.target)) for link in links]
         for (entity, photo, fact), sights in photos:
-            lanes: dict[str, str] = {}
-            for link, other in photos:
-                lacking = [name for name in other.subjects if sights.lacks(name) and not is_among(name, lanes.values())]
-                if lacking and len(lanes) < MAX_OPTIONS - 1:
-                    lanes[link.source.id] = lacking[0]
-            for name, thing in sights.subjects.items() if len(lanes) > 1 else ():
-                if not self._routes.is_hinted(name, photo.image):
+            lacking = {link.source.id: list(filter(sights.lacks, other.subjects)) for link, other in photos}
+            for name, thing in sights.subjects.items():
+                if not self._routes.is_hinted(name, photo.image) and len(lanes := self._decoys(name, lacking)) > 1:
                     look = tuple(Sight(name=option) for option in sorted((name, *lanes.values())))
                     program = self._hop(fact.predicate, False), Operation(op="follow", predicate=SHOWS, look=look), NAME
                     seen, own = (sights.showing(thing),), lanes | {entity.id: name}
                     leg = Leg(program, (photo.id,), (fact.predicate,), seen, photo.image, None, own)
                     self.ways_on.setdefault(entity.id, []).append(leg)
+
+    def _decoys(self, answer: str, lacking: Mapping[str, list[str]]) -> dict[str, str]:
+        """A wrong option from each lane. The passages should mention it if they mention the answer, and else not.
+
+        There are none if the answer alone would be unmentioned, since the text would then give it away.
+        """
+        is_mentioned, lanes = self._routes.is_mentioned, dict[str, str]()
+        for is_alike in (True, False):
+            for id, names in lacking.items():
+                fitting = (name for name in names if (is_mentioned(name) == is_mentioned(answer)) == is_alike)
+                free = (name for name in fitting if not is_among(name, lanes.values()))
+                if id not in lanes and len(lanes) < MAX_OPTIONS - 1 and (name := next(free, None)):
+                    lanes[id] = name
+        return lanes if is_mentioned(answer) or not all(map(is_mentioned, lanes.values())) else {}
 
     def _endings(self, link: Link) -> Iterator[tuple[Finish, RouteEnding]]:
         (_, thing, fact), sights = link, self._routes.sights(link.target)

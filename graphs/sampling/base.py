@@ -24,6 +24,9 @@ class Driver(Protocol):
     def ask(self, kind: "Kind", trace: Trace, rng: Random, most: float = 1) -> None:
         """Makes a question of a draft whose guess rate is at most `most`, or raises ItemError. `rng` words it."""
 
+    def check_room(self, trace: Trace) -> None:
+        """Raises ItemError if earlier rounds have used up one of a draft's visual facts. `ask` does so too."""
+
     def give_up(self, id: str, error: ItemError) -> None:
         """Notes that no draft for some question passed."""
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph
@@ -40,7 +41,7 @@ class RouteSampler(Sampler[Kind]):
         drafts = [one for one in routes(self.graph, legs, max_hops, rng) if one.kind in weights]
         if "compare" in weights:
             most = self.quota if has_own_kinds else _USUAL_COMPARISONS
-            drafts += comparisons(self.graph, legs, most, self._is_proven, rng)
+            drafts += comparisons(self.graph, legs, most, partial(self._is_proven, driver), rng)
         pile = _Pile(drafts if is_mixed else _best_of(drafts), weights, self.quota, rng.random(), only_new=not is_mixed)
         for hops in deal(wanted.hops, self.quota, rng) if wanted.has_own_hops else [None] * self.quota:
             while draft := pile.take(hops):
@@ -53,9 +54,10 @@ class RouteSampler(Sampler[Kind]):
             if not draft and hops is None:
                 break
 
-    def _is_proven(self, draft: Draft) -> bool:
+    def _is_proven(self, driver: Driver, draft: Draft) -> bool:
         try:
             kind, trace = kind_of(self.graph.features, draft.program), Trace(self.graph, draft.program)
+            driver.check_room(trace)
             kind.check_evidence(trace)
             guess_rate(kind, trace)
         except ItemError:

@@ -13,7 +13,7 @@ from hopweave.graphs.graph import Graph
 from hopweave.graphs.kinds.base import Kind, kinds_for, names_to_ask
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.proof.broken import BrokenTrace
-from hopweave.graphs.proof.distractors import distractors_of
+from hopweave.graphs.proof.distractors import MAX_DISTRACTORS, distractors_of
 from hopweave.graphs.proof.evidence import evidence_of
 from hopweave.graphs.proof.prove import Proof, check_evidence, guess_rate, unique_by
 from hopweave.graphs.proof.visual_facts import VisualFacts
@@ -46,7 +46,7 @@ class QuestionDriver:
     def __init__(
         self, graph: Graph, settings: Settings, log: StageLog, round: int = 0, limit: FactLimit | None = None
     ) -> None:
-        """A draft that ends on a fact which `limit` has used up is refused, so that its sampler can try another.
+        """A draft with a fact which `limit` has used up is refused, so that its sampler can try another.
 
         A corpus also counts its questions against `limit`. Those of a world are counted after the filter.
         """
@@ -84,8 +84,7 @@ class QuestionDriver:
     def ask(self, kind: Kind, trace: Trace, rng: Random, most: float = 1) -> None:
         if self._names and kind.name(trace) not in self._names:
             raise ItemError("kind not wanted", f"questions.kinds gives {kind.name(trace)} no weight")
-        if self._limit and self._seen:
-            self._limit.check(self._seen.ending_of_run(trace), self._graph.world.split)
+        self.check_room(trace)
         if kind.sampler.retries:
             check_evidence(kind, trace)
         proof = Proof(kind, trace, guess_rate(kind, trace))
@@ -95,6 +94,10 @@ class QuestionDriver:
             self._worded.append(self._word(proof, rng))
         else:
             self._unworded.append((proof, rng))
+
+    def check_room(self, trace: Trace) -> None:
+        if self._limit and self._seen and (keys := self._seen.keys_of_run(trace)):
+            self._limit.check(keys[-1], self._graph.world.split, keys)
 
     def give_up(self, id: str, error: ItemError) -> None:
         self._log.reject("question", f"{self._context.id}-{id}" if self._context else id, error)
@@ -147,7 +150,7 @@ class QuestionDriver:
             with suppress(ItemError):
                 broken = self._word(proof, rng)
                 proof.kind.check_leaks(proof.trace, broken.wording.question)
-                broken.distractors = [whole.proof.trace.answer, *whole.distractors]
+                broken.distractors = [whole.proof.trace.answer, *whole.distractors][:MAX_DISTRACTORS]
                 return broken
         return None
 

@@ -50,18 +50,18 @@ class FactLimit:
     def endings(self) -> list[FactUse]:
         return [FactUse(*at, self._counts[at], self._passing[at]) for at in sorted(self._counts + self._passing)]
 
-    def check(self, key: str | None, split: Split) -> None:
-        """Raises ItemError if a fact has its share of questions."""
+    def check(self, key: str | None, split: Split, on_the_way: Iterable[str] = ()) -> None:
+        """Raises ItemError if the fact that a question ends on, or one that it comes by, has its share of questions."""
         if key and self._counts[key, split] >= self._most:
             raise ItemError(USED_UP, f"its last visual fact has the {self._most} that questions.max_per_fact allows")
-
-    def take(self, key: str | None, split: Split, on_the_way: Iterable[str] = ()) -> None:
-        """Counts one more question that ends on a fact and comes by others, if all of them have room."""
-        self.check(key, split)
-        passed, most = [(other, split) for other in on_the_way if other != key], PASSING_PER_ENDING * self._most
-        if any(self._passing[at] >= most for at in passed):
+        most = PASSING_PER_ENDING * self._most
+        if any(self._passing[other, split] >= most for other in on_the_way if other != key):
             raise ItemError(USED_UP, f"{most} questions come by a visual fact on its way already")
-        self._passing.update(passed)
+
+    def take(self, key: str | None, split: Split, on_the_way: Sequence[str] = ()) -> None:
+        """Counts one more question that ends on a fact and comes by others, if all of them have room."""
+        self.check(key, split, on_the_way)
+        self._passing.update((other, split) for other in on_the_way if other != key)
         if key:
             self._counts[key, split] += 1
 

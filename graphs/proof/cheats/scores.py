@@ -18,6 +18,7 @@ from hopweave.graphs.proof.cheats.guessing import (
 from hopweave.graphs.proof.cheats.nearest import shortcuts
 from hopweave.graphs.proof.cheats.priors import FormPriors, Priors, lesson_of
 from hopweave.graphs.proof.cheats.typical import Sightings, Typical
+from hopweave.graphs.proof.cheats.unmentioned import unmentioned_option
 
 
 class Cheats:
@@ -50,6 +51,8 @@ class Cheats:
         if is_guessed(trace, any_of_the_class):
             answers = answers_of(trace, any_of_the_class)
             scores["any of the class"] = sum(chance for answer, chance in answers.items() if answer in accepted)
+        if (score := unmentioned_option(trace)) is not None:
+            scores["unmentioned option"] = score
         return scores
 
     def _typical(self, trace: Trace) -> Typical:
