@@ -140,7 +140,7 @@ def _draft(
     is_across = len(looked_at) > 1
     by_pixels = any(needs_pixels(fact.predicate) for fact in seen)
     is_weak = choices < GOOD_ODDS or not is_across
-    appeal = choices * len(seen) * (4 if by_pixels else 1) * (3 if is_across else 1) * (1 + rng.random())
+    appeal = choices * len(seen) ** 2 * (4 if by_pixels else 1) * (3 if is_across else 1) * (1 + rng.random())
     appeal *= 1 + (program[0].op == "start" and RESOLVE in program[:3])  # The passage itself points by description.
     return Draft(
         program,

@@ -33,8 +33,8 @@ _WORTH = (0, 1, 3, 6, 12, 13, 13.5)
 """What a theme is worth to a world that has so many different answers to it. Four make a guess a poor one."""
 _SOUGHT_WORTH = (0, 6, 12, 18, 24, 25.5, 26)
 """The same for the theme that a world sets out to have."""
-_GUEST_COST = 4
-_SUBJECT_WORTH = 0.5
+_GUEST_COST = 2
+_SUBJECT_WORTH = 3
 
 
 def group_offers(offers: list[RouteOffer], sizes: WorldSettings, salt: object) -> Iterator[list[RouteOffer]]:

@@ -82,7 +82,8 @@ class Reference:
     def _conclusion(self, place: int) -> Conclusion:
         question = self.question
         if operator_of(question.program[-1].op).is_binary:
-            return Conclusion(frozenset(), (), 0, agrees=question.answer == YES)
+            # As multiple choice, the answer is a letter and its word is an alias.
+            return Conclusion(frozenset(), (), 0, agrees=YES in (question.answer, *question.aliases))
         said = sentences(self.index, 0, question.steps[place].text)
         rest = {word for sentence in said for word in sentence.rest}
         rank = bool(rest & HIGHER) - bool(rest & LOWER)

@@ -29,7 +29,7 @@ from hopweave.tasks.publishing.publish import assemble
 from hopweave.tasks.questions.corpus import AskCorpus, ListCorpus, shards_of
 from hopweave.tasks.questions.fact_limit import CountFacts
 from hopweave.tasks.questions.rounds import Progress, Trim, rows_by_split, trim_quotas
-from hopweave.tasks.questions.shortfall import shortfall
+from hopweave.tasks.questions.shortfall import none_asked, shortfall
 from hopweave.tasks.questions.stages import FilterQuestions, SampleQuestions, WriteText
 from hopweave.tasks.review.apply import reviewed_shards
 
@@ -81,7 +81,8 @@ class Pipeline:
         """Takes the domain from its sources to tables that are ready to publish."""
         shards, progress = self.rounds(self.items(self.run(self.read_jobs(*self._scope))))
         if not progress.reached:
-            raise nothing_left("the sources yield no questions", rejects_of(self.outcomes, self.settings.out))
+            problem = none_asked(self.settings.questions, "sources")
+            raise nothing_left(problem, rejects_of(self.outcomes, self.settings.out))
         final = reviewed_shards(*self._scope, shards, self.run)
         facts, rounds = self._count_facts(final), len(progress.yields)
         why_short = shortfall(progress, rows_by_split(self._endings[rounds - 1], "endings"), self.unit)

@@ -23,6 +23,7 @@ from hopweave.tasks.domains.registry import pipeline_of
 from hopweave.tasks.dry_run.memory import DryRun, find_items
 from hopweave.tasks.preflight import prepare
 from hopweave.tasks.publishing.funnel import nothing_left
+from hopweave.tasks.questions.shortfall import none_asked
 from hopweave.tasks.stage_log import StageLog
 
 PAID_PARTS = 4
@@ -75,7 +76,7 @@ def _samples(
         for world, question in _in_turn([[(w, q) for q in ordered if q.world_id == w.id] for w in worlds]):
             yield Sample(_with_files(world, run.store, folder()), question, _read_file)
     if not found:
-        raise nothing_left(f"the {pipeline.unit}s yield no questions", log.rejects + rejects)
+        raise nothing_left(none_asked(settings.questions, f"{pipeline.unit}s"), log.rejects + rejects)
 
 
 def _in_turn(streams: Sequence[Iterable[Value]]) -> Iterator[Value]:

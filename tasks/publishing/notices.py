@@ -28,6 +28,11 @@ def notices(store: Store, result: Publication) -> list[str]:
         f"version {after.number} drops {what} of version {before.number}. To get it back, {how}, or run {back}"
         for what, how in _dropped_parts(before, after)
     ]
+    told += [
+        f"{name} has {now:,} questions where the earlier release asked {then:,}, since few may now rest on one visual "
+        f"fact. Verdicts on the old questions lapse. To go back to those, run {back}"
+        for name, then, now in _fewer_since_upgrade(before, after)
+    ]
     if count := _no_longer_overruled(store, before, after):
         told.append(
             f"reviewers had rejected or corrected {count:,} questions of version {before.number}, and those verdicts "
@@ -47,6 +52,14 @@ def _dropped_parts(before: Manifest, after: Manifest) -> Iterator[tuple[str, str
             yield f"the {name} domain ({domain.question_count:,} questions)", how
         elif domain.entries and not after.domains[name].entries:
             yield f"the {name} domain's corpus", "set questions.open_domain = true and build again"
+
+
+def _fewer_since_upgrade(before: Manifest, after: Manifest) -> Iterator[tuple[str, int, int]]:
+    """Each domain that has lost questions in its first build with `max_per_fact`, which the gate lets pass."""
+    for name, old in before.domains.items():
+        new = after.domains.get(name)
+        if new and new.max_per_fact and not old.max_per_fact and new.question_count < old.question_count:
+            yield name, old.question_count, new.question_count
 
 
 def _no_longer_overruled(store: Store, before: Manifest, after: Manifest) -> int:

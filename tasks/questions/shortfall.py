@@ -4,9 +4,16 @@ from collections.abc import Mapping
 
 from hopweave.graphs.words import counted
 from hopweave.records import Split
-from hopweave.settings.questions import Splits, count_in
+from hopweave.settings.questions import QuestionSettings, Splits, count_in
 from hopweave.tasks.questions.fact_limit import PASSING_PER_ENDING
 from hopweave.tasks.questions.rounds import LAST_ROUNDS, Progress
+
+_NEEDS = {
+    "attribute": "colours, materials or poses",
+    "compare": "colours or materials",
+    "count": "a complete annotation, such as COCO's",
+    "text": "a source that gives the writing on things",
+}
 
 
 def shortfall(progress: Progress, endings: Mapping[Split, int], unit: str) -> str | None:
@@ -16,6 +23,17 @@ def shortfall(progress: Progress, endings: Mapping[Split, int], unit: str) -> st
     """
     lines = (_line(progress, splits, count_in(endings, splits), unit) for splits in progress.short)
     return "\n".join(lines) or None
+
+
+def none_asked(wanted: QuestionSettings, what: str) -> str:
+    """Says that `what`, such as the photos, yield no questions, with each setting that may have left them out."""
+    problem = f"the {what} yield no questions"
+    if splits := [split for split, count in wanted.count.items() if count] if isinstance(wanted.count, dict) else []:
+        problem += f" for the splits that questions.count names ({', '.join(splits)}); see [splits] and `split`"
+    if kinds := [kind for kind, weight in wanted.kinds.items() if weight]:
+        needs = "".join(f"; `{kind}` needs {_NEEDS[kind]}" for kind in kinds if kind in _NEEDS)
+        problem += f". questions.kinds allows only {', '.join(kinds)}{needs}"
+    return problem
 
 
 def _line(progress: Progress, splits: Splits, facts: int, unit: str) -> str:
@@ -37,5 +55,5 @@ def _line(progress: Progress, splits: Splits, facts: int, unit: str) -> str:
     return (
         f"{line}: {gave} {counted(facts, 'distinct visual fact')}, and questions.max_per_fact lets "
         f"{most:,} end on each{passing}. {why}. For more, {remedy}. "
-        "A higher max_per_fact only asks about the same facts again"
+        "A higher max_per_fact mostly asks about the same facts again"
     )

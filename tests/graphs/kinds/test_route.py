@@ -1,13 +1,18 @@
 import random
 from collections import Counter
 from functools import cache
+from statistics import mean
 
 import pytest
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
+from hopweave.graphs.words import term, words
 from hopweave.items import Thing
-from hopweave.records import Operation
+from hopweave.prompts.posing import Posing
+from hopweave.records import Operation, Sight
+from hopweave.scoring.grounded import ground
+from hopweave.tasks.upkeep.audit import audit
 from tests.graphs.kinds import brute_route as brute
 from tests.proofs import prove_in
 from tests.scenes import COLOURS, LEFT, MIDDLE, RIGHT, make, photo, random_photo
@@ -198,6 +203,32 @@ def test_a_passage_that_tells_what_the_last_look_should_is_a_leak(kind):
     assert reason(replace(world, passages=[*others, told]), question) == "leak"
 
 
+def test_the_answer_is_never_the_only_option_that_the_passages_leave_out():
+    def unmentioned(world, question):
+        text = words(" ".join(passage.text for passage in world.passages))
+        return [sight.name for sight in question.program[-2].look if term(sight.name) not in text]
+
+    samples = [(world, one) for world, one in built() if one.kind == "relation" and one.program[-2].look]
+    left = [(one, unmentioned(world, one) or [sight.name for sight in one.program[-2].look]) for world, one in samples]
+    assert all(options != [one.answer] for one, options in left)
+    worlds, questions = zip(*built(), strict=True)
+    cheat = audit(lambda: [(list(worlds), list(questions))])["natural"].cheats["unmentioned option"]
+    assert cheat.score == pytest.approx(mean((one.answer in options) / len(options) for one, options in left))
+
+
+def test_no_option_may_repeat_what_the_question_has_found_in_another_photo():
+    world, question = next((w, q) for w, q in built() if q.program[0].type == "photograph" and q.program[-2].look)
+    *way, look, read = question.program
+    again = replace(look, look=(*look.look, Sight(name=way[0].look[0].name)))
+    with pytest.raises(ItemError, match="an option is what the route has already found"):
+        prove_in(world, replace(question, program=[*way, again, read]))
+
+
+def test_a_yes_earns_the_whole_grounded_score_as_multiple_choice_too():
+    world, question = next((world, one) for world, one in built() if one.answer == "yes")
+    assert ground(world, Posing(choices=2).pose(question), [step.text for step in question.steps]).score == 1
+
+
 def test_the_kinds_of_another_domain_leave_the_photos_their_usual_questions():
     photos = [varied_photo(number) for number in range(24)]
     assert make(photos, questions={"kinds": {"table": 1}})[1] == make(photos)[1] != []
@@ -210,10 +241,10 @@ def test_a_question_is_unique_by_labels_if_it_rules_out_what_nobody_set_out_to_m
 
 
 def test_writing_is_asked_where_a_source_has_it():
-    words = ["Elm Road", "No Parking", "Harbour", "Exit", "Bakery", "Slow"]
+    signs = ["Elm Road", "No Parking", "Harbour", "Exit", "Bakery", "Slow"]
 
     def signed(number):
-        sign = Thing(id="sign", name="street sign", box=MIDDLE, text=words[number % 6])
+        sign = Thing(id="sign", name="street sign", box=MIDDLE, text=signs[number % 6])
         plain = photo(number, ("vase", LEFT, COLOURS[number * 5 % 6]))
         return replace(plain, things=[*plain.things, sign])
 
@@ -221,7 +252,7 @@ def test_writing_is_asked_where_a_source_has_it():
         question.answer for question in make([signed(number) for number in range(18)])[1] if question.kind == "text"
     }
     assert len(answers) > 3
-    assert answers <= set(words)
+    assert answers <= set(signs)
 
 
 def test_a_resolve_needs_a_description():

@@ -12,7 +12,7 @@ from hopweave.scoring.answers import Key, is_right
 from hopweave.tasks.review.apply import corrected
 from tests.articles import random_paper, woven
 from tests.proofs import prove_in
-from tests.scenes import crowded_photo, make, random_photo, settings
+from tests.scenes import COLOURS, LEFT, crowded_photo, make, photo, random_photo, settings
 from tests.stages import ask, weave_corpus
 
 PHOTOS = [random_photo(number) for number in range(40)]
@@ -41,6 +41,18 @@ def test_questions_have_distractors_that_are_wrong_and_differ(made, domain):
         for distractor in question.distractors:
             assert not is_right(distractor, Key.of(question))
             assert question.answer_type == "set" or not lexicon.alike(distractor, question.answer)
+
+
+def test_a_chain_with_one_decoy_has_the_values_of_other_things_too():
+    questions = make(PHOTOS, chains=True)[1]
+    assert max(len(one.distractors) for one in questions if one.guess_rate == 0.5 and one.kind == "attribute") > 1
+
+
+def test_the_distractors_of_a_kind_of_animal_are_animals():
+    names = ["giraffe", "zebra", "horse", "elephant", "train", "bus", "cake", "toilet"]
+    photos = [photo(n, (names[n % 8], (150, 60, 220, 180)), ("vase", LEFT, COLOURS[n % 6])) for n in range(48)]
+    asked = [one for one in make(photos, questions={"kinds": {"relation": 1}})[1] if "animal" in one.question[:25]]
+    assert {lexicon.sense(name).type for one in asked for name in one.distractors} == {"animal"}
 
 
 def test_a_cells_distractors_are_other_cells_of_its_column_or_row(made):

@@ -28,6 +28,18 @@ def test_a_preview_takes_the_domains_in_turn_and_its_images_can_be_opened(settin
     assert not Path(settings.out).exists()
 
 
+@pytest.mark.parametrize(
+    ("wanted", "said"),
+    [
+        ({"kinds": {"count": 1}}, "questions.kinds allows only count; `count` needs a complete annotation"),
+        ({"kinds": {"text": 1}, "count": {"test": 5}}, r"questions.count names \(test\).*allows only text"),
+    ],
+)
+def test_settings_that_leave_nothing_to_ask_are_named(tmp_path, wanted, said):
+    with pytest.raises(SourceError, match=said):
+        preview(settings_for(tmp_path / "out", write_gallery(tmp_path / "photos", range(6)), questions=wanted), 1)
+
+
 def test_a_preview_says_why_a_domain_gives_nothing(tmp_path):
     path = write_activitynet(tmp_path, {"talk": ["He says hello."]})
     with pytest.raises(SourceError, match=r"the videos yield no questions\n.*no lasting fact"):

@@ -86,7 +86,7 @@ def test_a_collapse_is_held_back_until_it_is_accepted(settings, domain, first):
     [(None, 20, 2, False), (None, 19, 2, True), (None, 19, 5, False), (None, 40, 0, True), (8, 40, 2, True)],
 )
 def test_fewer_questions_than_the_first_release_asked_are_a_collapse_only_if_the_sources_shrank(
-    settings, domain, limit, photos, questions, is_held
+    settings, store, domain, limit, photos, questions, is_held
 ):
     def tables(limit, photos, questions):
         kept = {("read", "photo"): 40, ("ingest", "photo"): photos, ("graph", "ring"): questions}
@@ -94,8 +94,10 @@ def test_fewer_questions_than_the_first_release_asked_are_a_collapse_only_if_the
         return {"natural": msgspec.structs.replace(domain(range(questions)), funnel=funnel, max_per_fact=limit)}
 
     publish(settings, tables(limit, 40, 10), {})
-    failures = publish(settings, tables(8, photos, questions), {}).failures
-    assert ("fell from 10" in failures.get("natural", "")) == is_held
+    result = publish(settings, tables(8, photos, questions), {})
+    assert ("fell from 10" in result.failures.get("natural", "")) == is_held
+    told = f"natural has {questions} questions where the earlier release asked 10"
+    assert any(told in notice for notice in notices(store, result)) != is_held
 
 
 def test_a_lower_count_is_no_collapse(store, domain, first):

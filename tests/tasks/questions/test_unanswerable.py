@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from hopweave.errors import ItemError
 from hopweave.graphs.graph import Graph
+from hopweave.graphs.proof.distractors import MAX_DISTRACTORS
 from hopweave.graphs.proof.prove import prove_broken
 from hopweave.prompts.asking import reply_of
 from hopweave.prompts.posing import MAY_ABSTAIN
@@ -69,6 +70,7 @@ def test_the_share_is_broken_and_the_audit_counts_it_apart(domain):
     worlds, questions = made(domain)
     whole = [question for question in questions if question.broken_at is None]
     assert 0.7 * SHARE < len(broken(domain)) / len(questions) < SHARE + 0.01
+    assert max(len(question.distractors) for question in questions) <= MAX_DISTRACTORS
     assert max(Counter(question.world_id for question in questions).values()) <= 50
     result, without = (audit(lambda some=some: [(worlds, some)])[domain] for some in (questions, whole))
     assert (result.failures, result.unanswerable, result.questions) == ([], len(broken(domain)), len(questions))
