@@ -77,8 +77,10 @@ class FactLimit:
         keys = {question.id: facts[question.world_id].keys(question) for question in whole}
         uses = Counter(key for own in keys.values() for key in own)
 
-        def rank(question: Question) -> tuple[int, str]:
-            return min(map(uses.__getitem__, keys[question.id]), default=0), digest("limit", question.id)
+        def rank(question: Question) -> tuple[bool, int, str]:
+            # A no ends on a much-used fact more often than a yes does, so a limit on comparisons would favour yes.
+            is_later = question.kind != "compare"
+            return is_later, min(map(uses.__getitem__, keys[question.id]), default=0), digest("limit", question.id)
 
         for question in sorted(whole, key=rank):
             try:

@@ -7,12 +7,16 @@ import pytest
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
+from hopweave.graphs.graph import Graph
+from hopweave.graphs.kinds.route import RouteKind
+from hopweave.graphs.programs.trace import NAME, Trace
 from hopweave.graphs.words import term, words
 from hopweave.items import Thing
 from hopweave.prompts.posing import Posing
 from hopweave.records import Operation, Sight
 from hopweave.scoring.grounded import ground
 from hopweave.tasks.upkeep.audit import audit
+from tests import lanes
 from tests.graphs.kinds import brute_route as brute
 from tests.proofs import prove_in
 from tests.scenes import COLOURS, LEFT, MIDDLE, RIGHT, make, photo, random_photo
@@ -217,11 +221,18 @@ def test_the_answer_is_never_the_only_option_that_the_passages_leave_out():
 
 
 def test_no_option_may_repeat_what_the_question_has_found_in_another_photo():
-    world, question = next((w, q) for w, q in built() if q.program[0].type == "photograph" and q.program[-2].look)
-    *way, look, read = question.program
-    again = replace(look, look=(*look.look, Sight(name=way[0].look[0].name)))
+    world = lanes.world()
+    took = next(fact for fact in world.facts if fact.id == "Ann-took")
+    graph = Graph(replace(world, facts=[*world.facts, replace(took, id="f", predicate="framed", object="2-photo")]))
+
+    def check(*options):
+        among = lanes.follow("shows", look=tuple(Sight(name=name) for name in options))
+        program = lanes.pick_photo("giraffe"), lanes.back("took"), lanes.follow("framed"), among, NAME
+        RouteKind().check_path(Trace(graph, program))
+
+    check("elephant", "zebra")
     with pytest.raises(ItemError, match="an option is what the route has already found"):
-        prove_in(world, replace(question, program=[*way, again, read]))
+        check("giraffe", "zebra")
 
 
 def test_a_yes_earns_the_whole_grounded_score_as_multiple_choice_too():

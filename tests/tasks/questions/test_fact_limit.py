@@ -15,7 +15,9 @@ from hopweave.tasks.domains.photos.pipeline import PhotoPipeline
 from hopweave.tasks.dry_run.estimate import estimate
 from hopweave.tasks.publishing.gate import collapse
 from hopweave.tasks.questions.fact_limit import USED_UP, FactLimit, FactUse
+from hopweave.tasks.stage_log import StageLog
 from tests.builds import settings_for, write_gallery
+from tests.scenes import make, random_photo
 
 HALVES = {"train": 0.5, "validation": 0, "test": 0.5}
 
@@ -148,3 +150,10 @@ def test_only_so_many_questions_come_by_one_fact_over_all_rounds():
         second.take("ending 4", "train", ["red"])
     second.take("ending 4", "train", ["blue"])
     second.take("red", "train", ["red"])
+
+
+def test_comparisons_are_the_last_to_go_so_that_yes_and_no_stay_even():
+    worlds, questions = make([random_photo(number) for number in range(24)])
+    kept = FactLimit(2).apply(worlds, questions, StageLog("natural", "filter"))[1]
+    assert len(kept) < len(questions)
+    assert [one for one in kept if one.kind == "compare"] == [one for one in questions if one.kind == "compare"] != []
