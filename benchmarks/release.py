@@ -119,7 +119,7 @@ def serve_builds(clock: Path) -> None:
         log.write_text("")
         settings = hopweave.Settings.model_validate_json(line)
         own, workers = time.process_time(), children()
-        hopweave.build(settings)
+        hopweave.build(settings, accept=settings.domains)
         own, workers = time.process_time() - own, children() - workers - sum(map(float, log.read_text().split()))
         dataset = hopweave.open_dataset(settings.out)
         for table in TABLES:
@@ -186,7 +186,7 @@ def settings_of(case: str, data: Path) -> dict[str, Any]:
         source | {key: str(data / source[key]) for key in ("path", "media") if key in source}
         for source in CASES[case]["sources"]
     ]
-    return CASES[case] | {"sources": sources, "seed": 0, "gate": {"max_drop": 1}}
+    return CASES[case] | {"sources": sources, "seed": 0}
 
 
 def difference(old: pl.DataFrame, new: pl.DataFrame) -> str | None:

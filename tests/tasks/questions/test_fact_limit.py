@@ -20,6 +20,7 @@ from tests.builds import settings_for, write_gallery
 from tests.scenes import make, random_photo
 
 HALVES = {"train": 0.5, "validation": 0, "test": 0.5}
+KINDS = {"attribute": 8, "compare": 1}
 
 
 class Build:
@@ -153,7 +154,8 @@ def test_only_so_many_questions_come_by_one_fact_over_all_rounds():
 
 
 def test_comparisons_are_the_last_to_go_so_that_yes_and_no_stay_even():
-    worlds, questions = make([random_photo(number) for number in range(24)])
-    kept = FactLimit(2).apply(worlds, questions, StageLog("natural", "filter"))[1]
+    worlds, questions = make([random_photo(number) for number in range(48)], questions={"kinds": KINDS})
+    comparisons, log = [one for one in questions if one.kind == "compare"], StageLog("natural", "filter")
+    kept, alone = (FactLimit(2).apply(worlds, some, log)[1] for some in (questions, comparisons))
     assert len(kept) < len(questions)
-    assert [one for one in kept if one.kind == "compare"] == [one for one in questions if one.kind == "compare"] != []
+    assert sum(one.kind == "compare" for one in kept) == len(alone) > 0
