@@ -1,4 +1,4 @@
-"""A build at the size of CRIT's published set, beside one a tenth as large and the same jobs without Prefect.
+"""A build of 60,000 photos, beside one a tenth as large and the same jobs without Prefect.
 
 uv run python -m benchmarks.scale SCENE_GRAPHS.json IMAGES FOLDER [--copies N]
 """
@@ -72,7 +72,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("graphs", "images", "folder"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--copies", type=int, default=640, help="of each photo, in the large build")
+    parser.add_argument("--copies", type=int, default=320, help="of each photo, in the large build")
     arguments = parser.parse_args()
     home = arguments.folder / "prefect"
     home.mkdir(parents=True, exist_ok=True)
