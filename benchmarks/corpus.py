@@ -100,6 +100,7 @@ def main() -> None:
     arguments = parser.parse_args()
     home = arguments.folder / "prefect"
     if not home.exists():
+        home.mkdir(parents=True)
         measure(COMMAND, "demo", "--out", arguments.folder / "demo", home=home)  # Pays for creating Prefect's database.
 
     for scale in arguments.scales:
