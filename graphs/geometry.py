@@ -63,6 +63,11 @@ def inside(a: Box, b: Box) -> float:
     return common and common / (a[2] * a[3])
 
 
+def overlap_of_smaller(a: Box, b: Box) -> float:
+    """The share of the smaller box that lies within the other."""
+    return max(inside(a, b), inside(b, a))
+
+
 def _lead(a: Box, b: Box, axis: int, image: Image) -> float:
     """How far the centre of `a` comes before that of `b`, as a share of the image."""
     return (b[axis] - a[axis] + (b[axis + 2] - a[axis + 2]) / 2) / (image.width, image.height)[axis]

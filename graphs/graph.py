@@ -113,6 +113,10 @@ class Graph:
         links: Mapping[str, Link] = self.edges.get(way, _NONE).get(node_id, _NONE)
         return links
 
+    def ends(self, way: Way) -> list[Node]:
+        """The end of each link along a way. A node is there as often as a link leads to it."""
+        return [link.target for links in self.edges[way].values() for link in links.values()]
+
     def follow(self, node_id: str, hop: Operation) -> list[Link]:
         """The links that a `follow` takes from a node."""
         return [link for link in self.links(node_id, way_of(hop)).values() if self.admits(hop, link.target)]

@@ -95,7 +95,7 @@ class View:
 
     def noticeable(self, thing: Node) -> bool:
         """Whether someone who goes through many photos would see the thing."""
-        return self.visible(thing) and geometry.area_share(box_of(thing), self.image) >= MIN_NOTICED_AREA
+        return self.visible(thing) and self.area(thing) >= MIN_NOTICED_AREA
 
     @cached_property
     def nameable(self) -> dict[str, Node]:
@@ -124,7 +124,7 @@ class View:
     def _only_wearer(self) -> Node | None:
         """Everyone wears something, whether or not an annotator said so; and with nobody there, a cap may be a lid."""
         people = [thing for thing in self.things if thing.type == "person"]
-        main = max(people, key=self._area, default=None)
+        main = max(people, key=self.area, default=None)
         if main and lexicon.individual(main.name) and all(one is main or self._dwarfs(main, one) for one in people):
             return main
         return None
@@ -135,10 +135,11 @@ class View:
         return self._dwarfs(thing, other) or (is_part and geometry.inside(box_of(other), box_of(thing)) > 0.9)
 
     def _dwarfs(self, thing: Node, other: Node) -> bool:
-        area, small = self._area(thing), self._area(other)
+        area, small = self.area(thing), self.area(other)
         return area >= max(MIN_DOMINANT_AREA, DWARFED * small) and small < MIN_COMMON_AREA
 
-    def _area(self, thing: Node) -> float:
+    def area(self, thing: Node) -> float:
+        """The share of the image that a thing's box covers."""
         return geometry.area_share(box_of(thing), self.image)
 
     def count(self, noun: str) -> list[Node] | None:
@@ -154,9 +155,9 @@ class View:
         ]
         if not 0 < len(members) <= MAX_COUNT or not (is_type or all(thing.name == noun for thing in members)):
             return None
-        largest = max(map(self._area, members))
+        largest = max(map(self.area, members))
         is_clear = all(
-            self._is_countable(thing) and self._area(thing) * MAX_COUNTED_RATIO > largest for thing in members
+            self._is_countable(thing) and self.area(thing) * MAX_COUNTED_RATIO > largest for thing in members
         )
         hide = any(geometry.inside(box_of(a), box_of(b)) > MAX_COUNTED_OVERLAP for a, b in permutations(members, 2))
         return members if is_clear and not hide else None
@@ -165,10 +166,10 @@ class View:
         """Whether it is one thing, real and easily seen, and not a sliver at the edge of the frame."""
         if not (lexicon.individual(thing.name) and self.noticeable(thing) and self._is_real(thing)):
             return False
-        if thing.type not in ("person", "animal") and self._area(thing) < MIN_COMMON_AREA:
+        if thing.type not in ("person", "animal") and self.area(thing) < MIN_COMMON_AREA:
             return False
         # However large, what shows of a person may be a hand.
-        is_large = thing.type != "person" and self._area(thing) >= MIN_CUT_COUNTED_AREA
+        is_large = thing.type != "person" and self.area(thing) >= MIN_CUT_COUNTED_AREA
         return is_large or not geometry.may_be_cut_off(box_of(thing), self.image)
 
     def worth_asking(self, thing: Node, kind: str, value: str) -> bool:

@@ -60,6 +60,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural(noun)}"
 
 
+def in_words(count: int) -> str:
+    """Gives a small count as a word. No question counts more than eight things."""
+    return ("none", "one", "two", "three", "four", "five", "six", "seven", "eight")[count]
+
+
 def size_of(questions: int, visual_facts: int | None) -> str:
     """Gives the size of some data: its questions, and the distinct visual facts that they rest on, if known."""
     rows = counted(questions, "question")

@@ -11,9 +11,8 @@ from hopweave.graphs.kinds.by_description import ByDescription, readings_of
 from hopweave.graphs.operations.follow import MAX_BREADTH
 from hopweave.graphs.programs.trace import COUNT, NAME, Program, Trace
 from hopweave.graphs.sampling.walks import MOST_PATHS, Walker
+from hopweave.graphs.words import in_words
 from hopweave.records import KindName, Node, Operation
-
-_NUMBERS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight")
 
 
 class TextToImage(ByDescription):
@@ -108,7 +107,7 @@ class ImageSet(ByDescription):
 
     def aliases(self, trace: Trace) -> list[str]:
         if trace.program[-1] == COUNT:
-            return [_NUMBERS[int(trace.answer)]]
+            return [in_words(int(trace.answer))]
         is_named = not trace.graph.is_thing(trace.results[-2].nodes[0].id)
         return [] if is_named else [", ".join(f"the {name}" for name in trace.items)]
 

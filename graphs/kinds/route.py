@@ -13,10 +13,8 @@ from hopweave.graphs.programs.trace import NAME, Program, Trace
 from hopweave.graphs.routes.index import RouteIndex
 from hopweave.graphs.routes.sights import COUNT_OF
 from hopweave.graphs.sampling.routes import RouteSampler
-from hopweave.graphs.words import indefinite, plural, term, words
+from hopweave.graphs.words import in_words, indefinite, plural, term, words
 from hopweave.records import PHOTO, Description, Fact
-
-_NUMBERS = ("one", "two", "three", "four", "five", "six")
 
 
 class RouteKind(Kind):
@@ -77,7 +75,7 @@ class RouteKind(Kind):
 
     def aliases(self, trace: Trace) -> list[str]:
         if self.name(trace) == "count":
-            return [word for number, word in enumerate(_NUMBERS, 1) if str(number) == trace.answer]
+            return [in_words(int(trace.answer))]
         aliases = super().aliases(trace)
         if trace.program[-1] != NAME:
             return aliases

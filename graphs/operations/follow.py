@@ -166,8 +166,7 @@ def check_nameable(graph: Graph, node: Node) -> None:
 
 def _ends(graph: Graph) -> Callable[[Way], list[Node]]:
     """Gives the end of each link along a way, so that a hub is drawn as often as it is an answer."""
-    edges = graph.edges
-    return cache(lambda way: [link.target for links in edges[way].values() for link in links.values()])
+    return cache(graph.ends)
 
 
 def _settles(graph: Graph, look: Link, hop: Operation) -> bool:

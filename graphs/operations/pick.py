@@ -36,8 +36,8 @@ class Pick(Operator):
 
     def check(self, trace: Trace, index: int) -> None:
         pointed = self.pointed(trace, index)
+        is_across = any(one.image != pointed.thing.image for one in pointed.candidates)
         for sight, _ in pointed.without:
-            is_across = any(one.image != pointed.thing.image for one in pointed.candidates)
             is_telling = is_across and not sight.attribute
             if is_telling and sight.name and trace.graph.index(RouteIndex).is_hinted(sight.name, pointed.thing.image):
                 raise ItemError("look not needed", f"the text says which image has the {sight.name}")

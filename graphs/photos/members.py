@@ -9,13 +9,11 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
-from hopweave.graphs import geometry
 from hopweave.graphs.graph import Graph, Picture
 from hopweave.graphs.photos.pointers import Album, Pointer, scene_of
 from hopweave.graphs.photos.rivals import RivalIndex
 from hopweave.graphs.routes.sights import PHOTOGRAPH, SHOWS, photo_node
 from hopweave.graphs.sampling.describing import PLAIN_KINDS, descriptions_by_rank
-from hopweave.graphs.view import box_of
 from hopweave.graphs.weaving.scene import Scene
 from hopweave.records import Fact, Node, Origin, Split, World
 
@@ -108,7 +106,7 @@ def _looks_beside(thing: Node, picture: Picture, graph: Graph, rivals: RivalInde
 
 
 def _shown(scene: Scene, thing: Node) -> frozenset[str]:
-    if thing.type in _NO_NOUN or geometry.area_share(box_of(thing), scene.view.image) < _LEAST_AREA:
+    if thing.type in _NO_NOUN or scene.view.area(thing) < _LEAST_AREA:
         return frozenset()
     known = [(fact.predicate, str(fact.value)) for fact in scene.facts if fact.subject == thing.id]
     kinds = [kind for kind, _ in known]

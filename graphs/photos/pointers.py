@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterable, Set
 from dataclasses import dataclass
 from importlib.resources import files
 
-from hopweave.graphs import geometry, lexicon
+from hopweave.graphs import lexicon
 from hopweave.graphs.routes.sights import PHOTOGRAPH
-from hopweave.graphs.view import View, box_of
+from hopweave.graphs.view import View
 from hopweave.graphs.weaving.scene import Scene
 from hopweave.graphs.words import entries_in, indefinite
 from hopweave.records import Node
@@ -102,7 +102,7 @@ def _landmarks(scene: Scene, thing: Node) -> list[str]:
     view = scene.view
     values = [str(fact.value) for fact in scene.facts if fact.subject == thing.id and fact.value in _TELLS]
     telling = [thing.name, *(name for value in values for name in _TELLS[value])]
-    others = sorted(view.things, key=lambda other: -geometry.area_share(box_of(other), view.image))
+    others = sorted(view.things, key=lambda other: -view.area(other))
     names = dict.fromkeys(other.name for other in others if _is_landmark(view, other))
     return [name for name in names if _may_say(name, telling)]
 

@@ -7,10 +7,10 @@ from msgspec import Struct
 from hopweave.domains import Feature
 from hopweave.graphs import lexicon
 from hopweave.graphs.geometry import PLACES
-from hopweave.graphs.graph import Graph
+from hopweave.graphs.graph import Graph, Way
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.videos.vocabulary import ANYONES_ACTIVITIES
-from hopweave.records import Fact, Node, Operation
+from hopweave.records import PHOTO, Fact, Node, Operation
 
 _USUAL_CHOICES = {"pose": ("standing", "sitting", "lying down"), "activity": (), **PLACES}
 
@@ -49,6 +49,15 @@ class Chain(Struct, frozen=True):
         return Chain(
             (node, *self.nodes), (hop, *self.hops), (fact, *self.facts), self.attribute, self.answer, self.reading
         )
+
+
+def text_hop(graph: Graph, way: Way) -> Operation:
+    """A hop names its type only where all of the relation's ends have it, so that the type gives nothing away."""
+    first, *others = graph.ends(way)
+    has_noun = first.type in lexicon.TYPE_NOUNS and first.type not in lexicon.WORN_TYPES
+    is_plain = first.image is None or first.type == PHOTO or has_noun
+    shared = first.type if is_plain and all(node.type == first.type for node in others) else None
+    return Operation(op="follow", predicate=way[0], inverse=way[1], type=shared)
 
 
 def choices(graph: Graph, attribute: str) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from hopweave.graphs import lexicon
 from hopweave.graphs.geometry import PLACES
+from hopweave.graphs.routes.sights import percent_of
 from hopweave.records import Fact, Node, Operation
 
 _SOME = tuple(map(str, range(1, 100)))
@@ -53,7 +54,7 @@ def has_count(photo: Node, noun: str, number: int) -> Confirmation:
 
 def has_area(thing: Node, fact: Fact) -> Confirmation:
     """Areas are compared only if one is four times the other, so estimates within a factor of two keep their order."""
-    share = int(str(fact.value).removesuffix("%"))
+    share = percent_of(fact)
     close = (f"{number}{sign}" for number in range(share // 2 + 1, min(2 * share, 101)) for sign in ("", "%"))
     claim = f"the {thing.name} takes up {fact.value}"
     return Confirmation(thing, Probe("read", thing.name, attribute=fact.predicate), tuple(close), claim)

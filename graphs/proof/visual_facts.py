@@ -21,16 +21,13 @@ class VisualFacts:
         ids = dict.fromkeys(step.fact_id for step in question.steps)
         return [self._seen[id] for id in ids if id is not None and id in self._seen]
 
-    def last(self, question: Question) -> Fact | None:
-        """Returns the visual fact that a question ends on. If its answer is a name, that is the look that found it.
-
-        There is none for a benchmark's question, or for one whose only look finds a thing by its class.
-        """
-        return self._last(question.steps)
-
     def ending(self, steps: Sequence[Step], program: Sequence[Operation]) -> str | None:
-        """Returns the key that `questions.max_per_fact` counts by: that of the last fact, or else of the last look."""
-        if fact := self._last(steps):
+        """Returns the key that `questions.max_per_fact` counts by: that of the last fact, or else of the last look.
+
+        If the answer is a name, the last fact is the look that found it. A benchmark's question has neither.
+        """
+        ids = (step.fact_id for step in reversed(steps))
+        if fact := next((self._seen[id] for id in ids if id is not None and id in self._seen), None):
             return self.key(fact)
         return next((digest(operation.look) for operation in reversed(program) if operation.look), None)
 
@@ -48,10 +45,6 @@ class VisualFacts:
             ends = [self._place(id) for id in (fact.subject, fact.object) if id is not None]
             self._keys[fact.id] = digest(ends, fact.predicate, fact.value, fact.negated)
         return self._keys[fact.id]
-
-    def _last(self, steps: Sequence[Step]) -> Fact | None:
-        ids = (step.fact_id for step in reversed(steps))
-        return next((self._seen[id] for id in ids if id is not None and id in self._seen), None)
 
     def _place(self, id: str) -> object:
         node = self._nodes[id]

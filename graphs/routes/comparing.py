@@ -1,7 +1,7 @@
 """This module compares two pictured things, where anyone who saw both would agree."""
 
 from hopweave.graphs import lexicon
-from hopweave.graphs.routes.sights import AREA, EXCLUSIVE, Sights
+from hopweave.graphs.routes.sights import AREA, EXCLUSIVE, Sights, percent_of
 from hopweave.records import Fact, Node
 
 YES, NO = "yes", "no"
@@ -24,7 +24,7 @@ def compared(attribute: str, first: Pictured, second: Pictured) -> tuple[str, tu
     if not (one := reading(attribute, *first)) or not (other := reading(attribute, *second)):
         return None
     if attribute == AREA:
-        a, b = (int(str(fact.value).removesuffix("%")) for fact in (one, other))
+        a, b = percent_of(one), percent_of(other)
         answer = YES if a >= MIN_AREA_RATIO * b else NO if b >= MIN_AREA_RATIO * a else None
     else:
         answer = YES if one.value == other.value else None if lexicon.alike(str(one.value), str(other.value)) else NO

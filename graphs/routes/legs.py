@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
-from hopweave.graphs import lexicon
 from hopweave.graphs.graph import Graph, Link, Way
+from hopweave.graphs.programs.chain import text_hop
 from hopweave.graphs.programs.trace import NAME
 from hopweave.graphs.routes.index import RouteIndex, is_among, takes_a_look
 from hopweave.graphs.routes.offers import NAMING, RouteEnding, endings_at, endings_of_photo, sights_of
@@ -104,16 +104,8 @@ class Legs:
                         yield Leg(program, nodes, predicates, leg.seen, leg.image, leg.choices, leg.lanes)
 
     def _hop(self, predicate: str, inverse: bool) -> Operation:
-        """A hop names its type only where all of the relation's ends have it, so that the type gives nothing away."""
         if (predicate, inverse) not in self._hops:
-            ends = [link.target for links in self._graph.edges[predicate, inverse].values() for link in links.values()]
-            first = ends[0]
-            is_plain = first.image is None or first.type == PHOTO or first.type in lexicon.TYPE_NOUNS
-            is_shared = (
-                is_plain and first.type not in lexicon.WORN_TYPES and all(one.type == first.type for one in ends)
-            )
-            hop = Operation(op="follow", predicate=predicate, inverse=inverse, type=first.type if is_shared else None)
-            self._hops[predicate, inverse] = hop
+            self._hops[predicate, inverse] = text_hop(self._graph, (predicate, inverse))
         return self._hops[predicate, inverse]
 
     def _through_text(self, told: list[Link]) -> Iterator[Leg]:

@@ -30,6 +30,7 @@ TOLD_APART = ("person", "animal", "vehicle")
 NAMING = Finish(None, "name")
 _NAMED_BY_TYPE = ("animal", "vehicle", "appliance", "food")
 _READ = (*lexicon.VALUES, lexicon.TEXT, "position")
+_RELATIONS = tuple(dict.fromkeys(lexicon.RELATIONS.values()))
 
 
 class RouteEnding(NamedTuple):
@@ -84,7 +85,7 @@ def endings_at(sights: Sights, thing: Node) -> Iterator[tuple[Finish, RouteEndin
     for attribute in _READ:
         if fact := sights.value(thing, attribute):
             yield Finish(None, attribute), RouteEnding(thing, str(fact.value), (fact,))
-    for predicate in _relations():
+    for predicate in _RELATIONS:
         for target, link in sights.related(thing, predicate):
             look = look_for(sights.view, predicate, False, target)
             if look and asks_name(sights.view, look, target):
@@ -105,10 +106,6 @@ def endings_of_photo(sights: Sights) -> Iterator[tuple[Finish, RouteEnding]]:
             yield Finish(None, fact.predicate), RouteEnding(sights.photo, str(fact.value), (fact,))
 
 
-def _relations() -> list[str]:
-    return list(dict.fromkeys(lexicon.RELATIONS.values()))
-
-
 def _in_things(sights: Sights) -> Iterator[tuple[Finish, RouteEnding]]:
     view = sights.view
     for thing in view.prominent:
@@ -123,7 +120,7 @@ def _unnamed(sights: Sights) -> Iterator[tuple[Finish, RouteEnding]]:
     """The things that a text can point at without saying what they are, so that a question can ask."""
     view, related = sights.view, set()
     for holder in view.nameable.values():
-        for predicate in _relations():
+        for predicate in _RELATIONS:
             for thing, _ in sights.related(holder, predicate):
                 if (look := look_for(view, predicate, False, thing)) and asks_name(view, look, thing):
                     related.add(thing.id)

@@ -115,7 +115,7 @@ class Sights:
         """The fact of how much of the photo a thing takes up. A surface runs on behind whatever stands before it."""
         if thing.type in (lexicon.SURFACE, PHOTO):
             return None
-        return self._derived(thing, AREA, value=f"{max(1, round(100 * self._area(thing)))}%")
+        return self._derived(thing, AREA, value=f"{max(1, round(100 * self.view.area(thing)))}%")
 
     @cached_property
     def _by_type(self) -> dict[str, list[Node]]:
@@ -127,9 +127,6 @@ class Sights:
     @cached_property
     def contents(self) -> set[str]:
         return contents_of(self.view)
-
-    def _area(self, thing: Node) -> float:
-        return geometry.area_share(box_of(thing), self.view.image)
 
     def _shows(self, name: str) -> Fit:
         if self.lacks(name):
@@ -199,7 +196,7 @@ class Sights:
             return geometry.clearly(a, "left of", b, image)
         # One that is cut off, or is further away, may be the larger for all that its box says.
         is_level = abs(a[1] + a[3] - b[1] - b[3]) < 0.1 * image.height and not geometry.edges_touched(a, image)
-        return is_level and first.type != "person" and MIN_SIZE_RATIO * self._area(first) <= self._area(second)
+        return is_level and first.type != "person" and MIN_SIZE_RATIO * self.view.area(first) <= self.view.area(second)
 
     def _derived(
         self, subject: Node, predicate: str, *ids: str, object: str | None = None, value: str | None = None
@@ -225,6 +222,11 @@ def photo_node(view: View) -> Node:
     """The node of a photo as a whole, which text can be about too."""
     image = view.image
     return Node(id=f"{image.id[:8]}-photo", name=PHOTOGRAPH, type=PHOTO, box=(0, 0, image.width, image.height))
+
+
+def percent_of(area: Fact) -> int:
+    """The number in a fact that `Sights.area` gave."""
+    return int(str(area.value).removesuffix("%"))
 
 
 def needs_pixels(predicate: str) -> bool:

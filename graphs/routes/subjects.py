@@ -7,8 +7,8 @@ from importlib.resources import files
 
 from msgspec.structs import replace
 
-from hopweave.graphs import geometry, lexicon
-from hopweave.graphs.view import View, box_of
+from hopweave.graphs import lexicon
+from hopweave.graphs.view import View
 from hopweave.graphs.words import singular
 from hopweave.records import Node
 
@@ -26,7 +26,7 @@ def subjects_in(view: View) -> dict[str, Node]:
         (area, thing)
         for thing in view.things
         if (least := _least_area(thing.name)) is not None
-        and (area := geometry.area_share(box_of(thing), view.image)) >= least
+        and (area := view.area(thing)) >= least
         and (thing.name in _SETTINGS or view.is_plain(replace(thing, name=lexicon.sense(thing.name).lemma)))
     ]
     largest = {lexicon.sense(thing.name).lemma: thing for _, thing in sorted(sized, key=lambda pair: pair[0])}

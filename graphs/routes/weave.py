@@ -204,7 +204,7 @@ def _distinct(options: list[RouteEnding], used: list[Node], rng: Random) -> list
 def _are_apart(one: RouteEnding, other: RouteEnding) -> bool:
     """Of two things that overlap, such as a shirt and a backpack, each may seem to have some of the other's colour."""
     a, b = box_of(one.anchor), box_of(other.anchor)
-    return one.anchor.image != other.anchor.image or max(geometry.inside(a, b), geometry.inside(b, a)) < _MAX_OVERLAP
+    return one.anchor.image != other.anchor.image or geometry.overlap_of_smaller(a, b) < _MAX_OVERLAP
 
 
 def _by_subject(offers: list[RouteOffer], told: list[End], rng: Random) -> list[End]:

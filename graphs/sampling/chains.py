@@ -11,10 +11,10 @@ from random import Random
 from msgspec.structs import replace
 
 from hopweave.errors import ItemError
-from hopweave.graphs import geometry, lexicon
-from hopweave.graphs.graph import Graph, Way
+from hopweave.graphs import geometry
+from hopweave.graphs.graph import Graph
 from hopweave.graphs.kinds.base import Kind
-from hopweave.graphs.programs.chain import Chain
+from hopweave.graphs.programs.chain import Chain, text_hop
 from hopweave.graphs.programs.trace import Trace
 from hopweave.graphs.sampling.base import Driver, Sampler
 from hopweave.graphs.videos.vocabulary import SAME_AS
@@ -113,16 +113,8 @@ class _Paths:
                         if source.id in graph.mentioned:
                             self.seen.append((source, way[1], fact, target))
                     elif len(links) == 1:
-                        hop = hop or self._text_hop(way)
+                        hop = hop or text_hop(self.graph, way)
                         self.told.setdefault(target.id, []).append((source, hop, fact))
-
-    def _text_hop(self, way: Way) -> Operation:
-        """A hop names its type only where all of the relation's ends have it, so that the type gives nothing away."""
-        targets = [link.target for links in self.graph.edges[way].values() for link in links.values()]
-        first = targets[0]
-        plain = first.image is None or (first.type in lexicon.TYPE_NOUNS and first.type not in lexicon.WORN_TYPES)
-        shared = first.type if plain and all(node.type == first.type for node in targets) else None
-        return Operation(op="follow", predicate=way[0], inverse=way[1], type=shared)
 
     def cores(self) -> Iterator[Chain]:
         """Chains from an entity to an answer, and those that reach that entity through a look at another image."""

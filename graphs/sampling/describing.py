@@ -45,7 +45,7 @@ def descriptions_by_rank(
     sights = [sight for sight in sights if sight.attribute is None or not gives_away(told, str(sight.value))]
     seeded(seed, picture.image.id).shuffle(sights)
     named = {sight for sight in sights if sight.name and _is_told(told, sight.name)}
-    areas = {thing.name: geometry.area_share(box_of(thing), picture.image) for thing in picture.things}
+    areas = {thing.name: picture.view.area(thing) for thing in picture.things}
     # The larger a thing, the less likely its label is to be wrong.
     sights.sort(key=lambda sight: -areas.get(str(sight.name), 0))
     # Many pictures could bear a figure's tag, and a reader may not know a named person by sight.
@@ -104,7 +104,7 @@ def _sights(graph: Graph, picture: Picture) -> Iterator[Sight]:
         elif thing.name in UNSURE and Feature.CORPUS in graph.features:
             continue
         elif thing.name in SCENERY:
-            if view.visible(thing) and geometry.area_share(box_of(thing), view.image) >= _LEAST_AREA_IF_PARTIAL:
+            if view.visible(thing) and view.area(thing) >= _LEAST_AREA_IF_PARTIAL:
                 yield Sight(name=thing.name)
         elif _is_easy_to_see(view, thing) if Feature.CORPUS in graph.features else view.is_plain(thing):
             # Everyone wears something, so clothes tell a photo only by how they look.

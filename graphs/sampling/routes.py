@@ -34,7 +34,7 @@ class RouteSampler(Sampler[Kind]):
 
     def sample(self, driver: Driver) -> None:
         wanted, rng = self.wanted, seeded(self.graph.world.id, "sample")
-        weights, legs = weights_of(wanted.kinds), Legs(self.graph)
+        weights, legs = weights_of(wanted.kinds), self.graph.index(Legs)
         has_own_kinds = weights is not USUAL_KINDS
         is_mixed = wanted.has_own_hops or has_own_kinds
         max_hops = wanted.max_hops if wanted.has_own_hops else None
@@ -66,7 +66,7 @@ class RouteSampler(Sampler[Kind]):
 
     @classmethod
     def ways_in(cls, graph: Graph) -> Iterator[tuple[tuple[Operation, ...], Node]]:
-        return ((leg.program, graph.nodes[id]) for id, legs in Legs(graph).ways_in.items() for leg in legs)
+        return ((leg.program, graph.nodes[id]) for id, legs in graph.index(Legs).ways_in.items() for leg in legs)
 
 
 class _Pile:

@@ -52,7 +52,7 @@ class PhotoView(View):
         if thing.type in ("furniture", "fixture") and self._lies_on(thing, "person"):
             return True  # It is hidden behind them.
         least = lexicon.LEAST_AREA.get(thing.name, 0 if thing.type == "equipment" else MIN_AREA)
-        return self._area(thing) < least or geometry.is_scrap(box, self.image)
+        return self.area(thing) < least or geometry.is_scrap(box, self.image)
 
     def _may_be_misread(self, thing: Node) -> bool:
         """Whether its name may have another sense here, or may fit a second thing that nobody marked."""
@@ -88,7 +88,7 @@ class PhotoView(View):
             return True
         is_at_side = min(x, self.image.width - x - w) < margin
         return lexicon.sense(person.name).tier == "general" and (
-            w > 2.5 * h or (is_at_side and self._area(person) < 0.4)
+            w > 2.5 * h or (is_at_side and self.area(person) < 0.4)
         )
 
     def _lies_on(self, thing: Node, *types: str) -> bool:

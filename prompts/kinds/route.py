@@ -78,7 +78,7 @@ def _noun(graph: Graph, hop: Operation) -> str:
     """What to call a hop's result, without saying more than all ends of its relation have in common."""
     if hop.type:
         return _NOUNS[hop.type]
-    types = {link.target.type for links in graph.edges[way_of(hop)].values() for link in links.values()}
+    types = {end.type for end in graph.ends(way_of(hop))}
     if "person" in types:
         return "person or animal" if types == {"person", "animal"} else "person or thing"
     return "piece of clothing" if types <= {"top", "legwear", "garment"} else "thing"

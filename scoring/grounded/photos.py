@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hopweave.graphs import lexicon
-from hopweave.graphs.routes.sights import AREA, COUNT_OF, SHOWS
+from hopweave.graphs.routes.sights import AREA, COUNT_OF, SHOWS, percent_of
 from hopweave.graphs.words import plural
 from hopweave.records import PHOTO, Fact, Node
 from hopweave.scoring.grounded.claims import ReadingState
@@ -104,7 +104,7 @@ def _read_area(reading: ReadingState, sentence: Sentence) -> None:
         for thing in things:
             said = int(sentence.words[at])
             for fact in (fact for fact in reading.index.attributes.get(thing.id, ()) if fact.predicate == AREA):
-                if said / 2 <= int(str(fact.value).rstrip("%")) <= said * 2:
+                if said / 2 <= percent_of(fact) <= said * 2:
                     reading.affirm(fact, negated=sentence.denies)
                 else:
                     reading.invent(thing, AREA, f"{said}%", "image")

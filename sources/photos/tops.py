@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from hopweave.graphs import lexicon
+from hopweave.graphs.geometry import EDGE
 from hopweave.items import Thing
 from hopweave.records import Box
 from hopweave.sources.photos.boxes import Size
 
 _MIN_AREA = 0.025
-_EDGE = 0.01
 
 
 def unmarked_tops(things: Sequence[Thing], size: Size) -> list[Thing]:
@@ -24,10 +24,10 @@ def _top_of(person: Thing, size: Size) -> Thing | None:
     x, y, w, h = person.box
     if person.name != "person" or person.crowd or not person.outline or w * h < _MIN_AREA * size[0] * size[1]:
         return None
-    if h < w or min(x, y, size[0] - x - w) < _EDGE * max(size):
+    if h < w or min(x, y, size[0] - x - w) < EDGE * max(size):
         return None
     # Where the legs are out of the frame, the head takes up more of the box.
-    is_cut = y + h > (1 - _EDGE) * size[1] and h < 2.2 * w
+    is_cut = y + h > (1 - EDGE) * size[1] and h < 2.2 * w
     start, end = (0.35, 0.65) if is_cut else (0.2, 0.46)
     band: Box = (x, round(y + start * h), w, max(1, round((end - start) * h)))
     return Thing(id=f"{person.id} top", name=lexicon.TOP, box=band, outline=person.outline, worn_by=person.id)

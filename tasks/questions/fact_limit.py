@@ -103,10 +103,6 @@ def facts_used(shards: Iterable[ShardFiles], read: Callable[[TableFile, type[Any
         facts = {world.id: VisualFacts(world) for world in read(worlds, World)}
         for question in (one for one in read(questions, Question) if one.broken_at is None):
             counts.update((key, question.split) for key in facts[question.world_id].keys(question))
-    return _uses(counts)
-
-
-def _uses(counts: Counter[tuple[str, Split]]) -> list[FactUse]:
     return [FactUse(key, split, count) for (key, split), count in sorted(counts.items())]
 
 

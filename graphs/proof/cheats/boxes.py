@@ -21,7 +21,7 @@ PLAIN_OVERLAP = 0.5
 """Two boxes overlap plainly if this share of one of them lies within the other."""
 _UNLIKELY = 0.01
 """The chance of a value that no other image has shown."""
-_IN_PIXELS = frozenset((*lexicon.VALUES, "text", DEPICTS))
+_IN_PIXELS = frozenset((*lexicon.VALUES, lexicon.TEXT, DEPICTS))
 """The attributes that no box shows. Places, sizes and counts are not among them."""
 
 
@@ -108,7 +108,7 @@ class BoxReader:
 
 
 def _overlap(one: Node, other: Node) -> float:
-    return max(geometry.inside(box_of(one), box_of(other)), geometry.inside(box_of(other), box_of(one)))
+    return geometry.overlap_of_smaller(box_of(one), box_of(other))
 
 
 def _rank(thing: Node, value: str) -> float:

@@ -25,10 +25,10 @@ def question_on(*fact_ids):
 
 
 def test_a_question_rests_on_its_seen_steps_and_ends_on_the_last():
-    facts = VisualFacts(world_of("a", at=1))
+    facts = VisualFacts(world := world_of("a", at=1))
     assert [fact.id for fact in facts.of(question_on("told", "holds", "holds", "red", None))] == ["holds", "red"]
-    assert facts.last(question_on("holds", "red", "told")).id == "red"
-    assert facts.last(question_on("told", None)) is None
+    assert facts.ending(question_on("holds", "red", "told").steps, []) == facts.key(world.facts[2])
+    assert facts.ending(question_on("told", None).steps, []) is None
 
 
 def test_a_key_follows_the_image_and_the_statement_and_not_the_ids():
